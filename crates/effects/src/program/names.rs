@@ -39,8 +39,10 @@ impl FoundNames {
             !splits(name.as_os_str().as_encoded_bytes())
                 && !name.iter().any(|part| part.as_encoded_bytes().starts_with(b"-"))
         };
-        let is_in_place =
-            |folder: &Path| index.top().resolve(folder, FinalLink::Follow).is_ok_and(|found| found.links().is_empty());
+        let is_in_place = |folder: &Path| {
+            folder.as_os_str().is_empty()
+                || index.top().resolve(folder, FinalLink::Follow).is_ok_and(|found| found.links().is_empty())
+        };
         let mut last_folder = None;
         index.names().is_some_and(|names| {
             names.filter(may_be_printed).all(|name| {
