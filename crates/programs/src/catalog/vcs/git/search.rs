@@ -46,30 +46,54 @@ pub(super) const LS_FILES: Command = reader("ls-files")
     });
 
 fn grep(call: &mut Call<'_>) {
-    let operands = call.operands();
-    let names = match operands.split_first() {
-        // A list of words may stand where the pattern seems to.
-        Some((pattern, rest)) if !call.has(&["-e", "-f"]) && pattern.is_single() => rest,
-        _ => &operands,
-    };
-    for &name in names {
+    let (names, revisions) = searched(call, !call.has(&["-e", "-f"]));
+    for &name in &names {
         track(call, name);
     }
     if call.has(&["--no-index", "--untracked"]) {
-        // Git obeys fewer ignore files than search tools do, so none is counted on.
-        match selection(names, Filter::default()) {
-            Some(tree) => call.add(Effect::Tree(Access::Read, Box::new(tree))),
-            None => {
-                for name in names.iter().filter(|&&name| is_pattern(name)) {
-                    call.touch(Access::Read, name.obscured());
-                }
-            }
+        read_from_disk(call, &names);
+        // If the file of patterns is empty, the first operand is the pattern after all.
+        if call.has(&["-f"]) && !call.has(&["-e"]) && !names.is_empty() {
+            read_from_disk(call, &searched(call, true).0);
         }
     } else if call.has(&["-l"]) && call.has_only(&["-l", "-z", "-e", "-i", "-w", "-E", "-F", "-P", "-I"]) {
         // With a revision among the operands, each name would start with it.
-        let before_dashes = call.operands_before_dashes.unwrap_or(operands.len());
-        if before_dashes == operands.len() - names.len() {
-            print_names(call, selection(names, Filter { tracked_only: true, ..Filter::default() }));
+        if revisions == 0 {
+            print_names(call, selection(&names, Filter { tracked_only: true, ..Filter::default() }));
+        }
+    }
+}
+
+/// The revisions and pathspecs among the operands, and how many of the leading ones may be revisions.
+fn searched<'a>(call: &Call<'a>, takes_pattern: bool) -> (Vec<Value<'a>>, usize) {
+    let operands = call.operands();
+    let dashes = call.operands_before_dashes.unwrap_or(operands.len());
+    // Up to the first real operand, parentheses are options that group patterns.
+    let mut first = operands[..dashes].iter().take_while(|word| word.is_one_of("( )")).count();
+    // A list of words may stand where the pattern seems to.
+    if takes_pattern && operands.get(first).is_some_and(|pattern| pattern.is_single()) {
+        first += 1;
+    }
+    let mut names = operands[first..].to_vec();
+    if first <= dashes {
+        return (names, dashes - first);
+    }
+    // A `--` before the pattern only ends the options. The next one ends the revisions.
+    let revisions = names.iter().position(|word| word.text() == Some("--")).unwrap_or(names.len());
+    if revisions < names.len() {
+        names.remove(revisions);
+    }
+    (names, revisions)
+}
+
+/// Git obeys fewer ignore files than search tools do, so none is counted on.
+fn read_from_disk<'a>(call: &mut Call<'a>, pathspecs: &[Value<'a>]) {
+    match selection(pathspecs, Filter::default()) {
+        Some(tree) => call.add(Effect::Tree(Access::Read, Box::new(tree))),
+        None => {
+            for pathspec in pathspecs.iter().filter(|&&pathspec| is_pattern(pathspec)) {
+                call.touch(Access::Read, pathspec.obscured());
+            }
         }
     }
 }
@@ -80,6 +104,13 @@ fn examples() {
         ("git grep -n .env -- src", "repository, tracked src"),
         ("git grep -e x .env", "repository, tracked .env"),
         ("git grep --no-index x", "repository, read tree ."),
+        ("git grep --no-index ( -e x --or -e y )", "repository, read tree ."),
+        ("git grep --no-index ( -e x ) src", "repository, tracked src, read tree src"),
+        ("git grep --no-index -e x -- (", "repository, tracked (, read tree ("),
+        ("git grep --no-index -- x --", "repository, read tree ."),
+        ("git grep --no-index -- x -- src", "repository, tracked src, read tree src"),
+        ("git grep --no-index -f a x", "repository, read a, tracked x, read tree x, read tree ."),
+        ("git grep -l -- x HEAD", "repository, tracked HEAD"),
         ("git grep --untracked x -- *.rs", "repository, tracked *.rs, read tree . (+*.rs only)"),
         ("git grep --no-index x ../*", "repository, tracked ../*, read …"),
         ("git grep -l x -- src", "repository, tracked src; prints Line names src (tracked)"),
