@@ -1,5 +1,6 @@
 //! From a program's description to a step.
 
+mod configured;
 mod draft;
 mod inner;
 mod locate;
