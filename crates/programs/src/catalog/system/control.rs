@@ -21,7 +21,8 @@ pub(super) const PROGRAMS: &[Command] = &[
             values(Role::Text, "-H --host, -M --machine").dangerous(Danger::Escalates).inherited(),
         ])
         .subcommands(&[
-            query("status"),
+            // It ends with the last lines of the unit's log.
+            query("status").refine(super::inspect::read_journal),
             query("is-active, is-enabled, is-failed, is-system-running"),
             query("list-units, list-unit-files, list-timers, list-sockets, list-jobs, list-dependencies"),
             // A unit's settings include its environment.
@@ -138,9 +139,10 @@ fn examples() {
         ("kill -0 -s KILL 123", "change; hazard -s; grant exact"),
         ("kill -9 -1", "change; hazard -1; grant exact"),
         ("pkill -9 -f vite", "change; grant exact"),
-        ("systemctl --user status web", "nothing"),
+        ("systemctl --user status web", "read /var/log/journal"),
+        ("systemctl is-active web", "nothing"),
         ("systemctl restart web", "change, mention web; grant systemctl restart web :*"),
-        ("systemctl status -H host", "change; hazard host; grant exact"),
+        ("systemctl status -H host", "change, read /var/log/journal; hazard host; grant exact"),
         ("launchctl list", "nothing"),
         ("crontab jobs", "change, read jobs; hazard jobs; grant exact"),
         ("open a.html", "run, mention a.html; grant exact"),

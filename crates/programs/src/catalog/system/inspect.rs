@@ -57,7 +57,8 @@ pub(super) const PROGRAMS: &[Command] = &[
         let others: Vec<_> = call.operands().into_iter().filter(|word| !word.text().is_some_and(is_number)).collect();
         call.assign(&others, &[]);
     }),
-    program("dmesg", DEBIAN).probes(PROBES).options(&[
+    // The kernel's log has no folder that a grant could name, so the command itself needs one.
+    program("dmesg", DEBIAN).probes(PROBES).runs(Code::Program).options(&[
         switches("-H --human, -k --kernel, -P --nopager, -T --ctime, -t --notime, -w --follow, -x --decode"),
         values(Role::Text, "-f --facility, -l --level, --since, --until"),
         switches("-C --clear, -c --read-clear, -D --console-off, -E --console-on, -n --console-level")
@@ -79,8 +80,14 @@ pub(super) const PROGRAMS: &[Command] = &[
                 .dangerous(Danger::ChangesSystem),
             values(Role::Text, "--vacuum-files, --vacuum-size, --vacuum-time").dangerous(Danger::Deletes),
         ])
-        .operands(&[Role::Text]),
+        .operands(&[Role::Text])
+        .refine(read_journal),
 ];
+
+/// Logs hold whatever any service has printed, so to show them is to read outside the project.
+pub(super) fn read_journal(call: &mut Call<'_>) {
+    call.touch(Access::Read, Value::implied("/var/log/journal"));
+}
 
 /// How `pgrep` and `pkill` choose processes.
 pub(super) const MATCHING: Options =
@@ -129,8 +136,9 @@ fn examples() {
         ("ss name", "network; grant ss :*"),
         ("ss -K", "unknown -K; grant exact"),
         ("top -bn1", "nothing"),
+        ("dmesg -T", "change; grant dmesg :*"),
         ("dmesg -c", "change; hazard -c; grant exact"),
-        ("journalctl -u web -n 50", "nothing"),
+        ("journalctl -u web -n 50", "read /var/log/journal"),
         ("procstat environment 1", "unknown environment, mention environment, mention 1; grant exact"),
     ]);
 }
