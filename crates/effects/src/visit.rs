@@ -1,11 +1,13 @@
 //! The extent of a recursive access.
 
+use std::fs::File;
+use std::io::Read;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use pathscope::{Choice, Found, IgnoreFiles, Kind, Resolution, Walk, WalkError};
-use programs::{Avoid, Filter, Ignores, Links, NameRule, Part, Selection};
+use programs::{Avoid, Filter, Ignores, Links, NameRule, Part, Selection, Target};
 
 use crate::NameBudget;
 
@@ -57,7 +59,9 @@ impl Visit {
                 .ignore_files(self.filter.ignores.map(|ignores| match ignores {
                     Ignores::Ripgrep => IgnoreFiles::Ripgrep,
                     Ignores::Fd => IgnoreFiles::Fd,
+                    Ignores::Ugrep => IgnoreFiles::Ugrep,
                 }))
+                .take_ignored(self.filter.takes_ignored)
                 .max_depth(self.filter.max_depth.unwrap_or(usize::MAX))
                 .filter(&choose),
         )
@@ -85,10 +89,13 @@ impl Visit {
         takes_any || walked.is_err()
     }
 
-    /// Whether a rule picks out the entry at `path` by its very name, so that it is not reached by chance.
+    /// Whether a rule has the very name of the entry at `path`, which the visit reaches. Then either the entry was
+    /// picked out, or the attempt to leave it was overruled; a second attempt would fare no better.
     pub fn asks_for(&self, path: &Path) -> bool {
         let is_named = |rule: &NameRule<'_>| path.file_name().is_some_and(|name| *name == *rule.glob.trim_matches('*'));
-        self.filter.rules.iter().any(|rule| rule.selection == Selection::Take && is_named(rule))
+        let may_be_overruled = self.filter.ignores == Some(Ignores::Ugrep);
+        let is_left = |rule: &NameRule<'_>| may_be_overruled && rule.target == target_at(path);
+        self.filter.rules.iter().any(|rule| is_named(rule) && (rule.selection == Selection::Take || is_left(rule)))
     }
 
     /// Whether it reaches only files that git tracks.
@@ -106,8 +113,11 @@ impl Visit {
         if is_folder && found.target.is_some() && self.filter.links != Links::Follow {
             return Choice::Skip;
         }
+        let skips_binary = self.filter.links == Links::FollowToText && !self.is_handed_on;
         match self.ruling(found, is_folder) {
+            _ if skips_binary && found.target.is_some() && !may_be_text(found) => Choice::Skip,
             Some(Selection::Take) => Choice::Force,
+            Some(Selection::Leave) if self.filter.ignores == Some(Ignores::Ugrep) => Choice::SkipUnlessLetIn,
             None if is_folder || self.filter.unmatched == Selection::Take => Choice::Keep,
             Some(Selection::Leave) | None => Choice::Skip,
         }
@@ -128,4 +138,15 @@ impl Visit {
         }
         self.filter.ruling(&Path::new(&self.root_text).join(relative).to_string_lossy(), is_folder)
     }
+}
+
+fn target_at(path: &Path) -> Target {
+    if path.is_dir() { Target::Folders } else { Target::Files }
+}
+
+/// Whether a program that passes over binary files may search this entry, such as the link to a system's `python`.
+fn may_be_text(found: &Found<'_>) -> bool {
+    let mut start = [0; 64];
+    let mut read_start = || File::open(found.path)?.read(&mut start);
+    found.kind == Kind::File && !read_start().is_ok_and(|length| start[..length].contains(&0))
 }

@@ -11,6 +11,10 @@ pub enum Effect<'a> {
     Path(Access, Value<'a>),
     /// Touches what a filter selects at and below a path.
     Tree(Access, Box<Tree<'a>>),
+    /// Reads below each root that is a folder, if a shell starts it. Claude Code's shell runs ugrep for `grep`.
+    ShellSearch(Box<Tree<'a>>),
+    /// Touches one path if a file is already there, and never creates one.
+    IfPresent(Access, Value<'a>),
     /// Touches the path with this suffix added, such as a backup.
     Suffixed(Access, Value<'a>, &'a str),
     /// Puts one file or folder in another place.

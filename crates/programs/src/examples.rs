@@ -60,6 +60,8 @@ fn show_effect(effect: &Effect<'_>, words: &[Arg<'_>]) -> String {
     match effect {
         Effect::Path(access, path) => format!("{} {path}", show_access(*access)),
         Effect::Tree(access, tree) => format!("{} tree {}", show_access(*access), show_tree(tree)),
+        Effect::ShellSearch(tree) => format!("search folders {}", show_tree(tree)),
+        Effect::IfPresent(access, path) => format!("{} {path} if present", show_access(*access)),
         Effect::Transfer { how, from, to } => match to {
             Destination::Path(to) => format!("{how:?} {from} as {to}"),
             Destination::Folder(to) => format!("{how:?} {from} into {to}"),
@@ -94,7 +96,8 @@ fn show_tree(tree: &Tree<'_>) -> String {
     let flags = [
         (*unmatched == Selection::Leave, "only"),
         (*skips_hidden, "unhidden"),
-        (ignores.is_some(), "unignored"),
+        (ignores.is_some() && !tree.filter.takes_ignored, "unignored"),
+        (ignores.is_some() && tree.filter.takes_ignored, "exceptions"),
         (*tracked_only, "tracked"),
         (*links == Links::FollowToFiles, "follow to files"),
         (*links == Links::Follow, "follow"),

@@ -19,6 +19,8 @@ pub struct Filter<'a> {
     pub skips_hidden: bool,
     /// The ignore files whose entries are passed over, unless a rule takes them.
     pub ignores: Option<Ignores>,
+    /// Whether those files are trusted only to bring entries back, as the program may disregard some of them.
+    pub takes_ignored: bool,
     /// Whether only files that git tracks are taken.
     pub tracked_only: bool,
     /// Which links are followed.
@@ -85,6 +87,8 @@ pub enum Ignores {
     Ripgrep,
     /// Those of `fd`.
     Fd,
+    /// The `.gitignore` files that ugrep finds from the root down. Their `!` lines overrule the rules that leave entries.
+    Ugrep,
 }
 
 /// Which symbolic links a visit follows, besides its roots.
@@ -93,6 +97,8 @@ pub enum Links {
     /// None.
     #[default]
     Skip,
+    /// Those that lead to files other than binary ones.
+    FollowToText,
     /// Those that lead to files.
     FollowToFiles,
     /// All.

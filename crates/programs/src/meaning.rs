@@ -23,6 +23,8 @@ pub struct Meaning<'a> {
     pub operands: SmallVec<[Value<'a>; 4]>,
     /// Whether some operands may form a command that is not reported as [`Effect::Inner`].
     pub may_hide_command: bool,
+    /// Whether the words only ask for its version or help.
+    pub is_probe: bool,
     /// Whether it reads its operands, and all below them, when no git work tree is around it.
     pub reads_operands_without_repository: bool,
 }

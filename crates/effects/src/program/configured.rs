@@ -1,25 +1,55 @@
 //! Project files that choose which code a program runs.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use pathscope::{FinalLink, ResolvedPath};
 use programs::Isolation;
 
 use super::Draft;
+use super::versions::{VERSION_FILES, holds_shims};
 use crate::EffectKind;
 use crate::stale::Assumption;
 
 impl Draft<'_, '_, '_> {
     pub(super) fn configured(&mut self, isolation: &'static Isolation) {
-        let home = self.walker.context.home;
-        let holds_one = |folder: &Path| isolation.files.iter().any(|name| folder.join(name).symlink_metadata().is_ok());
-        // What lies in home and above it is the user's own choice.
-        let is_configured = self.folder.as_ref().is_none_or(|folder| {
-            folder.as_path().ancestors().take_while(|folder| !home.as_path().starts_with(folder)).any(holds_one)
-        });
-        if is_configured || isolation.files.is_empty() {
-            self.add(EffectKind::Configured(isolation), 0);
-        } else {
-            self.walker.assume(Assumption::Absent(isolation.files));
+        self.configured_unless(isolation, |_| false);
+    }
+
+    /// A version manager may stand behind any program. `PATH` shows that, unless the shell's start-up files add the
+    /// manager, so the commands that an agent tries on development tools are checked whatever it holds.
+    pub(super) fn check_version_files(&mut self) {
+        let is_configured = |effect: &programs::Effect<'_>| matches!(effect, programs::Effect::Configured(_));
+        let is_shim = |folder: &PathBuf| holds_shims(folder) && folder.join(self.words[0].start()).exists();
+        if self.meaning.is_probe
+            || self.meaning.effects.iter().any(is_configured)
+            || self.walker.context.inherited.path().iter().any(is_shim)
+        {
+            for kind in &VERSION_FILES {
+                self.configured_unless(&kind.isolation, |file| kind.is_harmless(file));
+            }
         }
+    }
+
+    fn configured_unless(&mut self, isolation: &'static Isolation, is_harmless: impl Fn(&Path) -> bool) {
+        let files = self.project_files(isolation.files).filter(|_| !isolation.files.is_empty());
+        let resolve = |file: &PathBuf| ResolvedPath::root().resolve(file, FinalLink::Follow).ok();
+        let harmless = |files: Vec<PathBuf>| -> Option<Vec<_>> {
+            files.iter().map(|file| resolve(file).filter(|_| is_harmless(file))).collect()
+        };
+        let Some(files) = files.and_then(harmless) else { return self.add(EffectKind::Configured(isolation), 0) };
+        self.walker.assume(Assumption::Absent(isolation.files));
+        // A file that is a link can be changed under another name.
+        for file in files {
+            self.walker.assume(Assumption::SameNames(file.into_path()));
+        }
+    }
+
+    /// What has one of these names in the program's folder or above, if that folder is known.
+    fn project_files(&self, names: &[&str]) -> Option<Vec<PathBuf>> {
+        // What lies in home and above it is the user's own choice.
+        let home = self.walker.context.home.as_path();
+        let folders = self.folder.as_ref()?.as_path().ancestors().take_while(|folder| !home.starts_with(folder));
+        let paths = folders.flat_map(|folder| names.iter().map(|name| folder.join(name)));
+        Some(paths.filter(|path| path.symlink_metadata().is_ok()).collect())
     }
 }

@@ -46,7 +46,10 @@ impl Draft<'_, '_, '_> {
         for &folder in &self.meaning.folders {
             self.enter(folder);
         }
-        self.meaning.effects.iter().try_for_each(|effect| self.translate(effect))?;
+        self.meaning.effects.iter().try_for_each(|effect| self.translate(effect, launcher))?;
+        if !is_builtin && !self.runs_code() {
+            self.check_version_files();
+        }
         self.read_without_repository()
     }
 
@@ -64,11 +67,13 @@ impl Draft<'_, '_, '_> {
         form
     }
 
-    fn translate(&mut self, effect: &programs::Effect<'_>) -> Result<(), Limit> {
+    fn translate(&mut self, effect: &programs::Effect<'_>, launcher: Launcher) -> Result<(), Limit> {
         use programs::Effect as Described;
         match effect {
             Described::Path(access, value) => self.touch(*access, *value, None)?,
             Described::Tree(access, tree) => self.tree(*access, tree)?,
+            Described::ShellSearch(tree) if launcher == Launcher::Shell => self.search_folders(tree)?,
+            Described::IfPresent(access, value) => self.touch_if_present(*access, *value)?,
             Described::Transfer { how, from, to } => self.transfer(*how, *from, *to)?,
             Described::Suffixed(access, path, suffix) => self.touch_suffixed(*access, *path, suffix)?,
             // What runs code anyway needs its grant, whatever it obeys.
@@ -91,7 +96,7 @@ impl Draft<'_, '_, '_> {
             Described::Unknown(doubt, value) => self.add(EffectKind::Unknown(*doubt, value.to_string()), value.word),
             // What reads a script from its input may also read part of that input as data.
             Described::Script(_, None) => self.add(EffectKind::Run(Code::Inline), 0),
-            Described::Submodules | Described::Inner(_) | Described::Script(..) => {}
+            Described::ShellSearch(_) | Described::Submodules | Described::Inner(_) | Described::Script(..) => {}
         }
         Ok(())
     }

@@ -10,6 +10,7 @@ mod output;
 mod paths;
 mod project;
 mod transfer;
+mod versions;
 
 use programs::Arg;
 use shellwords::Span;

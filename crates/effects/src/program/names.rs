@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Arc;
 
-use pathscope::{FinalLink, Found, GitIndex, ResolvedPath, WalkError};
+use pathscope::{FinalLink, Found, GitIndex, Kind, ResolvedPath, WalkError};
 use programs::{Filter, Links, NamesId, Separator, Tree};
 
 use super::Draft;
@@ -57,6 +57,39 @@ impl Walker<'_> {
     pub(super) fn remember(&mut self, found: FoundNames) -> NamesId {
         self.found.push(found);
         NamesId(self.found.len() - 1)
+    }
+
+    /// The absolute paths of the names that may be folders, or links to folders.
+    pub(super) fn folders_among(&self, names: NamesId) -> Result<Vec<String>, Limit> {
+        let found = &self.found[names.0];
+        let mut folders = Vec::new();
+        let are_tracked = found.visits.iter().all(|visit| visit.filter.tracked_only);
+        let index = self.context.project.filter(|_| are_tracked).and_then(|project| project.index_at(&found.folder));
+        let may_be_listed = |path: &Path| {
+            let entry = || ResolvedPath::root().resolve(path, FinalLink::Keep).ok();
+            index.as_ref().is_none_or(|index| entry().is_none_or(|entry| index.contains(entry.path())))
+        };
+        for visit in &found.visits {
+            // What cannot be resolved is reported where the names are read as files.
+            let Ok(root) = found.folder.resolve(&visit.root_text, FinalLink::Follow) else { continue };
+            if root.kind() == Kind::Folder && visit.filter.spells_root && visit.filter.admits(&visit.root_text, false) {
+                folders.push(root.path().as_path().to_string_lossy().into_owned());
+            }
+            let collect = |entry: &Found<'_>| {
+                let is_folder = match entry.kind {
+                    // The only folders in git's index are submodules.
+                    Kind::Folder => !visit.filter.names_from_index || entry.path.join(".git").exists(),
+                    kind => kind == Kind::Link && entry.path.is_dir(),
+                };
+                if is_folder && visit.may_print(entry) && may_be_listed(entry.path) {
+                    folders.push(entry.path.to_string_lossy().into_owned());
+                }
+                ControlFlow::Continue(())
+            };
+            let finder = Visit { is_handed_on: false, ..Visit::clone(visit) };
+            finder.walk(&root, None, &self.budget.names, |walk| walk.visit(collect)).map_err(|_| Limit::Names)?;
+        }
+        Ok(folders)
     }
 
     /// Whether each of the names, split by `separator`, arrives as one word that is not an option.

@@ -3,13 +3,13 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use pathscope::{FinalLink, ResolvedPath};
+use pathscope::{FinalLink, Kind, ResolvedPath};
 use programs::{Certainty, Filter, Tree, Value};
 
 use super::Draft;
 use crate::budget::Limit;
 use crate::stale::Assumption;
-use crate::{Access, EffectKind, Target, Touch, Visit};
+use crate::{Access, EffectKind, Origin, Target, Touch, Visit};
 
 impl Draft<'_, '_, '_> {
     pub(super) fn tree(&mut self, access: programs::Access, tree: &Tree<'_>) -> Result<(), Limit> {
@@ -18,6 +18,41 @@ impl Draft<'_, '_, '_> {
         }
         let filter = Arc::new(tree.filter.clone().into_owned());
         tree.roots.iter().try_for_each(|&root| self.touch(access, root, Some(&filter)))
+    }
+
+    /// Adds the read of what lies below each root that is a folder.
+    pub(super) fn search_folders(&mut self, tree: &Tree<'_>) -> Result<(), Limit> {
+        let is_folder = |touch: &Touch| touch.target.resolution().is_some_and(|found| found.kind() == Kind::Folder);
+        // Each operand has been resolved as a file to read, and most often none is a folder.
+        let to_folders = self.effects.iter().filter(|effect| effect.touch().is_some_and(is_folder));
+        let words: Vec<_> = to_folders.map(|effect| effect.origin).collect();
+        for &root in &tree.roots {
+            let folders = match root.certainty {
+                Certainty::Names(names) => self.walker.folders_among(names)?,
+                Certainty::Exact if root.word == 0 || words.contains(&Origin::Word(root.word)) => {
+                    vec![root.start().to_owned()]
+                }
+                _ => continue,
+            };
+            let roots = folders.iter().map(|folder| root.piece(folder)).collect();
+            self.tree(programs::Access::Read, &Tree { roots, filter: tree.filter.clone() })?;
+        }
+        Ok(())
+    }
+
+    /// Adds the access to `value` if a file may be there.
+    pub(super) fn touch_if_present(&mut self, access: programs::Access, value: Value<'_>) -> Result<(), Limit> {
+        let Some((folder, text)) = self.folder.as_ref().zip(value.text()) else {
+            return self.touch(access, value, None);
+        };
+        match folder.resolve(text, FinalLink::Follow) {
+            Ok(found) if matches!(found.kind(), Kind::Missing | Kind::Folder) => {
+                self.walker.assume(Assumption::SameNames(found.into_path()));
+            }
+            Err(_) if !folder.as_path().join(text).exists() && !text.contains("..") => {}
+            _ => self.touch(access, value, None)?,
+        }
+        Ok(())
     }
 
     /// Adds the access to the path `value`, and with a `filter` to what lies below it.

@@ -12,7 +12,7 @@ use crate::probe::{self, Kind};
 
 /// Whose ignore files a walk honours.
 ///
-/// Both programs also read `.ignore` and, in a git repository, `.gitignore` and `.git/info/exclude`.
+/// `rg` and `fd` also read `.ignore` and, in a git repository, `.gitignore` and `.git/info/exclude`.
 /// Global ignore files are not read, so a walk may see more than the program does.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum IgnoreFiles {
@@ -20,6 +20,8 @@ pub enum IgnoreFiles {
     Ripgrep,
     /// Those of `fd`, whose own is `.fdignore`.
     Fd,
+    /// Those of `ugrep --ignore-files`: each `.gitignore` from the root down. Only their `!` lines are read.
+    Ugrep,
 }
 
 pub(super) struct Ignores {
@@ -92,12 +94,13 @@ impl Ignores {
     }
 
     fn read_folder(&self, folder: &Path, inherited: &InForce) -> InForce {
-        let is_top = probe::may_exist(&folder.join(".git"));
-        let in_repository = is_top || inherited.in_repository;
         let own = match self.program {
             IgnoreFiles::Ripgrep => ".rgignore",
             IgnoreFiles::Fd => ".fdignore",
+            IgnoreFiles::Ugrep => return self.read_exceptions(folder, inherited),
         };
+        let is_top = probe::may_exist(&folder.join(".git"));
+        let in_repository = is_top || inherited.in_repository;
         let names = [
             (Rank::Program, own, true),
             (Rank::Generic, ".ignore", true),
@@ -112,6 +115,18 @@ impl Ignores {
         let mut files: Vec<_> = here.chain(above.cloned()).collect();
         files.sort_by_key(|file| file.rank);
         InForce { in_repository, files }
+    }
+
+    /// Unlike git, ugrep needs no repository, and trims each line.
+    fn read_exceptions(&self, folder: &Path, inherited: &InForce) -> InForce {
+        let contents = folder.starts_with(&self.root).then(|| probe::read(&folder.join(".gitignore"), MAX_FILE));
+        let here = contents.flatten().map(|contents| {
+            let text = String::from_utf8_lossy(&contents);
+            let lines = text.trim_start_matches('\u{feff}').split(['\n', '\r']).map(str::trim);
+            let text = lines.filter(|line| line.starts_with('!')).collect::<Vec<_>>().join("\n").replace("!./", "!/");
+            Rc::new(IgnoreFile { rank: Rank::Git, folder: folder.to_owned(), text, compiled: OnceCell::new() })
+        });
+        InForce { in_repository: false, files: here.into_iter().chain(inherited.files.iter().cloned()).collect() }
     }
 }
 

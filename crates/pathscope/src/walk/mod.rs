@@ -22,6 +22,7 @@ pub struct Walk<'a> {
     follow_links: bool,
     skip_hidden: bool,
     ignore_files: Option<IgnoreFiles>,
+    take_ignored: bool,
     max_depth: usize,
     budget: usize,
     filter: &'a dyn Fn(&Found<'_>) -> Choice,
@@ -32,6 +33,8 @@ pub struct Walk<'a> {
 pub enum Choice {
     /// Leave it out, with all that is below it.
     Skip,
+    /// Leave it out, unless a `!` line of an ignore file names it.
+    SkipUnlessLetIn,
     /// Take it, unless it is hidden or ignored.
     Keep,
     /// Take it even if it is hidden or ignored, as `rg --glob` does and `rg --type` may.
@@ -84,6 +87,7 @@ impl<'a> Walk<'a> {
             follow_links: false,
             skip_hidden: false,
             ignore_files: None,
+            take_ignored: false,
             max_depth: usize::MAX,
             budget: Self::DEFAULT_BUDGET,
             filter: &|_| Choice::Keep,
@@ -103,6 +107,11 @@ impl<'a> Walk<'a> {
     /// Which ignore files are honoured.
     pub fn ignore_files(self, ignore_files: Option<IgnoreFiles>) -> Self {
         Self { ignore_files, ..self }
+    }
+
+    /// Whether what the ignore files leave out is taken all the same, so that only their `!` lines count.
+    pub fn take_ignored(self, take_ignored: bool) -> Self {
+        Self { take_ignored, ..self }
     }
 
     /// The greatest [depth](Found::depth) to reach.
@@ -249,6 +258,7 @@ where
     fn consider(&mut self, found: &Found<'_>) -> Next {
         let forced = match (self.walk.filter)(found) {
             Choice::Skip => return Next::Prune,
+            Choice::SkipUnlessLetIn if !self.is_let_in(found) => return Next::Prune,
             choice => choice == Choice::Force,
         };
         let is_folder = found.kind == Kind::Folder;
@@ -269,17 +279,19 @@ where
     }
 
     fn is_hidden(&mut self, found: &Found<'_>) -> bool {
-        self.walk.skip_hidden
-            && found.name().as_encoded_bytes().starts_with(b".")
-            && !self.ignores.as_mut().is_some_and(|rules| rules.lets_in(found.path, found.kind))
+        self.walk.skip_hidden && found.name().as_encoded_bytes().starts_with(b".") && !self.is_let_in(found)
+    }
+
+    fn is_let_in(&mut self, found: &Found<'_>) -> bool {
+        self.ignores.as_mut().is_some_and(|rules| rules.lets_in(found.path, found.kind))
     }
 
     fn is_ignored(&mut self, found: &Found<'_>) -> bool {
-        self.ignores.as_mut().is_some_and(|rules| rules.leaves_out(found.path, found.kind))
+        !self.walk.take_ignored && self.ignores.as_mut().is_some_and(|rules| rules.leaves_out(found.path, found.kind))
     }
 
     fn is_in_ignored_folder(&mut self) -> bool {
-        let Some(rules) = &mut self.ignores else { return false };
+        let Some(rules) = self.ignores.as_mut().filter(|_| !self.walk.take_ignored) else { return false };
         self.above[1..].iter().any(|folder| !folder.forced && rules.leaves_out_folder(&folder.path))
     }
 }

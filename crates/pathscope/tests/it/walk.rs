@@ -73,6 +73,19 @@ fn ignore_files_rank_as_in_ripgrep() {
 }
 
 #[test]
+fn exceptions_count_where_ignoring_does_not() {
+    let home = Home::with("app/.shown app/.hid app/a.log app/sub/b.log app/sub/c.log");
+    home.write("app/.ignore", "*.log\n!.shown\n");
+    home.write(".gitignore", "!a.log\n");
+    home.write("app/sub/.gitignore", " !b.log \n");
+    let root = home.resolve("app");
+    assert_eq!(names(ripgrep(Walk::new(&root)).take_ignored(true)), ".shown a.log sub sub/b.log sub/c.log");
+
+    let only_sub = |found: &Found<'_>| if found.name() == "sub" { Choice::Keep } else { Choice::SkipUnlessLetIn };
+    assert_eq!(names(Walk::new(&root).ignore_files(Some(IgnoreFiles::Ugrep)).filter(&only_sub)), "sub sub/b.log");
+}
+
+#[test]
 fn a_scan_reports_what_would_be_reached() {
     let home =
         Home::with(".ssh/id other/x app/.env.test app/kept.pem app/keys->../.ssh app/out->../other app/note->.env");

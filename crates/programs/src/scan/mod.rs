@@ -21,6 +21,7 @@ pub(crate) fn scan_call<'a>(program: &'static Command, words: &'a [Arg<'a>]) -> 
         scanner.conclude();
     }
     let mut call = scanner.call;
+    call.meaning.is_probe = is_probe;
     if let Some(isolation) = call.commands.iter().rev().find_map(|command| command.isolation) {
         call.add(Effect::Configured(isolation));
     }

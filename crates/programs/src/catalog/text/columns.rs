@@ -22,10 +22,17 @@ pub(super) const PROGRAMS: &[Command] = &[
         switches("-1, -2, -3, -i, -z --zero-terminated, --check-order, --nocheck-order, --total"),
         values(Role::Text, "--output-delimiter"),
     ]),
-    reader("join").options(&[
-        switches("-i --ignore-case, -z --zero-terminated, --check-order, --header, --nocheck-order"),
-        values(Role::Text, "-1, -2, -a, -e, -j, -o, -t, -v"),
-    ]),
+    reader("join")
+        .options(&[
+            switches("-i --ignore-case, -z --zero-terminated, --check-order, --header, --nocheck-order"),
+            values(Role::Text, "-1, -2, -a, -e, -j, -o, -t, -v"),
+        ])
+        .refine(|call| {
+            // BSD knows an old `-a` without a number, after which comes a file.
+            let mut files = call.values(&["-a"]);
+            files.retain(|value| !value.is_one_of("1 2"));
+            call.assign(&files, &[Role::Read]);
+        }),
     reader("paste").options(&[switches("-s --serial, -z --zero-terminated"), values(Role::Text, "-d --delimiters")]),
     reader("column").options(&[
         switches("-J --json, -L --keep-empty-lines, -t --table, -x --fillrows"),
@@ -84,6 +91,8 @@ fn examples() {
         ("uniq a b", "read a, write b"),
         ("uniq $names", "unknown {}, mention {}; grant exact"),
         ("comm -12 a -", "read a"),
+        ("join -a 1 a b", "read a, read b"),
+        ("join -a a b", "read b, read a"),
         ("paste -sd, -", "nothing"),
         ("iconv -f ./map -t ascii//TRANSLIT a", "read a, read ./map"),
     ]);

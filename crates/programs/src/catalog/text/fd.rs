@@ -1,6 +1,6 @@
 //! `fd`.
 
-use super::rg::leaving;
+use super::rg::{MORE_IGNORE_FILES, leaving};
 use super::{depth, links_if, prints_names, take_pattern};
 use crate::catalog::prelude::*;
 use crate::glob::Case;
@@ -12,15 +12,16 @@ pub(super) const PROGRAMS: &[Command] = &[program("fd fdfind", "fd 8.6")
     .options(&[
         switches(
             "-0 --print0, -1, -a --absolute-path, -F --fixed-strings, -g --glob, -H --hidden, \
-             -I --no-ignore --no-ignore-parent --no-ignore-vcs, -i --ignore-case, -L --follow, -l --list-details, \
-             -p --full-path, -q --quiet, -s --case-sensitive, -u --unrestricted, --one-file-system, --prune, --regex, \
-             -x --exec, -X --exec-batch",
+             -I --no-ignore, --no-ignore-vcs --no-ignore-parent, --no-require-git, \
+             -i --ignore-case, -L --follow, -l --list-details, -p --full-path, -q --quiet, -s --case-sensitive, \
+             -u --unrestricted, --one-file-system, --prune, --regex, -x --exec, -X --exec-batch",
         ),
         values(
             Role::Text,
             "-c --color, -d --max-depth, -E --exclude, -e --extension, -j --threads, -S --size, -t --type, --and, \
              --changed-before, --changed-within, --exact-depth, --max-results, --min-depth, --search-path",
         ),
+        values(Role::Read, "--ignore-file"),
     ])
     .refine(fd)];
 
@@ -77,8 +78,9 @@ fn filter<'a>(call: &Call<'a>) -> Filter<'a> {
     Filter {
         rules,
         unmatched,
-        skips_hidden: !call.has(&["-H", "-u"]),
+        skips_hidden: !call.has(&["-H", "-u"]) && !call.has(MORE_IGNORE_FILES),
         ignores: (!call.has(&["-I", "-u"])).then_some(Ignores::Fd),
+        takes_ignored: call.has(&["--no-ignore-vcs"]) || call.has(MORE_IGNORE_FILES),
         links: links_if(call.has(&["-L"])),
         max_depth: depth(call, "-d").filter(|_| !call.has(&["--exact-depth"])),
         avoid: Some(Avoid { file: &["--exclude={}"], folder: &["--exclude={}"] }),
@@ -91,6 +93,7 @@ fn examples() {
     crate::examples::check(&[
         ("fd -u x src", "list tree src; prints Line names src"),
         ("fd -u -E **/dist/** -E old", "list tree . (-old); prints Line names . (-old)"),
+        ("fd -l --no-ignore-vcs", "list tree . (unhidden exceptions)"),
         ("fd -ul -E=a", "list tree ."),
         ("fd -l -e rs", "list tree . (+*rs only unhidden unignored)"),
         ("fd -u x -x wc -l", "list tree ., inner [wc -l] with . at the end"),

@@ -1,11 +1,14 @@
 //! `grep` and its kin.
+//!
+//! `grep` may be GNU's, BSD's, or ugrep, which Claude Code's shell runs as `ugrep -G --ignore-files --hidden -I`. What
+//! is reported covers all three.
 
-use super::{PROBES, links_if, prints_names, take_pattern};
+use super::{PROBES, depth, links_if, prints_names, take_pattern};
 use crate::catalog::prelude::*;
-use crate::{Avoid, Filter, NameRule, Part, Selection, Target};
+use crate::{Avoid, Filter, Given, Ignores, Links, NameRule, Part, Selection, Target, Tree};
 
 pub(super) const PROGRAMS: &[Command] = &[
-    program("grep egrep fgrep ggrep", "GNU grep 3.8, FreeBSD's options")
+    program("grep egrep fgrep ggrep", "GNU grep 3.8, FreeBSD's options, ugrep 3.11 and 7.6")
         .probes("--version --help -V")
         .options(&[
             MATCHING,
@@ -64,72 +67,169 @@ const PATTERNS: Options =
 const SELECTING: &[&str] = &["-a", "-c", "-E", "-e", "-F", "-f", "-G", "-i", "-m", "-P", "-s", "-v", "-w", "-x"];
 
 fn grep(call: &mut Call<'_>) {
-    // Only GNU takes the next word for the count.
-    let bare_context = call.given(&["--context"]).find(|given| given.value.is_none());
-    if let Some(word) = bare_context.and_then(|given| call.word(given.word)) {
-        call.doubt(Doubt::Option, word);
-    }
+    doubt_disputed_values(call);
     let files = take_pattern(call, &["-e", "-f"]);
-    let may_recurse = |action: Value<'_>| !matches!(action.text(), Some("skip" | "read"));
+    let may_recurse = |action: Value<'_>| !action.is_one_of("skip read");
     let is_recursive = call.has(&["-r", "-R"]) || call.value(&["-d"]).is_some_and(may_recurse);
-    let filter = if is_recursive { filter(call) } else { Filter { max_depth: Some(0), ..Filter::default() } };
+    let reach = if is_recursive { Reach::Below(None) } else { reach_of_ugrep(call) };
+    let filter = Filter { max_depth: reach.depth(), ..filter(call) };
     let reads_input = files.iter().any(|file| file.text() == Some("-")) || (files.is_empty() && !is_recursive);
     if call.has(&["-l", "-L"]) && !reads_input && !call.has(&["-c", "--color", "--group-separator", "--label"]) {
         prints_names(call, &files, filter.clone(), call.has(&["-Z"]));
     } else if files.is_empty() && !is_recursive && call.has_only(SELECTING) {
         call.prints(if call.has(&["-c"]) { Output::Atom } else { Output::InputLines });
     }
+    // Standard input is no root: given nothing else, ugrep searches it and the current folder too.
+    let mut roots: Vec<_> = files.iter().copied().filter(|file| file.text() != Some("-")).collect();
     if is_recursive {
-        call.visit(Access::Read, &files, filter);
+        return call.visit(Access::Read, &roots, filter);
+    }
+    call.assign(&files, &[Role::Read]);
+    if reach != Reach::Operands {
+        roots = or_here(&roots).collect();
+    }
+    if !roots.is_empty() {
+        call.add(Effect::ShellSearch(Box::new(Tree { roots, filter })));
+    }
+}
+
+/// How far a search goes.
+#[derive(Clone, Copy, PartialEq)]
+enum Reach {
+    /// To the files directly inside each operand that is a folder.
+    Operands,
+    /// Down to this depth, from the current folder if there is no operand.
+    Below(Option<usize>),
+}
+
+impl Reach {
+    fn depth(self) -> Option<usize> {
+        match self {
+            Self::Operands => Some(1),
+            Self::Below(depth) => depth,
+        }
+    }
+}
+
+/// Where the others read no folder at all, ugrep takes `-3` for a depth, and follows an `--include` with a slash down.
+fn reach_of_ugrep(call: &Call<'_>) -> Reach {
+    let goes_down = |given: &Given<'_>| match given.name {
+        "--include" => given.value.and_then(Value::text).is_none_or(|glob| glob.contains('/')),
+        // A cluster such as `-n3` is unknown to us, but not to the program.
+        name => name == "--depth" || (!name.starts_with("--") && name.contains(|letter: char| letter.is_ascii_digit())),
+    };
+    if call.meaning.options.iter().any(goes_down) {
+        Reach::Below(None)
+    } else if call.has(&["-NUM"]) {
+        Reach::Below(depth(call, "-NUM").map(|depth| depth.max(1)))
     } else {
-        call.assign(&files, &[Role::Read]);
+        Reach::Operands
+    }
+}
+
+/// Doubts each option of which the programs disagree on where its value is.
+fn doubt_disputed_values(call: &mut Call<'_>) {
+    for given in call.meaning.options.clone() {
+        let Some(word) = call.word(given.word) else { continue };
+        let attached = given.value.filter(|value| value.word == given.word);
+        let is_disputed = match (given.name, attached) {
+            // Only GNU takes the next word for the count, and ugrep does not take it for the separator.
+            ("--context" | "--group-separator", value) => value.is_none(),
+            (_, None) => false,
+            // After `--include=`, ugrep takes the next word.
+            (_, Some(value)) if word.start().starts_with("--") => {
+                value.text() == Some("") || (value.start().is_empty() && value.certainty != crate::Certainty::Atom)
+            }
+            // It drops the `=` of `-f=name`.
+            (_, Some(value)) => value.start().starts_with('='),
+        };
+        if is_disputed {
+            call.doubt(Doubt::Option, word);
+        }
     }
 }
 
 fn filter<'a>(call: &Call<'a>) -> Filter<'a> {
+    // To ugrep, an exclusion that starts with `!` takes others back, and a file may hold such a one.
+    let may_take_back = |glob: Value<'_>| glob.start().starts_with('!') || glob.start().is_empty();
+    let trusts_exclusions = !call.has(&["--exclude-from"])
+        && !call.given(&["--exclude", "--exclude-dir"]).filter_map(|given| given.value).any(may_take_back);
     let mut rules = Vec::new();
     for given in call.given(&["--include", "--exclude", "--exclude-dir"]) {
-        match (given.name, given.value.and_then(Value::text)) {
-            ("--include", glob) => {
-                let rule = NameRule::named(Selection::Take, Target::Files, glob.unwrap_or("*"));
-                // BSD also tries the pattern on the whole path.
-                let may_span_folders = rule.glob.trim_start_matches('*').contains(['*', '?', '[', '/']);
-                rules.extend(may_span_folders.then(|| NameRule { part: Part::Path, ..rule.clone() }));
-                rules.push(rule);
-            }
-            ("--exclude", Some(glob)) => rules.push(NameRule::named(Selection::Leave, Target::Files, glob)),
-            (_, Some(glob)) => rules.push(NameRule::named(Selection::Leave, Target::Folders, glob)),
-            (_, None) => {}
+        let glob = given.value.and_then(Value::text);
+        if given.name == "--include" {
+            rules.extend(including(glob.unwrap_or("*")));
+        } else if let Some(glob) = glob.filter(|glob| trusts_exclusions && is_read_alike(glob)) {
+            let target = if given.name == "--exclude" { Target::Files } else { Target::Folders };
+            rules.push(NameRule::named(Selection::Leave, target, glob));
         }
     }
     let first = call.given(&["--include", "--exclude", "--exclude-from"]).next();
     let takes_only = first.is_some_and(|given| given.name == "--include");
     Filter {
+        ignores: rules.iter().any(|rule| rule.selection == Selection::Leave).then_some(Ignores::Ugrep),
+        takes_ignored: true,
         rules,
         unmatched: if takes_only { Selection::Leave } else { Selection::Take },
-        links: links_if(call.has(&["-R", "-S"])),
-        avoid: Some(Avoid { file: &["--exclude={}"], folder: &["--exclude-dir={}"] }),
+        links: links(call),
+        avoid: trusts_exclusions.then_some(Avoid { file: &["--exclude={}"], folder: &["--exclude-dir={}"] }),
         ..Filter::default()
+    }
+}
+
+/// Rules that take at least what any of the programs takes for `--include`.
+fn including(glob: &str) -> impl Iterator<Item = NameRule<'_>> {
+    let rule = |glob| NameRule::named(Selection::Take, Target::Files, glob);
+    // BSD also tries the pattern on the whole path.
+    let may_span_folders = glob.trim_start_matches('*').contains(['*', '?', '[', '/']);
+    let on_path = may_span_folders.then(|| NameRule { part: Part::Path, ..rule(glob) });
+    // With a slash at its end, ugrep tries it on folders alone, and takes every file.
+    let name = glob.rsplit('/').next().filter(|name| !name.is_empty() && is_read_alike(name));
+    on_path.into_iter().chain([rule(name.unwrap_or("*"))])
+}
+
+/// ugrep has a `**` of its own, and no character classes.
+fn is_read_alike(glob: &str) -> bool {
+    !["**", "[:", "\\"].iter().any(|special| glob.contains(special))
+}
+
+fn links(call: &Call<'_>) -> Links {
+    let dereferences = |action: Value<'_>| !action.is_one_of("skip read") && !action.start().starts_with("rec");
+    if call.has(&["-R", "-S"]) || call.value(&["-d"]).is_some_and(dereferences) {
+        Links::Follow
+    } else if call.has(&["-a", "-D", "-U", "--binary-files"]) {
+        Links::FollowToFiles
+    } else {
+        // Older releases of ugrep follow these even under `-r`.
+        Links::FollowToText
     }
 }
 
 #[test]
 fn examples() {
     crate::examples::check(&[
-        ("grep -n .env a", "read a"),
-        ("grep -e x ../a", "read ../a"),
-        ("grep -f.env a", "read .env, read a"),
+        ("grep -n .env a", "read a, search folders a (depth 1)"),
+        ("grep -e x ../a", "read ../a, search folders ../a (depth 1)"),
+        ("grep -f.env a", "read .env, read a, search folders a (depth 1)"),
+        ("grep -C3 x -", "nothing"),
+        ("grep -3 x -", "search folders . (depth 3)"),
+        ("grep --include=a/*.go x", "search folders . (+a/*.go +*.go only)"),
+        ("grep -f=a", "read =a, unknown -f=a, mention a; grant exact"),
+        ("grep -r --include=a/ x", "read tree . (+a/ +* only)"),
+        ("grep -r x --exclude=a --exclude=!a", "read tree ."),
+        ("grep -r x --exclude=**a", "read tree ."),
+        ("grep -d dereference-recurse x", "read tree . (follow)"),
         ("grep -v test", "nothing; prints InputLines"),
         ("grep -c x", "nothing; prints Atom"),
         ("grep -o x", "nothing"),
         ("grep -A3 -rn x", "read tree ."),
         ("grep -d rec x", "read tree ."),
-        ("grep -R x src --exclude-dir=a", "read tree src (-a follow)"),
-        ("grep -r x --include=*.go --exclude=*_test.go", "read tree . (+*.go -*_test.go only)"),
-        ("grep -r x --exclude=a --include=*.go", "read tree . (-a +*.go)"),
-        ("grep -r x --include=…", "read tree . (+* only)"),
+        ("grep -R x src --exclude-dir=a", "read tree src (-a exceptions follow)"),
+        ("grep -r x --include=*.go --exclude=*_test.go", "read tree . (+*.go -*_test.go only exceptions)"),
+        ("grep -r x --exclude=a --include=*.go", "read tree . (-a +*.go exceptions)"),
+        ("grep -r x --include …", "read tree . (+* only)"),
         ("grep -rlZ x src", "read tree src; prints Nul names src"),
-        ("grep -l x a", "read a; prints Line names a (depth 0)"),
+        ("grep -l x a", "read a, search folders a (depth 1); prints Line names a (depth 1)"),
         ("grep $names", "unknown {}, mention {}; grant exact"),
     ]);
 }

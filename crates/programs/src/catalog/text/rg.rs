@@ -16,8 +16,9 @@ pub(super) const PROGRAMS: &[Command] = &[program("rg", "ripgrep 13")
              -x --line-regexp, --binary, --column, --count-matches, --crlf, --files, --files-without-match, \
              --glob-case-insensitive, --heading, --include-zero, --json, --line-buffered, --max-columns-preview, \
              --multiline-dotall, --no-config, --no-heading, --no-messages, --no-unicode, --null-data, \
-             --one-file-system, --passthru --passthrough, --stats, --trim, --vimgrep, \
-             --no-ignore --no-ignore-dot --no-ignore-exclude --no-ignore-global --no-ignore-parent --no-ignore-vcs",
+             --one-file-system, --passthru --passthrough, --stats, --trim, --vimgrep, --no-ignore, --no-require-git, \
+             --no-ignore-vcs --no-ignore-dot --no-ignore-exclude --no-ignore-files --no-ignore-global \
+             --no-ignore-parent",
         ),
         values(
             Role::Text,
@@ -31,6 +32,9 @@ pub(super) const PROGRAMS: &[Command] = &[program("rg", "ripgrep 13")
         switches("-z --search-zip").runs(Code::Program),
     ])
     .refine(rg)];
+
+/// With these, a search obeys ignore files that we do not read, whose `!` lines may bring any entry back.
+pub(super) const MORE_IGNORE_FILES: &[&str] = &["--ignore-file", "--no-require-git"];
 
 /// The names in the commonest file types. Any other type may take any file.
 const TYPES: &[(&str, &str)] = &[
@@ -77,6 +81,7 @@ const KEEPING_NAMES: &[&str] = &[
     "--files-without-match",
     "--iglob",
     "--no-ignore",
+    "--no-ignore-vcs",
     "--no-messages",
     "--sort",
 ];
@@ -122,13 +127,13 @@ fn filter<'a>(call: &Call<'a>) -> Filter<'a> {
         };
         rules.extend(added.into_iter().map(|rule| NameRule { case, ..rule }));
     }
-    // An ignore file can also bring entries back.
-    let lifted = if call.has(&["--ignore-file"]) { 2 } else { call.given(&["-u"]).count() };
+    let lifted = call.given(&["-u"]).count();
     Filter {
         rules,
         unmatched: if takes_only { Selection::Leave } else { Selection::Take },
-        skips_hidden: lifted < 2 && !call.has(&["-."]),
+        skips_hidden: lifted < 2 && !call.has(&["-."]) && !call.has(MORE_IGNORE_FILES),
         ignores: (lifted < 1 && !call.has(&["--no-ignore"])).then_some(Ignores::Ripgrep),
+        takes_ignored: call.has(&["--no-ignore-vcs"]) || call.has(MORE_IGNORE_FILES),
         links: links_if(call.has(&["-L"])),
         max_depth: depth(call, "-d"),
         avoid: Some(if call.has(&["--iglob"]) {
@@ -189,6 +194,9 @@ fn is_plain(name: &str) -> bool {
 fn examples() {
     crate::examples::check(&[
         ("rg -n x", "read tree . (unhidden unignored)"),
+        ("rg --no-ignore x", "read tree . (unhidden)"),
+        ("rg --no-ignore-dot x", "read tree . (unhidden exceptions)"),
+        ("rg --no-require-git x", "read tree . (exceptions)"),
         ("rg -uu x src", "read tree src"),
         ("rg -t rust -e x src", "read tree src (+*.rs only unhidden unignored)"),
         ("rg -t sh x", "read tree . (+* only unhidden unignored)"),

@@ -4,6 +4,7 @@ mod script;
 
 use self::script::{Deed, deeds};
 use crate::catalog::prelude::*;
+use crate::{Certainty, Given};
 
 pub(super) const PROGRAMS: &[Command] = &[program("sed gsed", "GNU sed 4.9, FreeBSD's options")
     .probes("--version --help -V -h")
@@ -23,7 +24,8 @@ const SCRIPT_OPTIONS: &[&str] = &["-e", "-f"];
 
 fn sed(call: &mut Call<'_>) {
     let mut files = call.operands().into_vec();
-    let suffix = take_bsd_suffix(call, &mut files).or(call.value(&["-i"]));
+    let mut suffixes = call.values(&["-i"]);
+    let bsd_backups = read_bare_in_place(call, &mut files, &mut suffixes);
     let scripts = call.values(&["-e"]);
     for script in scripts {
         read_script(call, script);
@@ -45,35 +47,71 @@ fn sed(call: &mut Call<'_>) {
     if call.has(&["-i"]) {
         call.assign(&files, &[Role::Write]);
     }
-    if let Some(suffix) = suffix.filter(|suffix| suffix.text() != Some("")) {
+    for suffix in suffixes.into_iter().filter(|suffix| suffix.text() != Some("")) {
         // GNU puts the file's name in place of each `*`, and the backup of a link's target beside that target.
         match suffix.text().filter(|text| !text.contains(['*', '/']) && !call.has(&["--follow-symlinks"])) {
-            Some(suffix) => files.into_iter().for_each(|file| call.add(Effect::Suffixed(Access::Write, file, suffix))),
+            Some(suffix) => back_up(call, &files, suffix),
             None => call.touch(Access::Write, suffix.obscured()),
         }
     }
+    if let Some((suffix, first_word)) = bsd_backups {
+        // The backups of found files lie among them, in a tree that counts as written already.
+        files.retain(|file| file.word >= first_word && !matches!(file.certainty, Certainty::Names(_)));
+        back_up(call, &files, suffix);
+    }
 }
 
-/// BSD takes the word after a bare `-i` for the backup's suffix, where GNU takes it for the script or a file.
-fn take_bsd_suffix<'a>(call: &mut Call<'a>, operands: &mut Vec<Value<'a>>) -> Option<Value<'a>> {
-    let bare = call.given(&["-i"]).find(|given| given.value.is_none())?;
-    let word = operands.first().copied().filter(|first| first.word == bare.word + 1)?;
+fn back_up<'a>(call: &mut Call<'a>, files: &[Value<'a>], suffix: &'a str) {
+    for &file in files {
+        call.add(Effect::Suffixed(Access::Write, file, suffix));
+    }
+}
+
+/// BSD takes the word after a bare `-i` for the backup's suffix, where GNU takes it for an option, the script or a file.
+///
+/// If the command is plainly meant for BSD, the word moves from `operands` to `suffixes`. Otherwise this returns the
+/// suffix that BSD would use, and the number of the first word that it could take for a file.
+fn read_bare_in_place<'a>(
+    call: &mut Call<'a>,
+    operands: &mut Vec<Value<'a>>,
+    suffixes: &mut Vec<Value<'a>>,
+) -> Option<(&'a str, usize)> {
+    let is_short = |given: &Given<'_>| !call.words[given.word].start().starts_with("--");
+    let bare = call.given(&["-i"]).filter(is_short).find(|given| given.value.is_none())?;
+    let word = call.word(bare.word + 1)?;
+    let suffix = word.text()?;
     let has_script = call.has(SCRIPT_OPTIONS);
-    match word.text() {
-        Some("") => {
-            // To GNU this is an empty script, which under `-n` empties the file named like BSD's script.
-            if let Some(&script) = operands.get(1).filter(|_| !has_script && call.has(&["-n"])) {
-                call.apply(Role::Write, script);
-            }
-            Some(operands.remove(0))
-        }
-        // No script starts with a dot, but a file may.
-        Some(text) if text.starts_with('.') => Some(if has_script { word } else { operands.remove(0) }),
-        _ => {
-            if let Some(&script) = operands.get(1) {
-                misread(call, script);
+    let is_first_operand = operands.first() == Some(&word);
+    match (suffix, operands.as_slice()) {
+        // Without a file to edit, only GNU can run it.
+        ("", [_, _]) if is_first_operand && !has_script => None,
+        ("", _) if is_first_operand => {
+            operands.remove(0);
+            // To GNU the empty word is the script, and BSD's script is one more file to rewrite.
+            if let Some(&script) = operands.first().filter(|_| !has_script) {
+                call.add(Effect::IfPresent(Access::Read, script));
+                call.add(Effect::IfPresent(Access::Write, script));
             }
             None
+        }
+        // No script starts with a dot, but a file may.
+        _ if is_first_operand && suffix.starts_with('.') => {
+            suffixes.push(if has_script { word } else { operands.remove(0) });
+            None
+        }
+        _ => {
+            let mut later = call.words_from(word.word + 1);
+            let script = later.find(|word| !word.start().starts_with('-'))?;
+            // A word that is a script to GNU as well is read as one anyway.
+            let is_gnu_script = call.given(&["-e"]).any(|given| given.value == Some(script))
+                || (!has_script && operands.first() == Some(&script));
+            if !is_gnu_script {
+                misread(call, script);
+            }
+            // `sed -i s/a/b/ one two` stops at `one`, which is no script, or at the folder `twos`, which is missing.
+            let may_run = !suffix.contains('/') || !deeds(script.text()?).contains(&Deed::Unclear);
+            let has_script_before = call.given(SCRIPT_OPTIONS).any(|given| given.word < bare.word);
+            may_run.then_some((suffix, if has_script_before { script.word } else { script.word + 1 }))
         }
     }
 }
@@ -108,9 +146,16 @@ fn examples() {
         ("sed -n 10,20p a", "read a"),
         ("sed -e s/a/b/ -e 'w out' a", "write out, read a"),
         ("sed -i s/a/b/ a", "read a, write a"),
-        ("sed -i '' /x/d a", "read a, write a"),
+        ("sed -i '' /x/d a", "read /x/d if present, write /x/d if present, read a, write a"),
+        ("sed -i '' a", "read a, write a"),
+        ("sed -i -e /x/d a", "read a, write a, write a-e"),
+        ("sed -i -e /x/d $names", "read {}, write {}"),
+        ("sed -i -E /x/d a", "read a, write a, write a-E"),
+        ("sed -i s/a/b/ src/a src/b", "read src/a, read src/b, write src/a, write src/b"),
+        ("sed -i 1d p a", "read p, read a, write p, write a, write a1d"),
+        ("sed -i.a -i.b p a", "read a, write a, write a.a, write a.b"),
         ("sed -i '' -e /x/d a", "read a, write a"),
-        ("sed -n -i '' p a", "write p, read a, write a"),
+        ("sed -n -i '' p a", "read p if present, write p if present, read a, write a"),
         ("sed -i .bak p a", "read a, write a, write a.bak"),
         ("sed s/a/b/ a -Ei.bak", "read a, write a, write a.bak"),
         ("sed -i../* p a", "read a, write a, write …"),
