@@ -5,7 +5,7 @@ use std::path::Path;
 use effects::{Access, Effect, EffectKind, Step, Target, Touch};
 use grants::Rule;
 use pathscope::{Category, Hit, abbreviate_home};
-use programs::{Code, Doubt};
+use programs::{Code, Doubt, GitSource};
 
 use crate::{Finding, Gap, Judgement, Reason, Visible};
 
@@ -41,6 +41,13 @@ impl Judgement {
         let text = match &effect.kind {
             EffectKind::Path(touch) => self.describe_touch(touch),
             EffectKind::Repository => "reads the repository".to_owned(),
+            EffectKind::GitFiles(files)
+                if matches!(files.source, GitSource::Untracked | GitSource::UntrackedOrIgnored) =>
+            {
+                "puts untracked files into the repository".to_owned()
+            }
+            EffectKind::GitFiles(_) => "shows the contents of tracked files".to_owned(),
+            EffectKind::ShowsCredential(place) => format!("shows a password or token from {}", excerpt(place)),
             EffectKind::Run(Code::Files) => "runs code from files".to_owned(),
             EffectKind::Run(Code::Inline) => "runs code that comes with the command".to_owned(),
             EffectKind::Run(Code::Program) => "makes changes".to_owned(),
@@ -154,6 +161,10 @@ impl Judgement {
                 format!("{} does not cover a form that {}", quoted(rule), danger.describe())
             }
             Gap::Beyond(rule) => format!("{} does not reach that far", quoted(rule)),
+            Gap::NeedsOwnGrant(hit) => self.why_protected(hit),
+            Gap::UnseenHistory => {
+                "an old commit may hold a blocked or denied file, and no grant covers that".to_owned()
+            }
             Gap::Escape(link, target) => {
                 format!("the link {} leads out of the project, to {}", self.short(link), self.short(target.as_path()))
             }
@@ -170,9 +181,13 @@ impl Judgement {
             ),
             Category::Floor => format!("{path} holds Hallpass's own rules; ask the user to change them"),
             Category::Credentials => format!("{path} holds credentials; do without them, or ask the user to run this"),
-            Category::EnvFiles => format!("{path} may hold secrets, so it is asked each time"),
+            Category::EnvFiles | Category::KeyFiles => format!("{path} may hold secrets, so it is asked each time"),
             Category::VersionControl => format!("{path} steers version control, so it is asked each time"),
             Category::StartUp => format!("{path} runs later, so it is asked each time"),
+            Category::RunsLater => {
+                format!("an agent, editor or build tool runs {path} later, so it needs a grant of its own")
+            }
+            Category::Programs => format!("{path} is on PATH, so it needs a grant of its own"),
             Category::AgentSettings => format!("{path} steers an agent, so it is asked each time"),
         }
     }

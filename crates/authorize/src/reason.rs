@@ -81,6 +81,10 @@ pub enum Gap {
     Beyond(Arc<Rule>),
     /// The link at the first path leads a recursive access out of the project, to the second.
     Escape(PathBuf, ResolvedPath),
+    /// It writes something that runs later, which no mode and no grant on a folder above approves.
+    NeedsOwnGrant(Hit),
+    /// Git's history may hold a file that is blocked or denied.
+    UnseenHistory,
 }
 
 /// What a confined command may not do without asking. The stronger is the greater.
@@ -172,6 +176,15 @@ impl Reason {
             Self::Brushes { .. } | Self::OpenRead | Self::Isolated => 1,
             Self::BrokenSettings(_) | Self::Confined => 3,
             _ => 2,
+        }
+    }
+}
+
+impl From<Hit> for Reason {
+    fn from(hit: Hit) -> Self {
+        match hit.protection() {
+            Protection::OwnGrant => Self::NotCovered(Gap::NeedsOwnGrant(hit)),
+            Protection::Ask | Protection::Deny => Self::Protected(hit),
         }
     }
 }

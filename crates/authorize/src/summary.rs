@@ -116,9 +116,9 @@ impl Deed {
                 Access::Enter | Access::List | Access::Read => Self::Read,
                 Access::Mention => Self::Run,
             },
-            EffectKind::Repository => Self::Read,
+            EffectKind::Repository | EffectKind::GitFiles(_) => Self::Read,
             EffectKind::Network | EffectKind::Fetch(_) => Self::Contact,
-            EffectKind::Environment(_) => Self::Reveal,
+            EffectKind::Environment(_) | EffectKind::ShowsCredential(_) => Self::Reveal,
             EffectKind::Opaque(_) => Self::Unclear,
             _ => Self::Run,
         }

@@ -40,7 +40,8 @@ impl Inherited {
         self.names.iter().any(|exported| exported == name)
     }
 
-    pub(crate) fn path(&self) -> &[PathBuf] {
+    /// The folders of `PATH`.
+    pub fn search_path(&self) -> &[PathBuf] {
         &self.path
     }
 }

@@ -6,7 +6,7 @@ use programs::{Code, Doubt, Isolation};
 use shellwords::Span;
 use subjects::Host;
 
-use crate::Touch;
+use crate::{GitSelection, Touch};
 
 /// One thing that a step would do.
 #[derive(Clone, Debug)]
@@ -35,6 +35,10 @@ pub enum EffectKind {
     Path(Touch),
     /// Reads the project's own git repository.
     Repository,
+    /// Has git print or take in the contents of files that the command does not name one by one.
+    GitFiles(Box<GitSelection>),
+    /// Prints the password or token that is kept in the place that this text names.
+    ShowsCredential(String),
     /// Runs code that we cannot see into.
     Run(Code),
     /// Obeys a repository that is not the project's own, whose configuration can run code.

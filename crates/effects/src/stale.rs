@@ -1,9 +1,11 @@
-//! Takes back what was concluded from files that the command itself changes.
+//! One step can change what a later one touches: after `ln -s ~/.ssh d`, `cat d/key` is no longer a read in the
+//! project. Once all steps are known, this second pass marks such paths and conclusions as unknown.
 
-use std::ops::Range;
+use std::cell::OnceCell;
+use std::ops::{ControlFlow, Range};
 use std::path::Path;
 
-use pathscope::{Case, ResolvedPath};
+use pathscope::{Case, FinalLink, IgnoreFiles, Kind, Resolution, ResolvedPath, Walk};
 
 use crate::{Access, Construct, Effect, EffectKind, Step, Target, Touch};
 
@@ -11,6 +13,8 @@ use crate::{Access, Construct, Effect, EffectKind, Step, Target, Touch};
 const MAX_CHANGES: usize = 512;
 /// Each change is compared with each effect and assumption, so a command with very many of those has room for fewer.
 const MAX_COMPARISONS: usize = 1 << 24;
+
+const IGNORE_FILES: [&str; 4] = [".fdignore", ".gitignore", ".ignore", ".rgignore"];
 
 /// What the analysis assumed of the file system, and which steps may run at the same time.
 #[derive(Default)]
@@ -29,8 +33,10 @@ pub(crate) enum Assumption {
     Exists(ResolvedPath),
     /// No file with one of these names has appeared.
     Absent(&'static [&'static str]),
-    /// The ignore files that steer a search say what they said.
-    SameIgnores,
+    /// The ignore files that steer a search from this folder say what they said.
+    SameIgnores(ResolvedPath),
+    /// No program has appeared in this folder of `PATH`.
+    SamePrograms(ResolvedPath),
 }
 
 struct Change {
@@ -75,16 +81,21 @@ impl Ledger {
                 change.step == *index && change.is_repeated && matches!(assumption, Assumption::SameNames(_))
             };
             let mut seen = seen_by(*index).chain(changes.iter().filter(|change| is_own_fault(change)));
-            if let Some(step) = steps.get_mut(*index).filter(|_| seen.any(|change| change.breaks(assumption))) {
+            let linked_ignore_files = OnceCell::new();
+            let is_broken = seen.any(|change| change.breaks(assumption, &linked_ignore_files));
+            if let Some(step) = steps.get_mut(*index).filter(|_| is_broken) {
                 step.effects.push(Effect::opaque(Construct::Stale, step.span));
             }
         }
-        if changes.iter().all(|change| change.access != Access::Place) {
+        if !changes.iter().any(Change::alters_paths) {
             return;
         }
         for (index, step) in steps.iter_mut().enumerate() {
-            let placed: Vec<_> = seen_by(index).filter(|change| change.access == Access::Place).collect();
-            obscure(step, &placed);
+            // A program with several sources transfers them one by one, so each may meet what an earlier one left.
+            let sees_itself = sources_of(step) > 1;
+            let is_seen = |change: &&Change| if change.step == index { sees_itself } else { change.seen_from <= index };
+            let seen: Vec<_> = changes.iter().filter(|change| change.alters_paths()).filter(is_seen).collect();
+            obscure(step, index, &seen);
         }
     }
 
@@ -120,38 +131,71 @@ impl Ledger {
 }
 
 impl Change {
-    fn breaks(&self, assumption: &Assumption) -> bool {
+    fn breaks(&self, assumption: &Assumption, linked_ignore_files: &OnceCell<Option<Vec<Resolution>>>) -> bool {
         let Some(path) = &self.path else { return true };
-        let is_removal = matches!(self.access, Access::Delete | Access::Move(_));
         let is_named = |name: &&str| file_name(path.as_path()).eq_ignore_ascii_case(file_name(Path::new(name)));
         match assumption {
             Assumption::SameNames(folder) => {
                 holds(folder, path) || (self.access != Access::CreateFolder && holds(path, folder))
             }
             Assumption::Exists(folder) => self.access != Access::CreateFolder && holds(path, folder),
-            Assumption::Absent(names) => !is_removal && names.iter().any(is_named),
-            Assumption::SameIgnores => [".fdignore", ".gitignore", ".ignore", ".rgignore"].iter().any(is_named),
+            Assumption::Absent(names) => !self.is_removal() && names.iter().any(is_named),
+            Assumption::SameIgnores(root) => {
+                let linked = || linked_ignore_files.get_or_init(|| find_linked_ignore_files(root)).as_ref();
+                IGNORE_FILES.iter().any(is_named)
+                    || linked().is_none_or(|files| files.iter().any(|file| file.passes_through(path)))
+            }
+            Assumption::SamePrograms(folder) => match self.access {
+                Access::Write => path.parent().as_ref() == Some(folder),
+                Access::Place => path.parent().as_ref() == Some(folder) || holds(path, folder),
+                _ => false,
+            },
         }
     }
 
-    fn redirects(&self, touch: &Touch) -> bool {
+    fn is_removal(&self) -> bool {
+        matches!(self.access, Access::Delete | Access::Move(_))
+    }
+
+    /// Whether a path may lead somewhere else after it.
+    fn alters_paths(&self) -> bool {
+        self.access == Access::Place || self.is_removal()
+    }
+
+    /// Whether a process in `folder` may be somewhere else after it. A working folder moves along with its parent.
+    fn displaces(&self, folder: &ResolvedPath) -> bool {
+        self.access != Access::Delete && self.path.as_ref().is_none_or(|path| holds(path, folder))
+    }
+
+    /// Whether `touch`, which belongs to the step with this index, may reach another file after it.
+    fn redirects(&self, touch: &Touch, step: usize) -> bool {
         let Target::Resolved(target) = &touch.target else { return false };
-        self.path.as_ref().is_none_or(|placed| {
-            target.passes_through(placed) || (touch.visit.is_some() && holds(target.path(), placed))
-        })
+        let Some(changed) = &self.path else { return self.access != Access::Delete || !target.links().is_empty() };
+        if self.is_removal() {
+            return target.follows_link_in(changed);
+        }
+        if self.step == step {
+            let is_source_inside =
+                touch.access != Access::Place && target.path() != changed && target.passes_through(changed);
+            return is_source_inside || target.follows_link_in(changed);
+        }
+        let is_recursive = touch.visit.is_some() || matches!(touch.access, Access::Move(_));
+        target.passes_through(changed) || (is_recursive && holds(target.path(), changed))
     }
 }
 
-/// Adds an unknown path beside each one that a link or a tree may have been put in the way of. The old target stays,
-/// since whatever protects it still counts.
-fn obscure(step: &mut Step, placed: &[&Change]) {
+/// Adds an unknown path beside each one that `changes` may have redirected. The old target stays, since whatever
+/// protects it still counts.
+fn obscure(step: &mut Step, index: usize, changes: &[&Change]) {
+    let mut has_moved = false;
     for folder in [&mut step.start_folder, &mut step.folder] {
-        folder
-            .take_if(|folder| placed.iter().any(|change| change.path.as_ref().is_none_or(|path| holds(path, folder))));
+        let displaces = |change: &&&Change| folder.as_ref().is_some_and(|folder| change.displaces(folder));
+        has_moved |= changes.iter().filter(displaces).any(|change| change.is_removal());
+        folder.take_if(|folder| changes.iter().any(|change| change.step != index && change.displaces(folder)));
     }
     let doubt = |effect: &Effect| {
         let kind = match &effect.kind {
-            EffectKind::Path(touch) if placed.iter().any(|change| change.redirects(touch)) => {
+            EffectKind::Path(touch) if has_moved || changes.iter().any(|change| change.redirects(touch, index)) => {
                 EffectKind::Path(Touch::unknown(touch.access.clone(), touch.target.path()?))
             }
             EffectKind::Repository if step.folder.is_none() => EffectKind::ForeignRepository,
@@ -161,6 +205,28 @@ fn obscure(step: &mut Step, placed: &[&Change]) {
     };
     let doubts: Vec<_> = step.effects.iter().filter_map(doubt).collect();
     step.effects.extend(doubts);
+}
+
+/// How many words of a step name something to move or copy.
+fn sources_of(step: &Step) -> usize {
+    let is_source =
+        |effect: &&Effect| effect.touch().is_some_and(|touch| matches!(touch.access, Access::Move(_) | Access::Read));
+    let mut words: Vec<_> = step.effects.iter().filter(is_source).map(|effect| effect.origin).collect();
+    words.dedup();
+    words.len()
+}
+
+/// Where the ignore files above, in and below `root` lead, for those that are links. `None` if there is no telling.
+fn find_linked_ignore_files(root: &ResolvedPath) -> Option<Vec<Resolution>> {
+    let mut folders: Vec<_> = root.as_path().ancestors().map(Path::to_owned).collect();
+    let start = root.resolve(".", FinalLink::Follow).ok()?;
+    let walked = Walk::new(&start).ignore_files(Some(IgnoreFiles::Ripgrep)).visit(|found| {
+        folders.extend((found.kind == Kind::Folder).then(|| found.path.to_owned()));
+        ControlFlow::Continue(())
+    });
+    walked.ok()?;
+    let files = folders.iter().flat_map(|folder| IGNORE_FILES.map(|name| folder.join(name)));
+    files.filter(|file| file.is_symlink()).map(|link| root.resolve(link, FinalLink::Follow).ok()).collect()
 }
 
 fn holds(outer: &ResolvedPath, inner: &ResolvedPath) -> bool {

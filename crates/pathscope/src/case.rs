@@ -3,6 +3,9 @@
 use std::borrow::Cow;
 use std::path::Path;
 
+use unicode_normalization::UnicodeNormalization;
+
+use crate::probe;
 use crate::raw::{bytes, path_of, split_first};
 
 /// Whether names that differ only in letter case are the same name.
@@ -10,13 +13,16 @@ use crate::raw::{bytes, path_of, split_first};
 pub enum Case {
     /// Names are compared byte for byte.
     Exact,
-    /// Letter case is disregarded.
+    /// Letter case and Unicode form are disregarded.
     Fold,
+    /// As `Fold` for a path whose file system disregards case, such as a Windows drive, and else as `Exact`. A path
+    /// that is not plain ASCII is always folded.
+    OfDisk,
 }
 
 impl Case {
-    /// What this platform's usual file system does.
-    pub const NATIVE: Self = if cfg!(target_os = "macos") { Self::Fold } else { Self::Exact };
+    /// What to use for a restriction on this platform.
+    pub const NATIVE: Self = if cfg!(target_os = "macos") { Self::Fold } else { Self::OfDisk };
 
     /// The part of `path` below `base`, which is empty if the two are equal.
     ///
@@ -30,6 +36,16 @@ impl Case {
             Self::Exact => after_boundary(base, path.strip_prefix(base)?),
             Self::Fold if base.is_ascii() && path.is_ascii() => below_ascii(base, path),
             Self::Fold => below_folded(base, path),
+            Self::OfDisk => self.test(path_of(path), |case| case.below(base, path)),
+        }
+    }
+
+    /// Runs a comparison of `path` with `Exact` or `Fold`. The disk is asked only if the two disagree.
+    pub(crate) fn test<T>(self, path: &Path, compare: impl Fn(Self) -> Option<T>) -> Option<T> {
+        match self {
+            Self::Exact | Self::Fold => compare(self),
+            Self::OfDisk => compare(Self::Exact)
+                .or_else(|| compare(Self::Fold).filter(|_| !bytes(path).is_ascii() || probe::folds_case(path))),
         }
     }
 }
@@ -40,14 +56,15 @@ pub(crate) fn below_ascii<'a>(base: &[u8], path: &'a [u8]) -> Option<&'a [u8]> {
     after_boundary(base, rest).filter(|_| head.eq_ignore_ascii_case(base))
 }
 
-/// Folds text that is not plain ASCII, so that `ſ` and the Kelvin sign compare as `s` and `k`.
+/// Folds text that is not plain ASCII, so that `ſ` and the Kelvin sign compare as `s` and `k`, and an
+/// accent compares alike whether or not it is a character of its own.
 pub(crate) fn fold_unicode(text: &[u8]) -> Cow<'_, [u8]> {
     if text.is_ascii() {
         return Cow::Borrowed(text);
     }
     let mut folded = Vec::with_capacity(text.len());
     for chunk in text.utf8_chunks() {
-        folded.extend(chunk.valid().to_lowercase().to_uppercase().bytes());
+        folded.extend(chunk.valid().to_lowercase().to_uppercase().nfc().collect::<String>().bytes());
         folded.extend(chunk.invalid());
     }
     Cow::Owned(folded)

@@ -13,7 +13,9 @@ mod walk;
 pub use case::Case;
 pub use path::{ResolvedPath, abbreviate_home, derive_scope, expand_tilde};
 pub use probe::Kind;
-pub use project::{GitIndex, Project, Repository};
-pub use protect::{Access, Category, Entry, Hit, Pattern, PatternError, ProtectedPaths, Protection, Reach, Snapshot};
+pub use project::{GitConfig, GitIndex, IgnoredFiles, Project, Repository, WorkTree};
+pub use protect::{
+    Access, Category, Entry, Hit, Pattern, PatternError, ProtectedPaths, Protection, Reach, Snapshot, is_credential,
+};
 pub use resolve::{FinalLink, Resolution, ResolveError};
 pub use walk::{Choice, Found, IgnoreFiles, Walk, WalkError};

@@ -1,8 +1,9 @@
-//! The places that mean something else to each process.
+//! The places that are not what their path says: those that differ for each process, and second mounts.
 
 use std::path::Path;
 
-use crate::raw::{bytes, last_name, split_first};
+use crate::case::below_ascii;
+use crate::raw::{bytes, last_name, path_of, split_first};
 
 /// A place whose meaning to us is not its meaning to the process that will use it. These go by
 /// name, since a descriptor or process that we lack may exist by then.
@@ -31,6 +32,13 @@ impl Magic {
             _ => None,
         }
     }
+}
+
+/// The usual name of a path on the data volume of macOS, which shows `/Users` as `/System/Volumes/Data/Users` too.
+pub(crate) fn without_data_volume(absolute: &Path) -> Option<&Path> {
+    let whole = bytes(absolute);
+    let rest = below_ascii(b"/System/Volumes/Data", whole)?;
+    Some(if rest.is_empty() { Path::new("/") } else { path_of(&whole[whole.len() - rest.len() - 1..]) })
 }
 
 /// Whether an absolute path means the same to every process.

@@ -7,6 +7,8 @@ use std::path::Path;
 use rustix::fs::{FileType, Mode, OFlags};
 use rustix::io::Errno;
 
+use crate::raw::path_of;
+
 /// What is at a path.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Kind {
@@ -52,6 +54,20 @@ pub(crate) fn may_exist(path: &Path) -> bool {
     kind(path) != Ok(Kind::Missing)
 }
 
+/// Whether the file system disregards letter case at `path`: the last name that exists leads to the same file when its
+/// letters are swapped.
+pub(crate) fn folds_case(path: &Path) -> bool {
+    let identity = |path: &Path| rustix::fs::lstat(path).ok().map(|stat| (stat.st_dev, stat.st_ino));
+    let swap = |letter: &u8| if letter.is_ascii_alphabetic() { letter ^ 0x20 } else { *letter };
+    let verdict = path.ancestors().find_map(|part| {
+        let name = part.file_name()?.as_encoded_bytes();
+        let swapped: Vec<_> = name.iter().map(swap).collect();
+        let own = identity(part).filter(|_| swapped != name)?;
+        Some(identity(&part.with_file_name(path_of(&swapped))) == Some(own))
+    });
+    verdict == Some(true)
+}
+
 /// What is at `path`, if one call can prove that no link is on the way.
 #[cfg(target_os = "linux")]
 pub(crate) fn kind_if_link_free(path: &Path) -> Option<Kind> {
@@ -94,10 +110,15 @@ pub(crate) fn is_procfs(_: &Path) -> bool {
     false
 }
 
-/// The contents of a regular file of at most `limit` bytes. A pipe in its place does not block.
-pub(crate) fn read(path: &Path, limit: u64) -> Option<Vec<u8>> {
+/// Opens a file for reading. A pipe in its place does not block.
+pub(crate) fn open(path: &Path) -> Option<File> {
     let flags = OFlags::RDONLY | OFlags::NONBLOCK | OFlags::NOCTTY | OFlags::CLOEXEC;
-    let file = File::from(rustix::fs::open(path, flags, Mode::empty()).ok()?);
+    rustix::fs::open(path, flags, Mode::empty()).ok().map(File::from)
+}
+
+/// The contents of a regular file of at most `limit` bytes.
+pub(crate) fn read(path: &Path, limit: u64) -> Option<Vec<u8>> {
+    let file = open(path)?;
     let size = file.metadata().ok().filter(|meta| meta.is_file() && meta.len() <= limit)?.len();
     let mut contents = Vec::with_capacity(usize::try_from(size).ok()?);
     file.take(size).read_to_end(&mut contents).ok()?;

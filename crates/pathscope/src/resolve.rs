@@ -53,8 +53,12 @@ impl Resolution {
     /// Whether the result could differ once `replaced` is something else: it lies in `replaced`,
     /// or was reached through a link or a `..` there.
     pub fn passes_through(&self, replaced: &ResolvedPath) -> bool {
-        let mut visited = [&self.path].into_iter().chain(&self.trail.links).chain(&self.trail.left);
-        visited.any(|path| Case::NATIVE.below(replaced.as_bytes(), path.as_bytes()).is_some())
+        lies_in(replaced, [&self.path].into_iter().chain(&self.trail.left)) || self.follows_link_in(replaced)
+    }
+
+    /// Whether one of the links that were followed lies in `place`.
+    pub fn follows_link_in(&self, place: &ResolvedPath) -> bool {
+        lies_in(place, self.trail.links.iter())
     }
 
     /// The resolved path, then the name that it has through each link.
@@ -222,6 +226,7 @@ impl Cursor<'_> {
         if Case::NATIVE == Case::Fold {
             self.at = spelled_as_on_disk(&self.at, kind).unwrap_or(self.at);
         }
+        self.trail.aliases.extend(magic::without_data_volume(&self.at).map(Path::to_owned));
         Ok(Resolution { path: ResolvedPath::proven(&self.at), kind, trail: self.trail })
     }
 
@@ -236,6 +241,10 @@ impl Cursor<'_> {
     fn unreadable(&self, errno: rustix::io::Errno) -> ResolveError {
         ResolveError::Unreadable(self.at.clone(), errno.kind())
     }
+}
+
+fn lies_in<'a>(place: &ResolvedPath, mut paths: impl Iterator<Item = &'a ResolvedPath>) -> bool {
+    paths.any(|path| Case::NATIVE.below(place.as_bytes(), path.as_bytes()).is_some())
 }
 
 /// The name that `rest` has below `link`, unless it climbs out again.

@@ -30,6 +30,10 @@ pub enum Effect<'a> {
     Repository,
     /// Runs git in each repository that the index lists as a submodule, which obeys that one's configuration.
     Submodules,
+    /// Has git print or take in files that no word names one by one.
+    GitFiles(Box<GitFiles<'a>>),
+    /// Prints git's settings whose keys start with this text.
+    GitSettings(Value<'a>),
     /// Takes code or its own version from files of the project.
     Configured(&'static Isolation),
     /// Runs code that we cannot see into.
@@ -76,6 +80,43 @@ pub struct Tree<'a> {
     pub roots: Vec<Value<'a>>,
     /// Which entries it takes.
     pub filter: Filter<'a>,
+}
+
+/// Files that git picks by pathspec.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct GitFiles<'a> {
+    /// Where git finds them.
+    pub source: GitSource,
+    /// The operands that git takes for pathspecs if such files exist, and else for revisions.
+    pub revisions_or_pathspecs: Vec<Value<'a>>,
+    /// The operands that are certain to be pathspecs.
+    pub pathspecs: Vec<Value<'a>>,
+    /// Whether no pathspec means the working folder, and not the whole work tree.
+    pub starts_here: bool,
+    /// What has to come before one more pathspec, unless adding one would not narrow the choice.
+    pub separator: Option<&'static str>,
+}
+
+/// Where git finds [files](GitFiles).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum GitSource {
+    /// Among those that it tracks now.
+    Index,
+    /// Among those that it tracks or once tracked.
+    History,
+    /// By the hash of an object, which may be any file that it ever held.
+    AnyObject,
+    /// Among those that it neither tracks nor ignores.
+    Untracked,
+    /// Among all that it does not track.
+    UntrackedOrIgnored,
+}
+
+impl GitFiles<'_> {
+    /// Every file of the repository.
+    pub(crate) fn all(source: GitSource) -> Self {
+        Self { source, revisions_or_pathspecs: Vec::new(), pathspecs: Vec::new(), starts_here: false, separator: None }
+    }
 }
 
 /// How a source reaches its destination.

@@ -70,6 +70,12 @@ fn show_effect(effect: &Effect<'_>, words: &[Arg<'_>]) -> String {
         Effect::Suffixed(access, path, suffix) => format!("{} {path}{suffix}", show_access(*access)),
         Effect::Submodules => "submodules".to_owned(),
         Effect::Repository => "repository".to_owned(),
+        Effect::GitFiles(files) => {
+            let doubtful = files.revisions_or_pathspecs.iter().map(|word| format!(" {word}?"));
+            let words = doubtful.chain(files.pathspecs.iter().map(|word| format!(" {word}")));
+            format!("{:?} files{}", files.source, join(words, ""))
+        }
+        Effect::GitSettings(start) => format!("settings {start}*"),
         Effect::Configured(_) => "configured".to_owned(),
         Effect::Run(Code::Files) => "run".to_owned(),
         Effect::Run(Code::Inline) => "run inline".to_owned(),

@@ -3,24 +3,25 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use effects::{Limit, Touch, Visit};
+use effects::{Touch, Visit};
 use pathscope::{FinalLink, Hit, Kind, Reach, Resolution, ResolvedPath, WalkError};
 use programs::Avoid;
 
 use super::Judge;
-use super::protect::guarded;
+use super::git::unwalked;
+use super::protect::{guarded, matters};
 use crate::{Gap, Reason};
 
 /// Advice with more names than this is no longer a small change to the command.
-const MAX_ADVISED_NAMES: usize = 24;
+pub(super) const MAX_ADVISED_NAMES: usize = 24;
 
 impl Judge<'_> {
     pub(super) fn protect_below(&self, touch: &Touch, root: &Resolution, visit: &Visit, add: &mut impl FnMut(Reason)) {
-        let reach = match self.reach(root, visit, guarded(&touch.access)) {
+        let mut reach = match self.reach(root, visit, guarded(&touch.access)) {
             Ok(reach) => reach,
-            Err(WalkError::Exhausted(_)) => return add(Reason::Exhausted(Limit::Names)),
-            Err(WalkError::Unresolved(error)) => return add(Reason::Malformed(error.to_string())),
+            Err(error) => return add(unwalked(&error)),
         };
+        reach.protected.retain(|hit| matters(hit, &touch.access));
         let mut unwanted: Vec<_> = reach.protected.iter().map(|hit| hit.path.as_path()).collect();
         for (link, target) in reach.escapes.iter().filter(|_| !self.is_confined) {
             add(self.permit_path(&touch.access, target, None, true).unwrap_or_else(|| {
@@ -31,7 +32,7 @@ impl Judge<'_> {
         if let Some(hit) = reach.protected.iter().max_by_key(|hit| hit.protection()).cloned() {
             let only_brushes = !touch.access.changes() && !reach.protected.iter().any(|hit| visit.asks_for(&hit.path));
             let advice = visit.avoid().filter(|_| only_brushes).and_then(|avoid| advice(avoid, &unwanted));
-            add(advice.map_or(Reason::Protected(hit.clone()), |advice| Reason::Brushes { hit, advice }));
+            add(advice.map_or(hit.clone().into(), |advice| Reason::Brushes { hit, advice }));
         }
     }
 

@@ -160,12 +160,25 @@ pub(crate) fn reaches(
     match &effect.kind {
         EffectKind::Path(touch) => touch.target.path().is_some_and(|path| pins(word) || is_within(path)),
         EffectKind::Environment(_) => pins(word),
-        EffectKind::Opaque(_) | EffectKind::ChangeRules => false,
-        _ => true,
+        EffectKind::Opaque(_) | EffectKind::ChangeRules | EffectKind::ShowsCredential(_) => false,
+        EffectKind::Repository
+        | EffectKind::GitFiles(_)
+        | EffectKind::Run(_)
+        | EffectKind::ForeignRepository
+        | EffectKind::Configured(_)
+        | EffectKind::ChangedEnvironment(_)
+        | EffectKind::Network
+        | EffectKind::Fetch(_)
+        | EffectKind::Unknown(..) => true,
     }
 }
 
 impl<'a> Covers<'a> {
+    /// Whether one of the grants spells the very word that causes `effect`.
+    pub(super) fn spell(&self, effect: &Effect) -> bool {
+        matches!(effect.origin, Origin::Word(word) if word > 0 && self.found.iter().any(|cover| cover.pins(word)))
+    }
+
     pub(super) fn ruling(&self, effect: &Effect, judge: &Judge<'a>) -> Reason {
         let cite = |rule| judge.rules.cite(rule);
         match (self.found.iter().find(|cover| cover.reaches(effect, judge)), self.found.first(), self.refused) {

@@ -2,6 +2,7 @@
 
 mod below;
 mod cover;
+mod git;
 mod permit;
 mod protect;
 mod rules;
@@ -96,7 +97,11 @@ impl Judgement {
             engine,
             run,
             rules,
-            protection: engine.settings.protected_paths().snapshot(engine.project()),
+            protection: engine
+                .settings
+                .protected_paths()
+                .snapshot(engine.project())
+                .with_search_path(engine.inherited.search_path()),
             steps: &steps,
             names: &names,
             tool,
@@ -139,12 +144,26 @@ impl Judge<'_> {
         for (number, effect) in step.effects.iter().enumerate() {
             let mut add = |reason| add(reason, Some(number));
             match &effect.kind {
-                EffectKind::Path(touch) => self.protect(touch, &mut add),
+                EffectKind::Path(touch) => self.protect(touch, &mut |reason| {
+                    if !self.is_lifted_by_own_grant(&reason, index, effect) {
+                        add(reason);
+                    }
+                }),
+                EffectKind::GitFiles(selection) => self.protect_git_files(selection, &mut add),
                 EffectKind::Fetch(host) => {
                     self.rules.fetch_restriction(host, step.folder.as_ref()).into_iter().for_each(&mut add);
                 }
                 EffectKind::ChangeRules => add(Reason::ChangesRules),
-                _ => {}
+                EffectKind::Repository
+                | EffectKind::ShowsCredential(_)
+                | EffectKind::Run(_)
+                | EffectKind::ForeignRepository
+                | EffectKind::Configured(_)
+                | EffectKind::ChangedEnvironment(_)
+                | EffectKind::Network
+                | EffectKind::Environment(_)
+                | EffectKind::Unknown(..)
+                | EffectKind::Opaque(_) => {}
             }
             add(self.permit(step, effect, || covers.get_or_init(|| self.covers(index))));
         }

@@ -1,8 +1,10 @@
 //! What lets an effect through: a declared scope, the mode, or a grant.
 
+use std::path::Path;
+
 use effects::{Access, Effect, EffectKind, Step, Touch};
-use grants::Request;
-use pathscope::{Kind, ResolvedPath};
+use grants::{Request, Rule};
+use pathscope::{FinalLink, Kind, ResolvedPath};
 use subjects::{FileTool, Tool};
 
 use super::Judge;
@@ -21,6 +23,8 @@ impl<'a> Judge<'a> {
                 self.run.scope.as_ref().map(|scope| ruling_of_scope(scope, step, touch))
             }
             EffectKind::Repository => Some(Reason::ReadOnly),
+            EffectKind::GitFiles(selection) => (!self.may_hide_forbidden_file(selection)).then_some(Reason::ReadOnly),
+            EffectKind::ShowsCredential(_) => None,
             EffectKind::Configured(isolation) if self.run.applies_environment && !isolation.environment.is_empty() => {
                 Some(Reason::Isolated)
             }
@@ -31,12 +35,39 @@ impl<'a> Judge<'a> {
                 let allowance = |folder| self.rules.allowance(Request::Web(&Tool::WebFetch, Some(host)), folder);
                 step.folder.as_ref().and_then(allowance).map(|rule| self.rules.granted(rule))
             }
-            _ => None,
+            EffectKind::Run(_)
+            | EffectKind::ForeignRepository
+            | EffectKind::Configured(_)
+            | EffectKind::ChangedEnvironment(_)
+            | EffectKind::Network
+            | EffectKind::Environment(_)
+            | EffectKind::ChangeRules
+            | EffectKind::Unknown(..)
+            | EffectKind::Opaque(_) => None,
         };
         by_itself.unwrap_or_else(|| match (covers().ruling(effect, self), self.whole.literal) {
             (Reason::NotCovered(_), Some(literal)) => self.rules.granted(literal),
+            (Reason::NotCovered(Gap::NoGrant), _) if matches!(effect.kind, EffectKind::GitFiles(_)) => {
+                Reason::NotCovered(Gap::UnseenHistory)
+            }
             (reason, _) => reason,
         })
+    }
+
+    /// Whether `reason` only asks for a grant on the very place that `effect` writes, and there is one.
+    pub(super) fn is_lifted_by_own_grant(&self, reason: &Reason, step: usize, effect: &Effect) -> bool {
+        let Reason::NotCovered(Gap::NeedsOwnGrant(hit)) = reason else { return false };
+        let resolve = |path: &Path| ResolvedPath::root().resolve(path, FinalLink::Follow).ok();
+        let is_on_the_place = |rule: &Rule| {
+            let scope = rule.scope.path().and_then(resolve);
+            scope.is_some_and(|scope| self.protection.check(&scope, pathscope::Access::Write).is_some())
+        };
+        let tools = self.tool.map_or([FileTool::Create, FileTool::Edit], |tool| [tool; 2]);
+        let has_path_grant = resolve(&hit.path).is_some_and(|place| {
+            let allowance = |tool| self.rules.allowance(Request::Tool(&Tool::File(tool)), place.path());
+            tools.into_iter().filter_map(allowance).any(is_on_the_place)
+        });
+        has_path_grant || self.whole.literal.is_some() || self.covers(step).spell(effect)
     }
 
     fn permit_touch(&self, touch: &Touch) -> Option<Reason> {

@@ -1,7 +1,7 @@
 //! Protected paths and restrictions on paths, for the path that an access names.
 
 use effects::{Access, Touch};
-use pathscope::{Hit, Kind};
+use pathscope::{Hit, Kind, Protection};
 use subjects::FileTool;
 
 use super::Judge;
@@ -28,8 +28,13 @@ impl Judge<'_> {
         // No repository holds a copy of a secret, so to lose one is as grave as to show it.
         let is_lost = touch.access.changes() && target.kind() == Kind::File;
         let lost = is_lost.then(|| self.protection.check(target, pathscope::Access::Read)).flatten();
-        if let Some(hit) = named.chain(brought.into_iter().flatten()).chain(lost).max_by_key(Hit::protection) {
-            return add(Reason::Protected(hit));
+        let hits = named.chain(brought.into_iter().flatten()).chain(lost).filter(|hit| matters(hit, &touch.access));
+        if let Some(hit) = hits.max_by_key(Hit::protection) {
+            let is_final = hit.protection() > Protection::OwnGrant;
+            add(hit.into());
+            if is_final {
+                return;
+            }
         }
         if is_folder && (touch.visit.is_some() || matches!(touch.access, Access::Delete | Access::Move(_))) {
             for &tool in self.tools_for(touch) {
@@ -56,6 +61,11 @@ impl Judge<'_> {
             (Access::Mention, _) => &[FileTool::Read, FileTool::Edit],
         }
     }
+}
+
+/// An empty folder runs nothing, and a program that is merely pointed at a script most likely runs or checks it.
+pub(super) fn matters(hit: &Hit, access: &Access) -> bool {
+    hit.protection() > Protection::OwnGrant || !matches!(access, Access::CreateFolder | Access::Mention)
 }
 
 /// The protections that an access is up against. Moving a secret to a plain name is as good as reading it.

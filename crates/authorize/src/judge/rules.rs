@@ -2,7 +2,7 @@
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use grants::{Match, Request, Rule, RuleSet, Timestamp};
@@ -89,6 +89,25 @@ impl<'a> Rules<'a> {
         let below =
             |set: &'a RuleSet| set.restrictions_below(&Tool::File(tool), &self.engine.rule_path(folder), self.now);
         self.restricting().flat_map(below).max().map(|found| Reason::MaybeRestricted(self.cite(found.rule)))
+    }
+
+    /// The ruling on a file tool's work at `name`, which need not exist.
+    pub(super) fn name_restriction(self, tool: FileTool, name: &Path) -> Option<Reason> {
+        let twin = self.engine.project().map(|project| project.in_main_root(name));
+        self.strongest(Request::Tool(&Tool::File(tool)), [name].into_iter().chain(twin.as_deref()).map(Some))
+    }
+
+    /// The places at and below `root` where a file tool's work is restricted.
+    pub(super) fn restricted_places(self, tool: FileTool, root: &Path) -> Vec<PathBuf> {
+        if self.restricts_nothing() {
+            return Vec::new();
+        }
+        let twin = self.engine.project().map_or(root.into(), |project| project.in_main_root(root));
+        let below = self.restricting().flat_map(|set| set.restrictions_below(&Tool::File(tool), &twin, self.now));
+        // A rule's folder may be a link, and then there is only the root to go by.
+        let rest = |found: Match<'a>| found.rule.scope.path().and_then(|scope| scope.strip_prefix(&twin).ok());
+        let places = below.map(|found| rest(found).map_or_else(|| root.to_owned(), |rest| root.join(rest)));
+        places.chain(self.name_restriction(tool, root).map(|_| root.to_owned())).collect()
     }
 
     fn restricts_nothing(self) -> bool {

@@ -10,7 +10,7 @@ use programs::{Code, Widening};
 use subjects::{Subject, Tool};
 
 use crate::judge::runs_a_file;
-use crate::{Action, Engine, Gap, Judgement, Reason, Request, Verdict};
+use crate::{Action, Engine, Finding, Gap, Judgement, Reason, Request, Verdict};
 
 /// More grants than this cannot be read through at a prompt.
 const MAX_GRANTS: usize = 32;
@@ -62,11 +62,14 @@ impl Suggester<'_> {
             Reason::NotCovered(gap) => Some((gap, self.judgement.effect_of(finding)?)),
             _ => None,
         });
-        let gaps: Vec<_> = gaps.collect();
+        let mut gaps: Vec<_> = gaps.collect();
+        // A grant on the very place covers the write as a whole, and none on the folder around it is needed.
+        gaps.dedup_by(|(_, next), (gap, effect)| matches!(gap, Gap::NeedsOwnGrant(_)) && std::ptr::eq(*next, *effect));
         let needs_command = gaps.iter().any(|(_, effect)| !self.has_grant_of_its_own(step, effect));
         let command = if needs_command { Some(self.command_grant(index)?) } else { None };
         for (gap, effect) in gaps {
             match (gap, &effect.kind) {
+                (Gap::NeedsOwnGrant(hit), EffectKind::Path(touch)) => self.add(self.own_grant(hit, touch)?)?,
                 (Gap::Escape(_, target), EffectKind::Path(touch)) => {
                     self.add(self.path_grant(&touch.access, target, true)?)?;
                 }
@@ -96,6 +99,7 @@ impl Suggester<'_> {
         let is_one_line = !text.contains('\n');
         let is_storable = |effect: &Effect| match &effect.kind {
             EffectKind::Environment(name) => name.as_deref().is_some_and(|name| !subjects::names_secret(name)),
+            EffectKind::ShowsCredential(_) => false,
             EffectKind::Opaque(construct) => !matches!(construct, Construct::Evaluation | Construct::Function),
             EffectKind::Path(touch) => touch.target.path().is_some() || !touch.access.changes() || is_one_line,
             kind => !matches!(kind, EffectKind::Run(Code::Inline)),
@@ -109,7 +113,10 @@ impl Suggester<'_> {
                     .is_none_or(|invocation| !subjects::holds_secret(invocation.environment(), invocation.words()))
         };
         let has_here_document = text.replace("<<<", "").contains("<<");
-        !has_here_document && self.judgement.steps().iter().all(is_plain)
+        let needs_own_grant = |finding: &Finding| matches!(finding.reason, Reason::NotCovered(Gap::NeedsOwnGrant(_)));
+        !has_here_document
+            && !self.judgement.findings().iter().any(needs_own_grant)
+            && self.judgement.steps().iter().all(is_plain)
     }
 
     /// The project if `folder` is in it, or else that folder, unless it is home or above.

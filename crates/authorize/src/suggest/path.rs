@@ -4,7 +4,7 @@ use std::path::Path;
 
 use effects::{Access, Step, Touch};
 use grants::{Rule, Scope};
-use pathscope::{Kind, Project, ResolvedPath};
+use pathscope::{Category, Hit, Kind, Project, ResolvedPath};
 use subjects::{Capability, FileTool, Subject, Tool};
 
 use super::{Suggester, allow};
@@ -65,6 +65,19 @@ impl Suggester<'_> {
         }
     }
 
+    /// A grant on one file that runs later. None is suggested for a program on `PATH`.
+    pub(super) fn own_grant(&self, hit: &Hit, touch: &Touch) -> Option<Rule> {
+        let path = touch.target.path().filter(|path| {
+            hit.entry.category() == Category::RunsLater && touch.visit.is_none() && self.is_reserved(path)
+        })?;
+        Some(allow(Subject::Tool(Tool::Capability(Capability::WriteTree)), self.scope_at(path)?))
+    }
+
+    fn is_reserved(&self, path: &ResolvedPath) -> bool {
+        let protection = self.engine.settings().protected_paths().snapshot(self.engine.project());
+        protection.check_file_name(path.as_path(), pathscope::Access::Write).is_some()
+    }
+
     /// A grant on the folder around `path`, or on the path itself where that folder is too wide.
     pub(super) fn path_grant(&self, access: &Access, path: &ResolvedPath, is_folder: bool) -> Option<Rule> {
         let folder = if is_folder { Some(path.clone()) } else { path.parent() };
@@ -88,7 +101,9 @@ impl Suggester<'_> {
     fn is_too_wide(&self, path: &ResolvedPath) -> bool {
         let home = self.engine.home();
         let name = path.relative_to(home).unwrap_or(path.as_path());
-        path.contains(home) || SHARED_FOLDERS.iter().any(|shared| name == Path::new(shared))
+        // A grant on one device would be fine, but a name such as `/dev/sdb` means another disk tomorrow.
+        let is_device = name.starts_with("/dev") && !name.parent().is_some_and(|folder| folder.starts_with("/dev/shm"));
+        path.contains(home) || is_device || SHARED_FOLDERS.iter().any(|shared| name == Path::new(shared))
     }
 
     /// The project's top-level folder that `folder` is in, such as `src`, or else the folder itself. Hidden ones hold

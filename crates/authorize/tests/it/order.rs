@@ -88,7 +88,7 @@ fn ask_rules_and_fresh_confirmations_pass_every_allowance() {
         ("git push", "force"),
         ("wc src/a.rs", "force"),
         ("@edit src/a.rs", "force"),
-        ("git add .", "allow"),
+        ("git add src", "allow"),
     ]);
     let fresh = Request { needs_fresh_confirmation: true, ..Request::shell("ls") };
     assert_eq!(verdict(&world.engine.decide(&fresh, &world.run).unwrap()), "force");

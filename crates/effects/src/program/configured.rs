@@ -22,7 +22,7 @@ impl Draft<'_, '_, '_> {
         let is_shim = |folder: &PathBuf| holds_shims(folder) && folder.join(self.words[0].start()).exists();
         if self.meaning.is_probe
             || self.meaning.effects.iter().any(is_configured)
-            || self.walker.context.inherited.path().iter().any(is_shim)
+            || self.walker.context.inherited.search_path().iter().any(is_shim)
         {
             for kind in &VERSION_FILES {
                 self.configured_unless(&kind.isolation, |file| kind.is_harmless(file));

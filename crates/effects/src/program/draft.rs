@@ -26,22 +26,16 @@ impl Draft<'_, '_, '_> {
         self.effects.push(Effect { kind, origin: Origin::Word(word), span: self.spans[word] });
     }
 
-    pub(super) fn gather(
-        &mut self,
-        invocation: &Invocation<'_>,
-        launcher: Launcher,
-        is_shadowed: bool,
-    ) -> Result<(), Limit> {
+    pub(super) fn gather(&mut self, invocation: &Invocation<'_>, launcher: Launcher) -> Result<(), Limit> {
         let is_builtin = launcher == Launcher::Shell
             && matches!(invocation.program(), Some("echo" | "printf" | "true" | "false" | ":" | "test" | "[" | "pwd"));
         if !is_builtin {
             self.check_environment(invocation.environment());
         }
-        if is_shadowed && !is_builtin {
-            self.add(EffectKind::Run(Code::Files), 0);
-        }
-        if let Some(file) = invocation.program().filter(|program| program.contains('/')) {
-            self.check_program_file(file);
+        match invocation.program() {
+            Some(file) if file.contains('/') => self.check_program_file(file),
+            Some(name) if !is_builtin => self.check_search_path(name),
+            _ => {}
         }
         for &folder in &self.meaning.folders {
             self.enter(folder);
@@ -79,6 +73,8 @@ impl Draft<'_, '_, '_> {
             // What runs code anyway needs its grant, whatever it obeys.
             Described::Repository | Described::Configured(_) if self.runs_code() => {}
             Described::Repository => self.repository(),
+            Described::GitFiles(files) => self.git_files(files),
+            Described::GitSettings(start) => self.git_settings(*start),
             Described::Configured(isolation) => self.configured(isolation),
             Described::Run(code) => self.add(EffectKind::Run(*code), 0),
             Described::Network => self.add(EffectKind::Network, 0),

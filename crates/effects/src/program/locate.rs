@@ -1,7 +1,5 @@
 //! Which file a program's name stands for.
 
-use std::path::Path;
-
 use pathscope::{FinalLink, Kind, ResolvedPath};
 use programs::spelling::last_component;
 use subjects::{ProgramFacts, ProgramFile, RouteFacts};
@@ -18,26 +16,9 @@ impl<'a> Locator<'a> {
         Self { context, folder }
     }
 
-    /// Whether `PATH` may find this bare name among files that the project brings, as in `.venv/bin`.
-    pub(super) fn is_shadowed(&self, name: &str) -> bool {
-        let roots = self.context.project.map(|project| [project.root().as_path(), project.main_root().as_path()]);
-        let is_below = |entry: &Path, root: &Path| {
-            entry.as_os_str().as_encoded_bytes().starts_with(root.as_os_str().as_encoded_bytes())
-                && entry.starts_with(root)
-        };
-        !name.contains('/')
-            && self.context.inherited.path().iter().any(|entry| match self.folder {
-                _ if entry.is_absolute() => {
-                    roots.iter().flatten().any(|root| is_below(entry, root)) && entry.join(name).exists()
-                }
-                Some(folder) => folder.as_path().join(entry).join(name).exists(),
-                None => true,
-            })
-    }
-
-    fn on_path(&self, name: &str) -> Option<ResolvedPath> {
+    pub(super) fn on_path(&self, name: &str) -> Option<ResolvedPath> {
         let root = ResolvedPath::root();
-        let mut found = self.context.inherited.path().iter().filter_map(|entry| {
+        let mut found = self.context.inherited.search_path().iter().filter_map(|entry| {
             let base = if entry.is_absolute() { &root } else { self.folder? };
             base.resolve(entry.join(name), FinalLink::Follow).ok()
         });

@@ -3,12 +3,14 @@
 mod configured;
 mod draft;
 mod inner;
+mod links;
 mod locate;
 mod names;
 mod order;
 mod output;
 mod paths;
 mod project;
+mod search_path;
 mod transfer;
 mod versions;
 
@@ -70,7 +72,6 @@ impl Walker<'_> {
         let args = std::mem::take(&mut launch.words.args);
         let called_as = args.first().filter(|program| program.start().starts_with('/')).cloned();
         let invocation = Invocation::new(std::mem::take(&mut launch.environment), args, &locator);
-        let is_shadowed = invocation.program().is_some_and(|name| locator.is_shadowed(name));
         let program_path = called_as.filter(|_| invocation.program().is_some_and(|name| !name.contains('/')));
         let meaning = invocation.meaning();
 
@@ -82,7 +83,7 @@ impl Walker<'_> {
             folder: start_folder.clone(),
             effects: std::mem::take(&mut launch.effects),
         };
-        draft.gather(&invocation, launch.launcher, is_shadowed)?;
+        draft.gather(&invocation, launch.launcher)?;
         draft.check_glob_order(&launch.words);
         let (printed, form) = (draft.printed(&launch), draft.form());
         let Draft { folder, mut effects, .. } = draft;

@@ -12,8 +12,9 @@ use crate::walk::Stream;
 
 impl Draft<'_, '_, '_> {
     pub(super) fn printed(&mut self, launch: &Launch) -> Stream {
-        let is_plain =
-            self.effects.iter().all(|effect| matches!(effect.kind, EffectKind::Path(_) | EffectKind::Repository));
+        let is_plain = self.effects.iter().all(|effect| {
+            matches!(effect.kind, EffectKind::Path(_) | EffectKind::Repository | EffectKind::GitFiles(_))
+        });
         let text_of =
             |path: Option<&Path>| path.and_then(Path::to_str).map_or(Stream::Unknown, |text| Stream::Text(text.into()));
         match (&self.meaning.output, &launch.input) {

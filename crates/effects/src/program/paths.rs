@@ -13,8 +13,11 @@ use crate::{Access, EffectKind, Origin, Target, Touch, Visit};
 
 impl Draft<'_, '_, '_> {
     pub(super) fn tree(&mut self, access: programs::Access, tree: &Tree<'_>) -> Result<(), Limit> {
-        if tree.filter.ignores.is_some() {
-            self.walker.assume(Assumption::SameIgnores);
+        let roots = tree.roots.iter().filter(|_| tree.filter.ignores.is_some()).filter_map(|root| root.text());
+        for root in roots {
+            if let Some(Target::Resolved(root)) = Target::resolve(self.folder.as_ref(), root, FinalLink::Follow) {
+                self.walker.assume(Assumption::SameIgnores(root.into_path()));
+            }
         }
         let filter = Arc::new(tree.filter.clone().into_owned());
         tree.roots.iter().try_for_each(|&root| self.touch(access, root, Some(&filter)))

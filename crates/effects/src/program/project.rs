@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use pathscope::{FinalLink, Kind, Project, Repository, ResolvedPath};
+use pathscope::{FinalLink, GitConfig, Kind, Project, Repository, ResolvedPath};
+use programs::{GitFiles, GitSource, Value};
 
 use super::Draft;
 use crate::budget::Limit;
 use crate::stale::Assumption;
-use crate::{Access, EffectKind};
+use crate::{Access, EffectKind, GitSelection};
 
 impl Draft<'_, '_, '_> {
     pub(super) fn repository(&mut self) {
@@ -25,6 +26,31 @@ impl Draft<'_, '_, '_> {
         }
     }
 
+    pub(super) fn git_files(&mut self, files: &GitFiles<'_>) {
+        // Without a work tree, git either fails or reads a repository that is judged as a foreign one.
+        let Some((top, folder)) = self.work_tree().or_else(|| self.top_around_storage()).zip(self.folder.clone())
+        else {
+            return;
+        };
+        let selection = GitSelection::new(files, top, &folder);
+        if files.source == GitSource::Untracked {
+            self.walker.assume(Assumption::SameIgnores(selection.top.clone()));
+        }
+        self.add(EffectKind::GitFiles(Box::new(selection)), 0);
+    }
+
+    pub(super) fn git_settings(&mut self, key_start: Value<'_>) {
+        let place = self.walker.context.project.zip(self.folder.as_ref());
+        let config = place.and_then(|(project, folder)| project.work_tree_at(folder)).map(|tree| tree.config());
+        let start = key_start.start().to_lowercase();
+        let mut shown = config.iter().flat_map(GitConfig::settings).filter(|(key, _)| key.starts_with(&start));
+        if let Some((key, _)) = shown.find(|(key, value)| pathscope::is_credential(key, value)) {
+            // The middle part of a key may be the address that holds the password.
+            let section = key.split('.').next().unwrap_or_default();
+            self.add(EffectKind::ShowsCredential(format!("git's `{section}` settings")), 0);
+        }
+    }
+
     pub(super) fn read_without_repository(&mut self) -> Result<(), Limit> {
         if self.meaning.reads_operands_without_repository && self.work_tree().is_none() {
             for &operand in &self.meaning.operands {
@@ -32,6 +58,12 @@ impl Draft<'_, '_, '_> {
             }
         }
         Ok(())
+    }
+
+    /// The folder that holds the `.git` in which the program runs.
+    fn top_around_storage(&self) -> Option<ResolvedPath> {
+        let mut above = std::iter::successors(self.folder.clone(), ResolvedPath::parent);
+        above.find(|folder| folder.as_path().ends_with(".git"))?.parent()
     }
 
     /// The nearest folder with a `.git`, unless the program runs inside that.

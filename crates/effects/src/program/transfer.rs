@@ -21,8 +21,10 @@ impl Draft<'_, '_, '_> {
                 self.add(EffectKind::Path(Touch::unknown(access.clone(), &self.words[word])), word);
                 continue;
             };
-            if how == Transfer::SymbolicLink {
-                self.link_target(&path, from);
+            match how {
+                Transfer::SymbolicLink => self.new_link(&path, from),
+                Transfer::Move | Transfer::HardLink | Transfer::CopyTree(_) => self.relocated_links(from, &path)?,
+                Transfer::Copy => {}
             }
             // A link that is already there may be written through, or replaced.
             let replaced = Target::resolve(self.folder.as_ref(), &path, FinalLink::Keep);
@@ -53,16 +55,6 @@ impl Draft<'_, '_, '_> {
                 }
                 Ok(())
             }
-        }
-    }
-
-    /// A link shows its target to whatever comes by later, such as a granted build.
-    fn link_target(&mut self, link: &str, target: Value<'_>) {
-        match target.text().zip(Path::new(link).parent()) {
-            Some((text, folder)) => {
-                self.touch_text(Access::Read, &folder.join(text).to_string_lossy(), target.word, None);
-            }
-            None => self.add(EffectKind::Path(Touch::unknown(Access::Read, target)), target.word),
         }
     }
 

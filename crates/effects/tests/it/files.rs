@@ -39,7 +39,7 @@ fn programs() {
         ("cp a.md src", "cp a.md src [write src/a.md, read a.md]"),
         ("mv src/ odd", "mv src/ odd [place odd/src, move src to odd/src]"),
         ("cp -R src/ odd", "cp -R src/ odd [place odd, read src/**, place odd/src, read src/**]"),
-        ("git diff a.md B.md", "git diff a.md B.md [repository, read a.md, read B.md]"),
+        ("git diff a.md B.md", "git diff a.md B.md [repository, read a.md, read B.md, Index files]"),
         ("git -C away diff f .", "git -C away diff f . @~/other [enter ~/other, repository, read ~/other, read ~/other/f, read ~/other, read ~/other/f/**, read ~/other/**]"),
     ]);
 }

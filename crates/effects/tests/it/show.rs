@@ -37,6 +37,8 @@ impl Scratch {
     fn effect(&self, kind: &EffectKind) -> String {
         match kind {
             EffectKind::Path(touch) => self.touch(touch),
+            EffectKind::GitFiles(files) => format!("{:?} files", files.source),
+            EffectKind::ShowsCredential(place) => format!("credential in {place}"),
             EffectKind::Repository => "repository".to_owned(),
             EffectKind::Run(_) => "run".to_owned(),
             EffectKind::ForeignRepository => "foreign repository".to_owned(),

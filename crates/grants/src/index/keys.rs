@@ -122,11 +122,12 @@ fn of_pattern(pattern: &Pattern) -> Key {
     of_words(pattern.environment(), fixed).last().unwrap_or(Key::START)
 }
 
-/// A key for the root, then for each folder down to `path`. Letter case plays no part in them.
+/// A key for the root, then for each folder down to `path`. Letter case and Unicode form play no part
+/// in them, so all names that are not plain ASCII share one.
 fn of_folders(path: &Path) -> impl Iterator<Item = Key> {
     let bytes = path.as_os_str().as_bytes();
     bytes.strip_suffix(b"/").unwrap_or(bytes).split(|&byte| byte == b'/').scan(Key::START, |key, name| {
-        let folded = name.iter().filter(|byte| byte.is_ascii()).map(u8::to_ascii_lowercase);
+        let folded = if name.is_ascii() { name } else { &[] }.iter().map(u8::to_ascii_lowercase);
         *key = key.then(folded.fold(0_u64, |sum, byte| sum.wrapping_mul(131).wrapping_add(byte.into())));
         Some(*key)
     })

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use rustix::io::Errno;
 
-use super::GitIndex;
+use super::{GitConfig, GitIndex};
 use crate::path::ResolvedPath;
 use crate::probe;
 use crate::raw::path_of;
@@ -24,7 +24,7 @@ pub(super) struct Storage {
     /// Holds this checkout's `HEAD` and index.
     pub(super) private: ResolvedPath,
     /// Holds the configuration and objects, which worktrees share.
-    common: ResolvedPath,
+    pub(super) common: ResolvedPath,
     /// Whether `.git` is a symbolic link, which nothing can vouch for by pointing back.
     is_borrowed: bool,
 }
@@ -82,13 +82,15 @@ impl Checkout {
 }
 
 impl Storage {
-    /// The value of the last setting named `key` in the configuration, whatever its section.
-    pub(super) fn setting(&self, key: &str) -> Option<Vec<u8>> {
-        let config = probe::read(&self.common.as_path().join("config"), MAX_TEXT)?;
-        config.rsplit(|&byte| byte == b'\n').find_map(|line| {
-            let value = line.trim_ascii().strip_prefix(key.as_bytes())?.trim_ascii().strip_prefix(b"=")?;
-            Some(value.trim_ascii().to_vec())
-        })
+    /// All the settings that git may obey here, for the user whose home is `home`.
+    pub(super) fn config(&self, home: &ResolvedPath) -> GitConfig {
+        let folders = [self.common.as_path(), self.private.as_path()];
+        GitConfig::load(home, &folders[..=usize::from(self.common != self.private)])
+    }
+
+    /// The value of one of the settings that say how the repository is laid out. Git reads those from one file alone.
+    pub(super) fn layout_setting(&self, key: &str) -> Option<String> {
+        GitConfig::of_file(&self.common.as_path().join("config")).value(key).map(str::to_owned)
     }
 
     fn inside(top: &ResolvedPath) -> Option<Self> {
@@ -117,7 +119,7 @@ impl Storage {
     }
 
     fn configured_top(&self) -> Option<ResolvedPath> {
-        self.common.resolve_folder(path_of(&self.setting("worktree")?)).ok()
+        self.common.resolve_folder(self.layout_setting("core.worktree")?).ok()
     }
 
     fn linked_worktrees(&self) -> impl Iterator<Item = ResolvedPath> {

@@ -1,6 +1,7 @@
 //! A reader for the names in git's index, versions 2 to 4 (see `gitformat-index(5)`).
 
 use std::fs;
+use std::io::Read;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -61,6 +62,18 @@ impl GitIndex {
         (!self.is_split && !self.is_sparse).then(|| self.names.iter().chain(&self.intended).map(|name| self.name(name)))
     }
 
+    /// The names that were added with `git add -N`.
+    pub(super) fn announced(&self) -> impl Iterator<Item = &Path> {
+        self.intended.iter().map(|name| self.name(name))
+    }
+
+    /// Version 2 has no room for the flag of `git add -N`, and git keeps to that version while it can.
+    pub(super) fn may_hold_announced(checkout: &Checkout) -> bool {
+        let file = checkout.storage.as_ref().and_then(|storage| probe::open(&storage.private.as_path().join("index")));
+        let mut header = [0; 8];
+        file.is_some_and(|mut file| file.read_exact(&mut header).is_ok() && header != *b"DIRC\0\0\0\x02")
+    }
+
     pub(super) fn read(checkout: &Checkout) -> Option<Self> {
         let file = checkout.storage.as_ref()?.private.as_path().join("index");
         // A new repository has no index until something is added.
@@ -112,7 +125,8 @@ impl GitIndex {
 
     fn of(checkout: &Checkout, data: &[u8]) -> Option<Self> {
         let storage = checkout.storage.as_ref()?;
-        let hash_len = if storage.setting("objectformat").as_deref() == Some(b"sha256") { 32 } else { 20 };
+        let hash_len =
+            if storage.layout_setting("extensions.objectformat").as_deref() == Some("sha256") { 32 } else { 20 };
         let mut index = Self::empty(checkout);
         index.parse(data, hash_len)?;
         Some(index)

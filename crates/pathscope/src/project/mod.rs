@@ -1,14 +1,20 @@
 //! The project: its root, its worktrees and its repository.
 
 mod checkout;
+mod config;
 mod index;
+mod obeyed;
+mod work_tree;
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::Path;
 
 use self::checkout::Checkout;
+pub use self::config::GitConfig;
 pub use self::index::GitIndex;
+pub(crate) use self::obeyed::Obeyed;
+pub use self::work_tree::{IgnoredFiles, WorkTree};
 use crate::path::ResolvedPath;
 use crate::raw::join;
 use crate::{Case, probe};
@@ -142,6 +148,11 @@ impl Project {
     /// [the project's own](Repository::Own) and its index can be read.
     pub fn index_at(&self, path: &ResolvedPath) -> Option<GitIndex> {
         GitIndex::read(&self.own_checkout_of(path)?)
+    }
+
+    /// The checkout that holds `path`, if its repository is [the project's own](Repository::Own).
+    pub fn work_tree_at(&self, path: &ResolvedPath) -> Option<WorkTree> {
+        Some(WorkTree::new(self.own_checkout_of(path)?, self.home.clone()))
     }
 
     /// Whether git tracks the file at `path`. For several files, read the [index](Self::index_at) once.

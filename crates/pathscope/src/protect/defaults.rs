@@ -1,5 +1,8 @@
-//! The built-in entries, and how a name is matched against them.
+//! How a name is matched against the built-in entries.
 
+use std::path::Path;
+
+use super::contents::Telltale;
 use super::{Access, Category, Entry};
 use crate::case::below_ascii;
 use crate::probe::Kind;
@@ -23,78 +26,35 @@ pub(super) enum Place {
     Root,
     /// In any folder.
     Anywhere,
-    /// In any folder, as the name of a file. One `*` may stand at either end.
+    /// In any folder, as the name of a file. One `*` may stand in it.
     FileName,
+    /// As `FileName`, if the file shows this sign of a secret and lies in no public folder.
+    KeyFile(Telltale),
+    /// In a repository's storage, if the file holds a credential.
+    GitSettings,
     /// In the folder of any process.
     Process,
 }
 
-/// Those that deny come first.
-#[rustfmt::skip]
-pub(super) static GROUPS: &[Group] = &[
-    group(Category::Floor, Place::Anywhere, &[".hallpass"]),
-    group(Category::Credentials, Place::Home, &[
-        ".aws", ".azure", ".config/BraveSoftware", ".config/chromium", ".config/doctl", ".config/gcloud",
-        ".config/github-copilot", ".config/glab-cli", ".config/google-chrome", ".config/microsoft-edge",
-        ".config/op", ".config/rclone", ".config/sops/age", ".gnupg", ".kube", ".local/share/keyrings", ".mozilla",
-        ".password-store", ".ssh", "Library/Application Support/BraveSoftware",
-        "Library/Application Support/Firefox", "Library/Application Support/Google/Chrome",
-        "Library/Application Support/Microsoft Edge", "Library/Cookies", "Library/Keychains", "Library/Safari",
-    ]),
-    // Some of these lie in the folders above, and are here because they are often links themselves.
-    group(Category::Credentials, Place::HomeFile, &[
-        ".aws/credentials", ".bash_history", ".cache/huggingface/stored_tokens", ".cache/huggingface/token",
-        ".cargo/credentials", ".cargo/credentials.toml", ".claude/.credentials.json", ".codex/auth.json",
-        ".config/gh/hosts.yml", ".config/git/credentials", ".docker/config.json", ".gem/credentials",
-        ".gemini/oauth_creds.json", ".git-credentials", ".kube/config", ".local/share/fish/fish_history",
-        ".local/share/opencode/auth.json", ".m2/settings.xml", ".mysql_history", ".netrc", ".npmrc", ".pgpass",
-        ".psql_history", ".pypirc", ".python_history", ".ssh/id_ed25519", ".ssh/id_rsa",
-        ".terraform.d/credentials.tfrc.json", ".vault-token", ".zsh_history",
-    ]),
-    group(Category::Credentials, Place::Process, &["environ"]),
-    group(Category::EnvFiles, Place::FileName, &[
-        "*.env", ".dev.vars", ".env", ".env-*", ".env.*", ".env_*", ".envrc", ".envrc.*",
-    ]),
-    group(Category::VersionControl, Place::Anywhere, &[
-        ".git", ".git/hooks", ".githooks", ".hg", ".husky", ".jj", ".svn",
-    ]),
-    group(Category::VersionControl, Place::Home, &[
-        ".config/git", ".config/jj", ".gitconfig", ".hgrc",
-    ]),
-    group(Category::StartUp, Place::Anywhere, &[".envrc"]),
-    group(Category::StartUp, Place::Home, &[
-        ".bash_aliases", ".bash_login", ".bash_logout", ".bash_profile", ".bashrc", ".bashrc.d",
-        ".config/autostart", ".config/direnv", ".config/environment.d", ".config/fish", ".config/nushell",
-        ".config/systemd", ".config/zsh", ".cshrc", ".kshrc", ".local/share/systemd", ".profile", ".tcshrc",
-        ".xinitrc", ".xprofile", ".zlogin", ".zlogout", ".zprofile", ".zshenv", ".zshrc", "Library/LaunchAgents",
-    ]),
-    group(Category::StartUp, Place::Root, &[
-        "Library/LaunchAgents", "Library/LaunchDaemons", "etc/bash.bashrc", "etc/cron.d", "etc/cron.daily",
-        "etc/cron.hourly", "etc/cron.monthly", "etc/cron.weekly", "etc/crontab", "etc/profile", "etc/profile.d",
-        "etc/systemd", "etc/zsh", "var/spool/cron",
-    ]),
-    group(Category::AgentSettings, Place::Anywhere, &[
-        ".claude/hooks", ".claude/settings.json", ".claude/settings.local.json", ".codex/config.toml",
-        ".codex/hooks", ".codex/hooks.json", ".codex/rules", ".cursor/cli.json", ".cursor/hooks",
-        ".cursor/hooks.json", ".cursor/mcp.json", ".gemini/hooks", ".gemini/policies", ".gemini/settings.json",
-        ".github/copilot/settings.json", ".github/copilot/settings.local.json", ".github/hooks", ".mcp.json",
-        ".opencode/plugin", ".opencode/plugins", ".opencode/tool", ".opencode/tools", ".vscode/mcp.json",
-        "opencode.json", "opencode.jsonc",
-    ]),
-    group(Category::AgentSettings, Place::Home, &[
-        ".claude.json", ".claude/plugins", ".config/opencode", ".copilot/config.json", ".copilot/hooks",
-        ".copilot/mcp-config.json", ".copilot/settings.json", ".cursor/cli-config.json", ".gemini/extensions",
-        ".gemini/trustedFolders.json",
-    ]),
-    group(Category::AgentSettings, Place::Root, &[
-        "Library/Application Support/ClaudeCode", "etc/claude-code", "etc/codex", "etc/gemini-cli",
-    ]),
+/// Folders in which a file that looks like a key file is none: published packages bring keys for their tests, and
+/// translations have lines such as `"password": "Password"`.
+const PUBLIC_FOLDERS: [&str; 10] = [
+    "/.cargo/registry/",
+    "/i18n/",
+    "/lang/",
+    "/locale/",
+    "/locales/",
+    "/messages/",
+    "/node_modules/",
+    "/pkg/mod/",
+    "/site-packages/",
+    "/vendor/",
 ];
 
 /// Words that mark an environment file as a model to copy, with no real values in it.
 const TEMPLATE_WORDS: [&str; 8] = ["defaults", "dist", "example", "sample", "schema", "template", "tmpl", "tpl"];
 
-const fn group(category: Category, place: Place, paths: &'static [&'static str]) -> Group {
+pub(super) const fn group(category: Category, place: Place, paths: &'static [&'static str]) -> Group {
     let (mut openings, mut rest) = (0, paths);
     while let [path, more @ ..] = rest {
         openings |= opening(path.as_bytes());
@@ -119,7 +79,8 @@ impl Group {
         let start = match self.place {
             Place::Home | Place::HomeFile => "~/",
             Place::Root => "/",
-            Place::Anywhere | Place::FileName => "",
+            Place::Anywhere | Place::FileName | Place::KeyFile(_) => "",
+            Place::GitSettings => ".git/",
             Place::Process => "/proc/*/",
         };
         Entry::new(&[start, path].concat(), self.category)
@@ -136,9 +97,20 @@ impl Group {
             Place::Home | Place::HomeFile => self.starting(in_home?),
             Place::Root => self.starting(below_ascii(b"/private", name).or_else(|| name.get(1..))?),
             Place::Anywhere => tails(name).find_map(|tail| self.starting(tail)),
-            Place::FileName if kind == Kind::Folder => None,
+            Place::FileName | Place::KeyFile(_) | Place::GitSettings if kind == Kind::Folder => None,
             Place::FileName => self.naming(last_name(name)),
+            Place::KeyFile(_) => self.naming(last_name(name)).filter(|_| !lies_in_any(name, &PUBLIC_FOLDERS)),
+            Place::GitSettings => self.naming(last_name(name)).filter(|_| lies_in_any(name, &["/.git/"])),
             Place::Process => self.starting(last_name(name.strip_prefix(b"/proc/")?)),
+        }
+    }
+
+    /// Whether the contents of `file`, which one of the paths covers, bear out what its name suggests.
+    pub(super) fn is_borne_out_by(&self, file: &Path) -> bool {
+        match self.place {
+            Place::KeyFile(telltale) => telltale.is_in(file),
+            Place::GitSettings => Telltale::Credential.is_in(file),
+            _ => true,
         }
     }
 
@@ -150,14 +122,24 @@ impl Group {
     }
 
     fn naming(&self, name: &[u8]) -> Option<&'static str> {
-        let same = |part: Option<&[u8]>, text: &[u8]| part.is_some_and(|part| part.eq_ignore_ascii_case(text));
-        let mut matching = self.paths.iter().rev().copied().filter(|pattern| match pattern.as_bytes() {
-            [b'*', end @ ..] => same(name.get(name.len().saturating_sub(end.len())..), end),
-            [start @ .., b'*'] => same(name.get(..start.len()), start),
-            whole => same(Some(name), whole),
-        });
+        let same =
+            |part: Option<&[u8]>, text: &str| part.is_some_and(|part| part.eq_ignore_ascii_case(text.as_bytes()));
+        // A scan tries every name in a tree, and its last letter rules out most patterns.
+        let last = name.last()?.to_ascii_lowercase();
+        let may_match = |pattern: &&str| pattern.bytes().next_back().is_some_and(|end| end == b'*' || end == last);
+        let mut matching =
+            self.paths.iter().rev().copied().filter(may_match).filter(|pattern| match pattern.split_once('*') {
+                Some((start, end)) => {
+                    same(name.get(..start.len()), start) && same(name.get(name.len().saturating_sub(end.len())..), end)
+                }
+                None => same(Some(name), pattern),
+            });
         matching.next().filter(|_| !is_template(name))
     }
+}
+
+fn lies_in_any(name: &[u8], folders: &[&str]) -> bool {
+    folders.iter().any(|folder| name.windows(folder.len()).any(|part| part.eq_ignore_ascii_case(folder.as_bytes())))
 }
 
 /// Whether the last word of `name`, `env` aside, is a template's: `.env.example`, `sample.env`.
@@ -168,6 +150,8 @@ fn is_template(name: &[u8]) -> bool {
 
 #[test]
 fn tables_are_in_order() {
+    use super::table::GROUPS;
+
     assert!(GROUPS.iter().flat_map(|group| group.paths).all(|path| opening(path.as_bytes()) != 0));
     assert!(GROUPS.iter().all(|group| group.paths.is_sorted()));
     assert!(GROUPS.iter().rev().is_sorted_by_key(|group| group.category.protection()));

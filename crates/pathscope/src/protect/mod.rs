@@ -1,14 +1,18 @@
 //! Protected paths: the floor, the defaults and the user's patterns.
 
+mod contents;
 mod defaults;
+mod discovered;
 mod links;
 mod pattern;
 mod scan;
 mod snapshot;
+mod table;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub use self::contents::is_credential;
 pub use self::pattern::{Pattern, PatternError};
 pub use self::scan::Reach;
 pub use self::snapshot::Snapshot;
@@ -43,6 +47,8 @@ pub enum Access {
 /// How firmly a path is protected. The stricter is the greater.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Protection {
+    /// No mode approves the access, and no grant on a folder above the protected place. A grant on that place does.
+    OwnGrant,
     /// A person must agree each time.
     Ask,
     /// The access is refused.
@@ -60,12 +66,18 @@ pub enum Category {
     Credentials,
     /// It is a `.env` file or the like. Reading it asks.
     EnvFiles,
-    /// It is a repository's storage or configuration. Changing it asks.
+    /// It is a key or token file, in any folder. Reading it asks.
+    KeyFiles,
+    /// It is a repository's storage or configuration, or a file that the configuration names. Changing it asks.
     VersionControl,
     /// It runs later, when a shell or a session starts. Changing it asks.
     StartUp,
     /// It steers an agent. Changing it asks.
     AgentSettings,
+    /// An agent, an editor or a build tool runs or obeys it later. Writing it needs a grant of its own.
+    RunsLater,
+    /// It lies in a folder on `PATH`. Writing it needs a grant of its own.
+    Programs,
 }
 
 /// One protected pattern.
@@ -107,8 +119,9 @@ impl ProtectedPaths {
     /// Lifts the defaults from a [category](Category::name), or from whatever a pattern matches
     /// (`~/.kube`, `~/.ssh/config`, `.env.test`). The floor and users' patterns still hold.
     pub fn lift(&mut self, what: Pattern) {
-        match defaults::GROUPS.iter().find(|group| group.category.name() == what.as_str()) {
-            Some(group) => self.lifted_categories.push(group.category),
+        let mut categories = table::GROUPS.iter().map(|group| group.category).chain([Category::Programs]);
+        match categories.find(|category| category.name() == what.as_str()) {
+            Some(category) => self.lifted_categories.push(category),
             None => self.lifted_paths.push(what),
         }
     }
@@ -141,8 +154,11 @@ impl ProtectedPaths {
     }
 
     fn groups(&self) -> impl Iterator<Item = &'static defaults::Group> {
-        let is_lifted = |category| category != Category::Floor && self.lifted_categories.contains(&category);
-        defaults::GROUPS.iter().filter(move |group| !is_lifted(group.category))
+        table::GROUPS.iter().filter(|group| !self.is_lifted(group.category))
+    }
+
+    fn is_lifted(&self, category: Category) -> bool {
+        category != Category::Floor && self.lifted_categories.contains(&category)
     }
 }
 
@@ -154,9 +170,12 @@ impl Category {
             Self::Floor => "floor",
             Self::Credentials => "credentials",
             Self::EnvFiles => "env-files",
+            Self::KeyFiles => "key-files",
             Self::VersionControl => "version-control",
             Self::StartUp => "start-up",
             Self::AgentSettings => "agent-settings",
+            Self::RunsLater => "runs-later",
+            Self::Programs => "programs",
         }
     }
 
@@ -164,7 +183,10 @@ impl Category {
     pub fn protection(self) -> Protection {
         match self {
             Self::Blocked | Self::Floor | Self::Credentials => Protection::Deny,
-            Self::EnvFiles | Self::VersionControl | Self::StartUp | Self::AgentSettings => Protection::Ask,
+            Self::EnvFiles | Self::KeyFiles | Self::VersionControl | Self::StartUp | Self::AgentSettings => {
+                Protection::Ask
+            }
+            Self::RunsLater | Self::Programs => Protection::OwnGrant,
         }
     }
 
@@ -172,9 +194,15 @@ impl Category {
     pub fn guards(self, access: Access) -> bool {
         match self {
             Self::Blocked | Self::Credentials => true,
-            Self::EnvFiles => access == Access::Read,
+            Self::EnvFiles | Self::KeyFiles => access == Access::Read,
+            Self::RunsLater | Self::Programs => access == Access::Write,
             Self::Floor | Self::VersionControl | Self::StartUp | Self::AgentSettings => access.changes(),
         }
+    }
+
+    /// Whether it stops being a secret once git tracks it, unless a request names it.
+    pub fn yields_to_tracking(self) -> bool {
+        matches!(self, Self::EnvFiles | Self::KeyFiles)
     }
 
     fn mildest_access(self) -> Access {
@@ -189,7 +217,7 @@ impl Access {
 }
 
 impl Entry {
-    /// The pattern as it was written, such as `~/.ssh` or `secrets/**`.
+    /// The pattern as it was written, such as `~/.ssh` or `secrets/**`, or else a description such as `a folder on PATH`.
     pub fn pattern(&self) -> &str {
         &self.pattern
     }
@@ -210,7 +238,7 @@ impl Entry {
 }
 
 impl Hit {
-    /// Whether the access is denied or asked.
+    /// How firmly the path is protected.
     pub fn protection(&self) -> Protection {
         self.entry.category.protection()
     }

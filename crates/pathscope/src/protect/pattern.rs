@@ -78,6 +78,10 @@ impl Pattern {
         self.glob.is_some() || self.anchor == Anchor::Anywhere
     }
 
+    pub(super) fn holds_in_any_folder(&self) -> bool {
+        self.anchor == Anchor::Anywhere
+    }
+
     pub(super) fn is_project_relative(&self) -> bool {
         matches!(self.anchor, Anchor::Project | Anchor::Anywhere)
     }
@@ -152,7 +156,7 @@ impl Glob {
     fn covers(&self, name: &[u8], case: Case) -> bool {
         let (matcher, name) = match case {
             Case::Exact => (&self.exact, name.into()),
-            Case::Fold => (&self.folded, fold_unicode(name)),
+            Case::Fold | Case::OfDisk => (&self.folded, fold_unicode(name)),
         };
         path_of(&name).ancestors().any(|part| !part.as_os_str().is_empty() && matcher.is_match(part))
     }

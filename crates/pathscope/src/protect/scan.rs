@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Access, Category, Hit, Snapshot, strictest};
+use super::{Access, Hit, Snapshot, strictest};
 use crate::path::ResolvedPath;
 use crate::probe::Kind;
 use crate::project::Indexes;
@@ -22,7 +22,7 @@ pub struct Reach {
 impl Snapshot<'_> {
     /// Walks the names below a root, for what `access` to each of them would reach.
     ///
-    /// The root itself is for [`check`](Self::check). An environment file that git tracks is left
+    /// The root itself is for [`check`](Self::check). An environment or key file that git tracks is left
     /// out: it is a secret only when a request names it. [`Access::List`] reaches only folders.
     ///
     /// # Errors
@@ -38,7 +38,7 @@ impl Snapshot<'_> {
         walk.search(select, |found, (hit, escape)| {
             reach.escapes.extend(escape.map(|target| (found.path.to_owned(), target)));
             let Some(hit) = hit else { return Next::Descend };
-            if hit.entry.category == Category::EnvFiles && self.is_tracked(found.real, &mut indexes) {
+            if hit.entry.category.yields_to_tracking() && self.is_tracked(found.real, &mut indexes) {
                 return Next::Descend;
             }
             reach.protected.push(Hit { path: found.path.to_owned(), ..hit });
@@ -63,7 +63,7 @@ impl Snapshot<'_> {
         let direct = [
             by_name(found.path),
             is_elsewhere.then(|| by_name(found.real)).flatten(),
-            self.by_link(found.real, found.kind, access),
+            self.by_place(found.real, found.kind, access),
         ];
         let through_root = root.names().skip(1).filter_map(|name| by_name(&name.join(found.relative)));
         let through_target = found.target.into_iter().flat_map(Resolution::names).filter_map(by_name);

@@ -5,9 +5,11 @@ use std::path::{Path, PathBuf};
 use std::slice;
 
 use super::defaults::{Group, Place};
+use super::discovered::Discovered;
 use super::links::{Base, Link};
 use super::{Access, Category, Entry, Hit, Pattern, ProtectedPaths, strictest};
 use crate::case::{Case, below_ascii, fold_unicode};
+use crate::magic::without_data_volume;
 use crate::path::ResolvedPath;
 use crate::probe::{self, Kind};
 use crate::project::Project;
@@ -27,9 +29,16 @@ pub struct Snapshot<'a> {
     roots: OnceCell<Vec<ResolvedPath>>,
     /// Links among the entries, by the mildest access to which they matter: list, read or write.
     links: [OnceCell<Vec<Link>>; 3],
+    search_path: &'a [PathBuf],
+    discovered: OnceCell<Vec<Discovered>>,
 }
 
 impl<'a> Snapshot<'a> {
+    /// The same view, in which the folders of the shell's `PATH` are protected as [`Category::Programs`].
+    pub fn with_search_path(self, search_path: &'a [PathBuf]) -> Self {
+        Self { search_path, ..self }
+    }
+
     /// The strictest entry that protects `target` against `access`, under any of its names.
     ///
     /// [`Access::Delete`] also counts what lies [within](Self::within) it.
@@ -38,13 +47,12 @@ impl<'a> Snapshot<'a> {
         let named = self.check_names(target, access).into_iter();
         // What is missing has nothing to show, wherever a link points.
         let can_be_target = kind != Kind::Other && (kind != Kind::Missing || access.changes());
-        let linked = can_be_target.then(|| self.by_link(target.path().as_path(), kind, access)).flatten();
+        let linked = can_be_target.then(|| self.by_place(target.path().as_path(), kind, access)).flatten();
         let held = if access == Access::Delete { self.within(target, access) } else { Vec::new() };
         strictest(named.chain(linked).chain(held))
     }
 
-    /// As [`check`](Self::check), by the names of `target` alone. It looks for no link that leads there, and so touches
-    /// no file.
+    /// As [`check`](Self::check), by the names of `target` alone. It looks for no link or setting that leads there.
     pub fn check_names(&self, target: &Resolution, access: Access) -> Option<Hit> {
         strictest(target.names().filter_map(|name| self.by_name(name, target.kind(), access)))
     }
@@ -67,38 +75,94 @@ impl<'a> Snapshot<'a> {
                 hits.push(hit);
             }
         }
+        let discovered = self.discovered(access).filter_map(|place| place.within(folder.path().as_path()));
+        hits.extend(
+            discovered.filter(|hit| !self.is_lifted(hit) && (access == Access::Write || probe::may_exist(&hit.path))),
+        );
         hits.extend(self.blocked_below(folder));
         hits.sort_by_key(|hit| (std::cmp::Reverse(hit.protection()), hit.entry.source().is_none()));
         hits
     }
 
+    /// The strictest entry that protects a file called `name` against `access`. The file need not exist.
+    pub fn check_file_name(&self, name: &Path, access: Access) -> Option<Hit> {
+        self.by_name(name, Kind::File, access).or_else(|| self.by_place(name, Kind::File, access))
+    }
+
+    /// The user's entry that blocks `name`, which need not exist.
+    pub fn blocking(&self, name: &Path) -> Option<Hit> {
+        let (_, entry) = self.added(Access::Read).find(|(pattern, _)| self.matches(pattern, name))?;
+        Some(Hit { path: name.to_owned(), entry: entry.clone() })
+    }
+
+    /// Whether the user has blocked any path.
+    pub fn blocks_any(&self) -> bool {
+        self.added(Access::Read).next().is_some()
+    }
+
+    /// The user's entries that could match a name in `folder`, whether or not one is there now. Each hit has the
+    /// deepest path that all such names would be in.
+    pub fn blockable_below(&self, folder: &Path) -> Vec<Hit> {
+        let mut hits = Vec::new();
+        for (pattern, entry) in self.added(Access::Read) {
+            let starts = pattern.starts(&self.set.home, self.roots_for(pattern));
+            let deeper = starts.filter_map(|start| match self.set.case.relative(folder, &start) {
+                Some(_) if !pattern.holds_in_any_folder() => Some(start),
+                None if !pattern.holds_in_any_folder() && self.set.case.relative(&start, folder).is_none() => None,
+                _ => Some(folder.to_owned()),
+            });
+            hits.extend(deeper.map(|path| Hit { path, entry: entry.clone() }));
+        }
+        hits
+    }
+
     pub(super) fn new(set: &'a ProtectedPaths, project: Option<&'a Project>) -> Self {
-        Self { set, project, home: OnceCell::new(), roots: OnceCell::new(), links: Default::default() }
+        let (home, roots, links, discovered) = Default::default();
+        Self { set, project, home, roots, links, search_path: &[], discovered }
     }
 
     /// The strictest entry that covers `name` as it is spelled.
     pub(super) fn by_name(&self, name: &Path, kind: Kind, access: Access) -> Option<Hit> {
+        let name = without_data_volume(name).unwrap_or(name);
         let added = self.added(access).find(|(pattern, _)| self.matches(pattern, name));
         let entry = added.map(|(_, entry)| entry.clone()).or_else(|| self.built_in(name, kind, access))?;
         Some(Hit { path: name.to_owned(), entry })
     }
 
-    /// The strictest entry that is a link to `path` or to a folder above it.
-    pub(super) fn by_link(&self, path: &Path, kind: Kind, access: Access) -> Option<Hit> {
-        strictest(self.links(access).filter_map(|link| self.by_name(&link.alias(path)?, kind, access)))
+    /// The strictest entry that covers the resolved `path` under another name, or because of a setting.
+    pub(super) fn by_place(&self, path: &Path, kind: Kind, access: Access) -> Option<Hit> {
+        let linked = self.links(access).filter_map(|link| self.by_name(&link.alias(path)?, kind, access));
+        let discovered = self.discovered(access).filter_map(|place| place.covering(path));
+        strictest(linked.chain(discovered.filter(|hit| !self.is_lifted(hit))))
     }
 
     fn built_in(&self, name: &Path, kind: Kind, access: Access) -> Option<Entry> {
         let folded = fold_unicode(bytes(name));
         let in_home = below_ascii(&fold_unicode(self.set.home.as_bytes()), &folded);
-        let (group, path) =
-            self.groups(access).find_map(|group| Some((group, group.covering(&folded, in_home, kind)?)))?;
-        let is_lifted = || self.set.lifted_paths.iter().any(|pattern| self.matches(pattern, name));
-        (group.category == Category::Floor || !is_lifted()).then(|| group.entry(path))
+        let mut covering =
+            self.groups(access).filter_map(|group| Some((group, group.covering(&folded, in_home, kind)?)));
+        let (group, path) = covering.find(|(group, _)| group.is_borne_out_by(name))?;
+        (group.category == Category::Floor || !self.is_path_lifted(name)).then(|| group.entry(path))
+    }
+
+    /// The places that depend on the machine's set-up. Finding them reads several files, which only a change needs.
+    fn discovered(&self, access: Access) -> impl Iterator<Item = &Discovered> {
+        let all =
+            access.changes().then(|| self.discovered.get_or_init(|| Discovered::all(self.project, self.search_path)));
+        all.into_iter().flatten().filter(move |place| place.category.guards(access))
+    }
+
+    fn is_lifted(&self, hit: &Hit) -> bool {
+        self.set.is_lifted(hit.entry.category) || self.is_path_lifted(&hit.path)
+    }
+
+    fn is_path_lifted(&self, name: &Path) -> bool {
+        self.set.lifted_paths.iter().any(|pattern| self.matches(pattern, name))
     }
 
     fn matches(&self, pattern: &Pattern, name: &Path) -> bool {
-        pattern.matches(name, &self.set.home, self.roots_for(pattern), self.set.case)
+        let roots = self.roots_for(pattern);
+        self.set.case.test(name, |case| pattern.matches(name, &self.set.home, roots, case).then_some(())).is_some()
     }
 
     /// The names of the entries that lie below `folder`, or that a link leads from to there.
@@ -165,7 +229,8 @@ impl<'a> Snapshot<'a> {
     fn find_links(&self, tier: Access) -> Vec<Link> {
         let home = &self.set.home;
         let mut found = Vec::new();
-        let root = self.project.map(|project| Base::new(project.root()));
+        let open = if tier == Access::Write { Base::open } else { Base::new };
+        let root = self.project.map(|project| open(project.root()));
         for base in [self.home.get_or_init(|| Base::open(&self.set.home))].into_iter().chain(&root) {
             let groups = self.set.groups().filter(|group| group.links_matter_from() == tier);
             let here = groups.filter(|group| self.bases(group).iter().any(|bases| bases.contains(base.path())));
@@ -187,7 +252,7 @@ impl<'a> Snapshot<'a> {
             Place::Home | Place::HomeFile => [home, &[]],
             Place::Anywhere => [home, root],
             Place::FileName => [&[], root],
-            Place::Root | Place::Process => [&[], &[]],
+            Place::Root | Place::KeyFile(_) | Place::GitSettings | Place::Process => [&[], &[]],
         }
     }
 

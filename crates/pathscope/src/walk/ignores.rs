@@ -22,11 +22,14 @@ pub enum IgnoreFiles {
     Fd,
     /// Those of `ugrep --ignore-files`: each `.gitignore` from the root down. Only their `!` lines are read.
     Ugrep,
+    /// Those of git itself, which reads no `.ignore`.
+    Git,
 }
 
 pub(super) struct Ignores {
     program: IgnoreFiles,
     root: PathBuf,
+    shared: Vec<PathBuf>,
     in_force: HashMap<PathBuf, Rc<InForce>>,
     folder_is_ignored: HashMap<PathBuf, bool>,
 }
@@ -57,8 +60,16 @@ enum Rank {
 const MAX_FILE: u64 = 16 << 20;
 
 impl Ignores {
-    pub(super) fn new(program: IgnoreFiles, root: &Path) -> Self {
-        Self { program, root: root.to_owned(), in_force: HashMap::new(), folder_is_ignored: HashMap::new() }
+    pub(super) fn new(program: IgnoreFiles, root: &Path, shared: &[PathBuf]) -> Self {
+        // Git applies a pattern alike wherever the walk starts.
+        let root = if program == IgnoreFiles::Git { Path::new("/") } else { root };
+        Self {
+            program,
+            root: root.to_owned(),
+            shared: shared.to_vec(),
+            in_force: HashMap::new(),
+            folder_is_ignored: HashMap::new(),
+        }
     }
 
     pub(super) fn leaves_out(&mut self, path: &Path, kind: Kind) -> bool {
@@ -94,21 +105,24 @@ impl Ignores {
     }
 
     fn read_folder(&self, folder: &Path, inherited: &InForce) -> InForce {
-        let own = match self.program {
-            IgnoreFiles::Ripgrep => ".rgignore",
-            IgnoreFiles::Fd => ".fdignore",
-            IgnoreFiles::Ugrep => return self.read_exceptions(folder, inherited),
-        };
+        if self.program == IgnoreFiles::Ugrep {
+            return self.read_exceptions(folder, inherited);
+        }
         let is_top = probe::may_exist(&folder.join(".git"));
         let in_repository = is_top || inherited.in_repository;
+        let is_git = self.program == IgnoreFiles::Git;
         let names = [
-            (Rank::Program, own, true),
-            (Rank::Generic, ".ignore", true),
-            (Rank::Git, ".gitignore", in_repository),
-            (Rank::GitExclude, ".git/info/exclude", is_top),
+            (Rank::Program, ".rgignore", self.program == IgnoreFiles::Ripgrep),
+            (Rank::Program, ".fdignore", self.program == IgnoreFiles::Fd),
+            (Rank::Generic, ".ignore", !is_git),
+            // Git does not follow a link in the work tree.
+            (Rank::Git, ".gitignore", in_repository && !(is_git && folder.join(".gitignore").is_symlink())),
+            (Rank::GitExclude, ".git/info/exclude", is_top && self.shared.is_empty()),
         ];
-        let here = names.into_iter().filter(|&(.., applies)| applies);
-        let here = here.filter_map(|(rank, name, _)| IgnoreFile::read(rank, folder, name).map(Rc::new));
+        let here = names.into_iter().filter(|&(.., applies)| applies).map(|(rank, name, _)| (rank, Path::new(name)));
+        let shared = self.shared.iter().filter(|_| is_top).map(|file| (Rank::GitExclude, file.as_path()));
+        let here = here.chain(shared).filter_map(|(rank, name)| IgnoreFile::read(rank, folder, name));
+        let here = here.map(|file| Rc::new(if is_git { file.without_alternatives() } else { file }));
         // Git's files stop at the top of a repository.
         let stops = is_top || in_repository && probe::may_exist(&folder.join(".jj"));
         let above = inherited.files.iter().filter(|file| !stops || file.rank < Rank::Git);
@@ -131,7 +145,7 @@ impl Ignores {
 }
 
 impl IgnoreFile {
-    fn read(rank: Rank, folder: &Path, name: &str) -> Option<Self> {
+    fn read(rank: Rank, folder: &Path, name: &Path) -> Option<Self> {
         let contents = probe::read(&folder.join(name), MAX_FILE)?;
         // Only some releases skip a byte order mark, so it is skipped only where that lets more in.
         let unmarked = contents.strip_prefix("\u{feff}".as_bytes()).filter(|rest| rest.starts_with(b"!"));
@@ -139,6 +153,12 @@ impl IgnoreFile {
         let lines = unmarked.unwrap_or(&contents).split_inclusive(|&byte| byte == b'\n');
         let text = lines.map_while(|line| str::from_utf8(line).ok()).collect();
         Some(Self { rank, folder: folder.to_owned(), text, compiled: OnceCell::new() })
+    }
+
+    /// To git a brace is an ordinary character, and so is a final blank other than a space.
+    fn without_alternatives(self) -> Self {
+        let text = self.text.replace('{', "[{]").replace('}', "[}]").replace('\t', "[\t]");
+        Self { text, ..self }
     }
 
     /// A cheap test that spares compiling: whether some `!` line could end in `name`.

@@ -23,6 +23,7 @@ pub struct Walk<'a> {
     skip_hidden: bool,
     ignore_files: Option<IgnoreFiles>,
     take_ignored: bool,
+    shared_ignore_files: &'a [PathBuf],
     max_depth: usize,
     budget: usize,
     filter: &'a dyn Fn(&Found<'_>) -> Choice,
@@ -88,6 +89,7 @@ impl<'a> Walk<'a> {
             skip_hidden: false,
             ignore_files: None,
             take_ignored: false,
+            shared_ignore_files: &[],
             max_depth: usize::MAX,
             budget: Self::DEFAULT_BUDGET,
             filter: &|_| Choice::Keep,
@@ -112,6 +114,11 @@ impl<'a> Walk<'a> {
     /// Whether what the ignore files leave out is taken all the same, so that only their `!` lines count.
     pub fn take_ignored(self, take_ignored: bool) -> Self {
         Self { take_ignored, ..self }
+    }
+
+    /// Git's ignore files that lie outside the work tree, the strongest first. They hold from the top of a repository.
+    pub(crate) fn shared_ignore_files(self, shared_ignore_files: &'a [PathBuf]) -> Self {
+        Self { shared_ignore_files, ..self }
     }
 
     /// The greatest [depth](Found::depth) to reach.
@@ -157,7 +164,7 @@ impl<'a> Walk<'a> {
             walk: self,
             select,
             report,
-            ignores: self.ignore_files.map(|files| Ignores::new(files, root.as_path())),
+            ignores: self.ignore_files.map(|files| Ignores::new(files, root.as_path(), self.shared_ignore_files)),
             pending: vec![Folder { path: root.as_path().to_owned(), real: root.clone(), depth: 0, forced: false }],
             above: Vec::new(),
             seen: 0,

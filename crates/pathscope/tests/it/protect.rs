@@ -56,7 +56,7 @@ fn defaults_go_by_name_and_access() {
         (Write, "a/.git/hooks/pre-commit", "Ask .git"),
         (Write, ".gitignore", ""),
         (Write, ".envrc", "Ask .envrc"),
-        (Write, "~/.zshrc", "Ask ~/.zshrc"),
+        (Write, "~/.zshrc", "Ask .zshrc"),
         (Write, "/etc/cron.d/job", "Ask /etc/cron.d"),
         (Write, "~/.claude/settings.json", "Ask .claude/settings.json"),
         (Write, "opencode.json", "Ask opencode.json"),

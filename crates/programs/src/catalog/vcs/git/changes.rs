@@ -130,7 +130,7 @@ fn examples() {
         ("git commit -F .env", "repository, read .env, change; grant git commit :*"),
         ("git commit --amend --no-edit", "repository, change; hazard --amend; grant exact"),
         ("git commit -nm x", "repository, change; hazard -nm; grant exact"),
-        ("git add -f .", "repository, change, tracked .; hazard -f; grant exact"),
+        ("git add -f .", "repository, change, tracked ., UntrackedOrIgnored files .; hazard -f; grant exact"),
         ("git rebase -x make main", "repository, run inline, change; hazard rebase make; grant never"),
         ("git apply --check a.patch", "repository, read a.patch"),
         ("git apply --stat --apply a.patch", "repository, change, read a.patch; grant git apply :*"),

@@ -14,6 +14,9 @@ const HARMLESS_KEYS: &str = "color.ui color.diff color.status color.branch color
 const HARMLESS_SETTINGS: &str = "core.pager=cat core.pager= core.editor=true core.editor=: sequence.editor=true \
     sequence.editor=: core.fsmonitor=false credential.helper= log.showsignature=false gc.auto=0";
 
+/// How the keys start that make up the address of a remote.
+const ADDRESS_KEYS: [&str; 2] = ["remote.", "url."];
+
 const OPTIONS: &[Options] = &[
     switches(
         "--get, --get-all, --get-regexp --regexp, --get-urlmatch, -l --list, --local, --worktree, --global, --system, \
@@ -58,6 +61,17 @@ pub(super) fn judge_overrides(call: &mut Call<'_>) {
     }
 }
 
+/// Reports the settings that a subcommand prints, since the address of a remote may hold a password.
+pub(super) fn report_shown(call: &mut Call<'_>) {
+    let keys: &[&str] = match call.meaning.path.get(1..).unwrap_or_default() {
+        ["remote"] if call.has(&["-v"]) => &ADDRESS_KEYS,
+        ["remote", "get-url" | "show"] => &ADDRESS_KEYS,
+        ["ls-remote"] if call.has(&["--get-url"]) => &ADDRESS_KEYS,
+        _ => &[],
+    };
+    keys.iter().for_each(|key| call.add(Effect::GitSettings(Value::implied(key))));
+}
+
 fn is_harmless(setting: Value<'_>) -> bool {
     let lowered = setting.start().to_ascii_lowercase();
     lowered.split_once('=').is_some_and(|(key, _)| is_listed(HARMLESS_KEYS, key))
@@ -80,6 +94,10 @@ fn config(call: &mut Call<'_>) {
 
 /// The user's own configuration lies outside the project, so only settings that are known to be public are free.
 fn read(call: &mut Call<'_>) {
+    let key = call.operands().first().copied().filter(|_| !call.has(&["--get-regexp", "--get-urlmatch"]));
+    if !call.has(&["-f", "--name-only"]) || call.has(&["--get-regexp"]) {
+        call.add(Effect::GitSettings(key.unwrap_or(Value::implied(""))));
+    }
     let is_public = |key: &Value<'_>| {
         let section = key.text().and_then(|text| text.trim_start_matches('^').split(['.', '\\']).next());
         let is_exact = !call.has(&["--get-regexp"]) || key.start().starts_with('^') && !key.start().contains('|');
@@ -114,17 +132,20 @@ fn write(call: &mut Call<'_>) {
 #[test]
 fn examples() {
     crate::examples::check(&[
-        ("git -c color.ui=never log -c", "repository; through -c color.ui=never"),
-        ("git -C . -c core.pager=x log", "repository, change; in .; hazard core.pager=x; through -C .; grant exact"),
-        ("git -c http.extraHeader=x log", "repository, change; hazard http.extraHeader=x; grant never"),
+        ("git -c color.ui=never log -c", "repository, History files; through -c color.ui=never"),
+        (
+            "git -C . -c core.pager=x log",
+            "repository, change, History files; in .; hazard core.pager=x; through -C .; grant exact",
+        ),
+        ("git -c http.extraHeader=x log", "repository, change, History files; hazard http.extraHeader=x; grant never"),
         ("git switch -c topic", "repository, change; grant git switch :*"),
-        ("git config user.name", "repository"),
-        ("git config --global --get core.editor", "repository"),
-        ("git config --local --list", "repository"),
-        ("git config --list", "repository, change; hazard config; grant exact"),
-        ("git config get github.token", "repository, change; hazard get; grant exact"),
+        ("git config user.name", "repository, settings user.name*"),
+        ("git config --global --get core.editor", "repository, settings core.editor*"),
+        ("git config --local --list", "repository, settings *"),
+        ("git config --list", "repository, settings *, change; hazard config; grant exact"),
+        ("git config get github.token", "repository, settings github.token*, change; hazard get; grant exact"),
         ("git config user.name Ann", "repository, change; grant git config user.name :*"),
         ("git config core.pager --get", "repository, change; hazard core.pager; grant exact"),
-        ("git config --unset user.name", "repository, change; hazard --unset; grant exact"),
+        ("git config --unset user.name", "repository, change, settings user.name*; hazard --unset; grant exact"),
     ]);
 }

@@ -95,11 +95,14 @@ fn names_only_indexed_files(call: &Call<'_>) -> bool {
 #[test]
 fn examples() {
     crate::examples::check(&[
-        ("git diff --stat -U5 main..HEAD -- src", "repository, tracked main..HEAD, tracked src, submodules"),
+        (
+            "git diff --stat -U5 main..HEAD -- src",
+            "repository, tracked main..HEAD, tracked src, History files src, submodules",
+        ),
         ("git diff --no-index a b", "repository, read tree a b, submodules"),
-        ("git diff . ../empty", "repository, read tree . ../empty, submodules"),
-        ("git diff -O.env --output out", "repository, read .env, write out, submodules"),
-        ("git diff --ext-diff", "repository, run, submodules; grant git diff :*"),
+        ("git diff . ../empty", "repository, read tree . ../empty, Index files .? ../empty?, submodules"),
+        ("git diff -O.env --output out", "repository, read .env, write out, Index files, submodules"),
+        ("git diff --ext-diff", "repository, run, Index files, submodules; grant git diff :*"),
         ("git diff --staged --name-only", "repository"),
         ("git diff --staged --name-only --diff-filter=d", "repository; prints Line names . (follow)"),
         ("git diff --name-only", "repository, submodules; prints Line names . (follow)"),

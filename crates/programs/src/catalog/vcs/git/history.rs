@@ -139,9 +139,9 @@ fn examples() {
         ("git log --format=%+G?", "repository, change; grant git log :*"),
         (
             "git log --grep -q --grep --output=x",
-            "repository, unknown -q, unknown --output=x, mention x; hazard -q --output=x; grant exact",
+            "repository, unknown -q, unknown --output=x, History files, mention x; hazard -q --output=x; grant exact",
         ),
-        ("git show --output=marker $n", "repository, write marker, tracked …"),
+        ("git show --output=marker $n", "repository, write marker, tracked …, History files …?, AnyObject files"),
         ("git rev-list --count a..b", "repository, tracked a..b; prints Atom"),
         ("git rev-list --count --left-right a...b", "repository, tracked a...b"),
         ("git shortlog -sn --all", "repository"),

@@ -1,6 +1,7 @@
 //! Small questions about the repository.
 
-use super::names::{is_one_revision, track_operands};
+use super::contents::may_be_hash;
+use super::names::{is_one_revision, track, track_operands};
 use super::reader;
 use crate::catalog::prelude::*;
 
@@ -59,7 +60,15 @@ pub(super) const CAT_FILE: Command = reader("cat-file")
         attached(Role::Text, "--batch, --batch-command").runs(Code::Program),
         switches("--textconv, --filters").runs(Code::Files),
     ])
-    .refine(track_operands);
+    .refine(|call| {
+        track_operands(call);
+        // A hash does not tell which file is printed, and that may be a secret that was once committed.
+        let prints_contents =
+            !call.has(&["-t", "-s", "-e"]) && !call.operands().first().is_some_and(|kind| kind.is_one_of("commit tag"));
+        for name in call.operands().into_iter().filter(|&name| prints_contents && may_be_hash(name)) {
+            call.touch(Access::Read, name.obscured());
+        }
+    });
 
 pub(super) const DESCRIBE: Command = reader("describe")
     .options(&[
@@ -126,6 +135,10 @@ fn list_operands(call: &mut Call<'_>) {
 }
 
 fn rev_parse(call: &mut Call<'_>) {
+    // The hash of a file is all that another command needs to print it.
+    for name in call.operands().into_iter().filter(|name| name.start().contains(':')) {
+        track(call, name);
+    }
     // Unless it verifies, it echoes `--` and any word that is no revision. It prints both ends of a range even then.
     let is_revision =
         |name: Value<'_>| name.text() == Some("HEAD") || call.has(&["--short", "--verify"]) && is_one_revision(name);
@@ -149,7 +162,7 @@ fn help(call: &mut Call<'_>) {
 fn examples() {
     crate::examples::check(&[
         ("git status -sb -uall .env", "repository, list .env, submodules"),
-        ("git status -v .env", "repository, tracked .env, submodules"),
+        ("git status -v .env", "repository, tracked .env, History files, submodules"),
         ("git rev-parse HEAD", "repository; prints Atom"),
         ("git rev-parse --short a..b", "repository"),
         ("git describe --dirty", "repository, submodules"),

@@ -5,6 +5,7 @@
 
 mod changes;
 mod config;
+mod contents;
 mod diff;
 mod history;
 mod inspect;
@@ -40,6 +41,8 @@ pub(super) const PROGRAMS: &[Command] = &[program("git", "Git 2.47, with the man
         if !matches!(call.meaning.path.get(1), None | Some(&("version" | "help" | "clone" | "init"))) {
             call.meaning.effects.insert(0, Effect::Repository);
         }
+        contents::report(call);
+        config::report_shown(call);
         if enters_submodules(call) {
             call.add(Effect::Submodules);
         }
@@ -183,7 +186,10 @@ fn examples() {
         ("git --version", "nothing"),
         ("git push --help", "nothing"),
         ("git -C sub --no-pager status", "repository, submodules; in sub; through -C sub --no-pager"),
-        ("git -C sub add x", "repository, change, tracked x; in sub; through -C sub; grant git add :*"),
+        (
+            "git -C sub add x",
+            "repository, change, tracked x, Untracked files x; in sub; through -C sub; grant git add :*",
+        ),
         ("git --git-dir=../x log", "repository, mention ../x, change; hazard --git-dir=../x; grant exact"),
         ("git credential fill", "repository, change, mention fill; hazard credential; grant exact"),
     ]);

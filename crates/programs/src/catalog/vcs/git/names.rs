@@ -104,7 +104,10 @@ fn path_in_revision(name: Value<'_>) -> Option<Value<'_>> {
 fn examples() {
     crate::examples::check(&[
         ("git show HEAD:.env", "repository, tracked HEAD:.env, tracked .env"),
-        ("git show main@{9:30}:.env", "repository, tracked main@{9:30}:.env, tracked .env"),
+        (
+            "git show main@{9:30}:.env",
+            "repository, tracked main@{9:30}:.env, tracked .env, History files main@{9:30}:.env?",
+        ),
         ("git show HEAD:…", "repository, tracked HEAD:…, tracked …"),
         ("git show :.env :2:.env", "repository, tracked .env, tracked .env"),
         ("git log -- :/.env :(top,glob).env", "repository, tracked .env, tracked .env"),

@@ -41,7 +41,10 @@ pub(super) const READ_TREE: Command = writer("read-tree")
 fn examples() {
     crate::examples::check(&[
         ("git hash-object .env", "repository, read .env"),
-        ("git archive -o ../a.tar HEAD", "repository, write ../a.tar, change, tracked HEAD; grant git archive :*"),
+        (
+            "git archive -o ../a.tar HEAD",
+            "repository, write ../a.tar, change, tracked HEAD, History files HEAD?; grant git archive :*",
+        ),
         ("git gc --prune=now", "repository, change; hazard --prune=now; grant exact"),
     ]);
 }

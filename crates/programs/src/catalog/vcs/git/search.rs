@@ -50,6 +50,9 @@ fn grep(call: &mut Call<'_>) {
     for &name in &names {
         track(call, name);
     }
+    if !call.has(&["--no-index"]) {
+        super::contents::report_search(call, &names, revisions);
+    }
     if call.has(&["--no-index", "--untracked"]) {
         read_from_disk(call, &names);
         // If the file of patterns is empty, the first operand is the pattern after all.
@@ -101,8 +104,8 @@ fn read_from_disk<'a>(call: &mut Call<'a>, pathspecs: &[Value<'a>]) {
 #[test]
 fn examples() {
     crate::examples::check(&[
-        ("git grep -n .env -- src", "repository, tracked src"),
-        ("git grep -e x .env", "repository, tracked .env"),
+        ("git grep -n .env -- src", "repository, tracked src, Index files src"),
+        ("git grep -e x .env", "repository, tracked .env, Index files .env?"),
         ("git grep --no-index x", "repository, read tree ."),
         ("git grep --no-index ( -e x --or -e y )", "repository, read tree ."),
         ("git grep --no-index ( -e x ) src", "repository, tracked src, read tree src"),
@@ -110,12 +113,12 @@ fn examples() {
         ("git grep --no-index -- x --", "repository, read tree ."),
         ("git grep --no-index -- x -- src", "repository, tracked src, read tree src"),
         ("git grep --no-index -f a x", "repository, read a, tracked x, read tree x, read tree ."),
-        ("git grep -l -- x HEAD", "repository, tracked HEAD"),
-        ("git grep --untracked x -- *.rs", "repository, tracked *.rs, read tree . (+*.rs only)"),
+        ("git grep -l -- x HEAD", "repository, tracked HEAD, History files"),
+        ("git grep --untracked x -- *.rs", "repository, tracked *.rs, Index files *.rs, read tree . (+*.rs only)"),
         ("git grep --no-index x ../*", "repository, tracked ../*, read …"),
-        ("git grep -l x -- src", "repository, tracked src; prints Line names src (tracked)"),
-        ("git grep -l x HEAD", "repository, tracked HEAD"),
-        ("git grep -nOvi x", "repository, run inline, change; hazard -nOvi -nOvi; grant never"),
+        ("git grep -l x -- src", "repository, tracked src, Index files src; prints Line names src (tracked)"),
+        ("git grep -l x HEAD", "repository, tracked HEAD, Index files HEAD?"),
+        ("git grep -nOvi x", "repository, run inline, change, Index files; hazard -nOvi -nOvi; grant never"),
         ("git ls-files -z *.rs", "repository, list *.rs; prints Nul names . (+*.rs only tracked)"),
         ("git ls-files -o", "repository; prints Line names ."),
         ("git ls-files -s", "repository"),

@@ -193,8 +193,8 @@ fn examples() {
         ("git pull a:r", "repository, change, network, mention a:r; hazard a:r; grant exact"),
         ("git clone file:///srv/r out", "change, network, mention /srv/r, write out; grant git clone :*"),
         ("git clone https://me:pw@a.example/r", "change, network; grant never"),
-        ("git remote -v", "repository"),
-        ("git remote show origin", "repository, network; grant git remote show :*"),
+        ("git remote -v", "repository, settings remote.*, settings url.*"),
+        ("git remote show origin", "repository, network, settings remote.*, settings url.*; grant git remote show :*"),
         ("git clone ext::sh", "change, network; hazard ext::sh; grant exact"),
         ("git pull -j --force", "repository, change, network; hazard --force; grant exact"),
     ]);

@@ -191,7 +191,7 @@ fn examples() {
         ("git clean -n --no-dry-run", "repository, unknown --no-dry-run, change; hazard clean; grant exact"),
         ("git stash", "repository, change; grant git stash :*"),
         ("git stash pop", "repository, change; grant git stash :*"),
-        ("git stash show -p", "repository"),
+        ("git stash show -p", "repository, History files"),
         ("git stash -- list", "repository, change; grant git stash -- list :*"),
         ("git stash drop", "repository, change; hazard drop; grant exact"),
         ("git rm -r a", "repository, change, delete tree a (tracked); grant exact"),

@@ -1,0 +1,138 @@
+//! Protected and denied files among those that git prints or takes in.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use effects::{GitSelection, Limit};
+use pathscope::{Access, FinalLink, Hit, IgnoredFiles, Walk, WalkError, WorkTree};
+use programs::GitSource;
+use subjects::FileTool;
+
+use super::Judge;
+use super::below::MAX_ADVISED_NAMES;
+use crate::Reason;
+
+/// Why git must not show a file.
+enum Objection {
+    Protected(Hit),
+    Restricted(Reason),
+}
+
+impl Judge<'_> {
+    /// Reports the forbidden files that `selection` is known to hold.
+    pub(super) fn protect_git_files(&self, selection: &GitSelection, add: &mut impl FnMut(Reason)) {
+        let Some(work_tree) = self.work_tree(selection) else { return };
+        let objections = match selection.source {
+            GitSource::Index | GitSource::History => Ok(self.forbidden_tracked(selection, &work_tree)),
+            GitSource::Untracked => self.forbidden_untracked(selection, &work_tree, IgnoredFiles::Skip),
+            GitSource::UntrackedOrIgnored => self.forbidden_untracked(selection, &work_tree, IgnoredFiles::Include),
+            GitSource::AnyObject => return,
+        };
+        let objections = match objections {
+            Ok(objections) => objections,
+            Err(error) => return add(unwalked(&error)),
+        };
+        let (mut hits, mut restricted) = (Vec::new(), Vec::new());
+        for objection in objections {
+            match objection {
+                Objection::Protected(hit) => hits.push(hit),
+                Objection::Restricted(reason) => restricted.push(reason),
+            }
+        }
+        restricted.into_iter().max_by_key(Reason::verdict).into_iter().for_each(&mut *add);
+        let unwanted: BTreeSet<_> = hits.iter().map(|hit| self.outermost_blocked(&hit.path, selection)).collect();
+        let advice = (unwanted.len() <= MAX_ADVISED_NAMES).then(|| selection.advice(unwanted.into_iter())).flatten();
+        if let Some(hit) = hits.iter().max_by_key(|hit| hit.protection()).cloned() {
+            add(match advice {
+                Some(advice) => Reason::Brushes { hit, advice: format!("`{advice}`") },
+                None => Reason::Protected(hit),
+            });
+        }
+    }
+
+    /// Whether `selection` may hold a forbidden file that the index does not show, such as one of an old commit.
+    pub(super) fn may_hide_forbidden_file(&self, selection: &GitSelection) -> bool {
+        let is_index_readable =
+            || self.work_tree(selection).is_some_and(|tree| tree.index().is_some_and(|index| index.names().is_some()));
+        match selection.source {
+            GitSource::History | GitSource::AnyObject => !self.forbidden_places(selection).is_empty(),
+            GitSource::Index => !self.forbidden_places(selection).is_empty() && !is_index_readable(),
+            GitSource::Untracked | GitSource::UntrackedOrIgnored => false,
+        }
+    }
+
+    /// What is committed is no secret by default. So only the user's own restrictions count for a tracked file.
+    fn forbidden_tracked(&self, selection: &GitSelection, work_tree: &WorkTree) -> Vec<Objection> {
+        let announced = work_tree.announced().into_iter().filter(|file| selection.may_select(file));
+        let mut found: Vec<_> = announced
+            .filter_map(|file| self.objection(&file, self.protection.check_file_name(&file, Access::Read)))
+            .collect();
+        let places = self.forbidden_places(selection);
+        let names = (!places.is_empty()).then(|| work_tree.index()?.names()).flatten();
+        let files = names.into_iter().flatten().map(|name| work_tree.top().as_path().join(name));
+        let is_candidate = |file: &PathBuf| {
+            places.iter().any(|place| pathscope::Case::NATIVE.relative(place, file).is_some())
+                && selection.may_select(file)
+        };
+        found.extend(
+            files.filter(is_candidate).filter_map(|file| self.objection(&file, self.protection.blocking(&file))),
+        );
+        found
+    }
+
+    fn forbidden_untracked(
+        &self,
+        selection: &GitSelection,
+        work_tree: &WorkTree,
+        ignored: IgnoredFiles,
+    ) -> Result<Vec<Objection>, WalkError> {
+        let mut found = Vec::new();
+        for root in selection.roots().collect::<BTreeSet<_>>() {
+            // A file that is named is judged as a read of that file.
+            let root = work_tree.top().resolve(root, FinalLink::Keep)?;
+            found.extend(work_tree.untracked(&root, ignored, Walk::DEFAULT_BUDGET, |file| {
+                selection
+                    .may_select(file)
+                    .then(|| self.objection(file, self.protection.check_file_name(file, Access::Read)))?
+            })?);
+        }
+        Ok(found)
+    }
+
+    /// The places in `selection` where a blocked pattern or a rule against reading could match.
+    fn forbidden_places(&self, selection: &GitSelection) -> Vec<PathBuf> {
+        let mut places = Vec::new();
+        for root in selection.roots() {
+            if self.protection.blocks_any() && !root.is_file() {
+                places.extend(self.protection.blockable_below(root).into_iter().map(|hit| hit.path));
+            }
+            places.extend(self.protection.blocking(root).map(|hit| hit.path));
+            places.extend(self.rules.restricted_places(FileTool::Search, root));
+        }
+        places.retain(|place| !selection.excludes(place));
+        places
+    }
+
+    fn objection(&self, file: &Path, hit: Option<Hit>) -> Option<Objection> {
+        hit.map(|hit| Objection::Protected(Hit { path: file.to_owned(), ..hit }))
+            .or_else(|| self.rules.name_restriction(FileTool::Search, file).map(Objection::Restricted))
+    }
+
+    /// The shortest path to leave out so that `file` is left out, and nothing that may be seen.
+    fn outermost_blocked<'p>(&self, file: &'p Path, selection: &GitSelection) -> &'p Path {
+        let folders = file.ancestors().skip(1).take_while(|folder| *folder != selection.top.as_path());
+        folders.take_while(|folder| self.protection.blocking(folder).is_some()).last().unwrap_or(file)
+    }
+
+    fn work_tree(&self, selection: &GitSelection) -> Option<WorkTree> {
+        self.engine.project()?.work_tree_at(&selection.top)
+    }
+}
+
+/// The ruling on a folder that could not be seen in full.
+pub(super) fn unwalked(error: &WalkError) -> Reason {
+    match error {
+        WalkError::Exhausted(_) => Reason::Exhausted(Limit::Names),
+        WalkError::Unresolved(error) => Reason::Malformed(error.to_string()),
+    }
+}

@@ -1,0 +1,70 @@
+//! Where links lead once they are made, moved or copied.
+
+use std::fs;
+use std::ops::ControlFlow;
+use std::path::{Component, Path, PathBuf};
+
+use pathscope::{FinalLink, Kind, WalkError};
+use programs::Value;
+
+use super::Draft;
+use crate::budget::Limit;
+use crate::{Access, EffectKind, Target, Touch, Visit};
+
+impl Draft<'_, '_, '_> {
+    /// A link shows its target to whatever comes by later, such as a granted build. So to make one counts as a read.
+    pub(super) fn new_link(&mut self, link: &str, target: Value<'_>) {
+        match target.text().zip(Path::new(link).parent()) {
+            Some((text, folder)) => {
+                self.touch_text(Access::Read, &folder.join(text).to_string_lossy(), target.word, None);
+            }
+            None => self.add(EffectKind::Path(Touch::unknown(Access::Read, target)), target.word),
+        }
+    }
+
+    /// A relative link leads somewhere else from another folder. This adds a read of the new target of each link at or
+    /// below `from`, once that is at `to`.
+    pub(super) fn relocated_links(&mut self, from: Value<'_>, to: &str) -> Result<(), Limit> {
+        let resolve = |text| Target::resolve(self.folder.as_ref(), text, FinalLink::Keep);
+        let (Some(Target::Resolved(source)), Some(Target::Resolved(destination))) =
+            (from.text().and_then(resolve), resolve(to))
+        else {
+            return Ok(());
+        };
+        let (old, new) = (source.path().as_path(), destination.path().as_path());
+        if old.parent() == new.parent() {
+            return Ok(());
+        }
+        let mut targets = Vec::from_iter((source.kind() == Kind::Link).then(|| new_target(old, new, 0)).flatten());
+        let walked = Visit::default().walk(&source, None, &self.walker.budget.names, |walk| {
+            walk.visit(|found| {
+                if found.kind == Kind::Link {
+                    targets.extend(new_target(found.path, &new.join(found.relative), found.depth));
+                }
+                ControlFlow::Continue(())
+            })
+        });
+        match walked {
+            Ok(()) => {}
+            Err(WalkError::Exhausted(_)) => return Err(Limit::Names),
+            Err(WalkError::Unresolved(_)) => self.add(EffectKind::Path(Touch::unknown(Access::Read, from)), from.word),
+        }
+        for target in targets {
+            self.walker.budget.word(target.as_os_str().len())?;
+            self.touch_text(Access::Read, &target.to_string_lossy(), from.word, None);
+        }
+        Ok(())
+    }
+}
+
+/// What the link at `old` names once it is at `new`, unless it is absolute or stays within the `depth` folders that
+/// move with it.
+fn new_target(old: &Path, new: &Path, depth: usize) -> Option<PathBuf> {
+    let text = fs::read_link(old).ok().filter(|text| text.is_relative())?;
+    let parts = || text.components().filter(|part| *part != Component::CurDir);
+    let climbs = parts().take_while(|part| *part == Component::ParentDir).count();
+    let rest: PathBuf = parts().skip(climbs).collect();
+    let stays_within = climbs < depth && rest.components().all(|part| part != Component::ParentDir);
+    // The new folders do not exist yet, so the climb is made on the text.
+    (!stays_within).then(|| new.ancestors().nth(1 + climbs).unwrap_or(Path::new("/")).join(rest))
+}

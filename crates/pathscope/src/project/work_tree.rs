@@ -1,0 +1,100 @@
+//! One checkout's files as git sees them: tracked, untracked or ignored.
+
+use std::cell::OnceCell;
+use std::path::{Path, PathBuf};
+
+use super::checkout::Checkout;
+use super::{GitConfig, GitIndex};
+use crate::path::{ResolvedPath, expand_tilde};
+use crate::probe::Kind;
+use crate::resolve::Resolution;
+use crate::walk::{Choice, Found, IgnoreFiles, Next, Walk, WalkError};
+
+/// A checkout of the project's own repository. It keeps what it has read, so use it for one decision only.
+#[derive(Debug)]
+pub struct WorkTree {
+    checkout: Checkout,
+    home: ResolvedPath,
+    index: OnceCell<Option<GitIndex>>,
+}
+
+/// Whether the files that git ignores count.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum IgnoredFiles {
+    /// They are passed over, as by `git add`.
+    Skip,
+    /// They count, as for `git add --force`.
+    Include,
+}
+
+impl WorkTree {
+    /// The folder that holds the `.git`.
+    pub fn top(&self) -> &ResolvedPath {
+        &self.checkout.top
+    }
+
+    /// The files that git tracks, if the index can be read.
+    pub fn index(&self) -> Option<&GitIndex> {
+        self.index.get_or_init(|| GitIndex::read(&self.checkout)).as_ref()
+    }
+
+    /// The settings that git may obey here.
+    pub fn config(&self) -> GitConfig {
+        self.checkout.storage.as_ref().map(|storage| storage.config(&self.home)).unwrap_or_default()
+    }
+
+    /// The files that were announced with `git add -N`. Git shows them as changes, though it holds no copy.
+    pub fn announced(&self) -> Vec<PathBuf> {
+        let index = GitIndex::may_hold_announced(&self.checkout).then(|| self.index()).flatten();
+        index.into_iter().flat_map(GitIndex::announced).map(|name| self.top().as_path().join(name)).collect()
+    }
+
+    /// What `select` makes of the untracked files below `root`, looking at no more than `budget` names.
+    ///
+    /// # Errors
+    /// As [`Walk::visit`].
+    pub fn untracked<T>(
+        &self,
+        root: &Resolution,
+        ignored: IgnoredFiles,
+        budget: usize,
+        mut select: impl FnMut(&Path) -> Option<T>,
+    ) -> Result<Vec<T>, WalkError> {
+        let shared = self.shared_ignore_files();
+        let skips_storage = |found: &Found<'_>| if found.name() == ".git" { Choice::Skip } else { Choice::Keep };
+        let walk = Walk::new(root)
+            .ignore_files((ignored == IgnoredFiles::Skip).then_some(IgnoreFiles::Git))
+            .shared_ignore_files(&shared)
+            .budget(budget)
+            .filter(&skips_storage);
+        let mut selected = Vec::new();
+        walk.search(
+            |found| (found.kind == Kind::File).then(|| select(found.path)).flatten(),
+            |found, one| {
+                selected.extend(self.is_untracked(found.path).then_some(one));
+                Next::Descend
+            },
+        )?;
+        Ok(selected)
+    }
+
+    pub(super) fn new(checkout: Checkout, home: ResolvedPath) -> Self {
+        Self { checkout, home, index: OnceCell::new() }
+    }
+
+    /// The files of a repository inside this one belong to that repository.
+    fn is_untracked(&self, file: &Path) -> bool {
+        let mut folders = file.ancestors().skip(1).take_while(|folder| *folder != self.top().as_path());
+        !self.index().is_some_and(|index| index.contains(&ResolvedPath::proven(file)))
+            && !folders.any(|folder| Checkout::at(folder).is_some())
+    }
+
+    /// The ignore files that lie outside the work tree, the strongest first.
+    fn shared_ignore_files(&self) -> Vec<PathBuf> {
+        let of_repository = self.checkout.storage.iter().map(|storage| storage.common.as_path().join("info/exclude"));
+        let config = self.config();
+        let of_user =
+            expand_tilde(Path::new(config.value("core.excludesfile").unwrap_or("~/.config/git/ignore")), &self.home);
+        of_repository.chain([self.top().as_path().join(of_user)]).collect()
+    }
+}
