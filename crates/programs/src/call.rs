@@ -159,6 +159,7 @@ impl<'a> Call<'a> {
             Role::Tracked => self.touch(Access::Tracked, value),
             Role::Write => self.touch(Access::Write, value),
             Role::CreateFolder => self.touch(Access::CreateFolder, value),
+            Role::Place => self.touch(Access::Place, value),
             Role::Delete => self.touch(Access::Delete, value),
             Role::Mention => self.mention(value),
             Role::Folder => self.meaning.folders.push(value),

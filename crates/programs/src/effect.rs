@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::{Filter, Value};
+use crate::{Filter, Patch, Value};
 
 /// One thing that a program would do.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,6 +17,8 @@ pub enum Effect<'a> {
     IfPresent(Access, Value<'a>),
     /// Touches the path with this suffix added, such as a backup.
     Suffixed(Access, Value<'a>, &'a str),
+    /// Writes the file that is in the first path, and has the second for its name.
+    WriteInside(Value<'a>, Value<'a>),
     /// Puts one file or folder in another place.
     Transfer {
         /// What becomes of the source.
@@ -26,6 +28,8 @@ pub enum Effect<'a> {
         /// Where it goes.
         to: Destination<'a>,
     },
+    /// Reads and changes the files that a patch names.
+    Patch(Patch<'a>),
     /// Reads the git repository around its folder, and obeys that repository's configuration.
     Repository,
     /// Runs git in each repository that the index lists as a submodule, which obeys that one's configuration.
@@ -67,6 +71,8 @@ pub enum Access {
     Write,
     /// It is created as a folder.
     CreateFolder,
+    /// A whole tree is put there, as by a clone or from an archive.
+    Place,
     /// It is removed. A final link is not followed.
     Delete,
     /// Anything may happen to it, if it is a path at all.

@@ -1,7 +1,7 @@
 //! The test helper behind every description's examples.
 //!
 //! An example is a command and a summary of its meaning: the effects, then `in` for folders, `prints`, `hazard` and
-//! `through` for the words that are those, and `grant` where a command grant would be needed. In the command, words are
+//! `repository` and `through` for the words that are those, and `grant` where a command grant would be needed. In the command, words are
 //! split at spaces and single quotes group them. `$x` is an unquoted unknown word, a trailing `…` makes one unknown
 //! word with that start, `$n` is a number or hash, and `$names` stands for file names.
 
@@ -31,6 +31,7 @@ fn summarise(command: &str) -> String {
         listed("in", join(&meaning.folders, " ")),
         listed("prints", show_output(&meaning.output)),
         listed("hazard", join(meaning.form.hazards.iter().map(|hazard| &words[hazard.word]), " ")),
+        listed("repository", join(meaning.repositories.iter().map(|named| named.name), " ")),
         listed("through", join(meaning.form.seen_through.iter().map(|&word| &words[word]), " ")),
         listed("grant", show_grant(&meaning, &words)),
     ];
@@ -68,6 +69,8 @@ fn show_effect(effect: &Effect<'_>, words: &[Arg<'_>]) -> String {
             Destination::Either(to) => format!("{how:?} {from} to {to}"),
         },
         Effect::Suffixed(access, path, suffix) => format!("{} {path}{suffix}", show_access(*access)),
+        Effect::Patch(patch) => format!("patch {}", patch.file.map_or("input".to_owned(), |file| file.to_string())),
+        Effect::WriteInside(folder, name) => format!("write {folder}/{name}"),
         Effect::Submodules => "submodules".to_owned(),
         Effect::Repository => "repository".to_owned(),
         Effect::GitFiles(files) => {

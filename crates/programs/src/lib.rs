@@ -4,12 +4,15 @@ mod arg;
 mod call;
 mod catalog;
 mod description;
+mod destination;
 mod effect;
 #[cfg(test)]
 mod examples;
 mod filter;
+mod forge;
 pub mod glob;
 mod meaning;
+mod patch;
 mod scan;
 pub mod spelling;
 mod undescribed;
@@ -22,7 +25,9 @@ pub use effect::{
     Separator, Source, Transfer, Tree,
 };
 pub use filter::{Avoid, Filter, Ignores, Links, NameRule, Part, Selection, Target};
+pub use forge::NamedRepository;
 pub use meaning::{Danger, Form, Given, Hazard, Meaning, Widening};
+pub use patch::{Patch, patched_files};
 
 /// Works out what `words` would do. The first word is the program's bare name.
 pub fn describe<'a>(words: &'a [Arg<'a>]) -> Meaning<'a> {

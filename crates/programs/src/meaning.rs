@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use crate::{Effect, Output, Value};
+use crate::{Effect, NamedRepository, Output, Value};
 
 /// What an argument list means to its program.
 #[derive(Clone, Debug, Default)]
@@ -21,6 +21,8 @@ pub struct Meaning<'a> {
     pub options: SmallVec<[Given<'a>; 4]>,
     /// The words that are neither subcommands, options nor the values of options.
     pub operands: SmallVec<[Value<'a>; 4]>,
+    /// The repositories that it would change or take code from. A grant has to spell those that are not the project's.
+    pub repositories: Vec<NamedRepository<'a>>,
     /// Whether some operands may form a command that is not reported as [`Effect::Inner`].
     pub may_hide_command: bool,
     /// Whether the words only ask for its version or help.

@@ -7,10 +7,15 @@ use crate::spelling::is_listed;
 use crate::{Arg, Code, Danger, Doubt, Effect, Given, Meaning, Output, Value, Widening};
 
 /// Subcommands that destroy or publish in whichever program has them.
-const DESTRUCTIVE_VERBS: &str = "rm rmi del delete remove destroy drop purge prune wipe erase clear reset uninstall";
+const DESTRUCTIVE_VERBS: &str = "rm rmi del delete remove destroy drop purge prune wipe erase clear reset uninstall \
+    flush truncate kill cancel revoke terminate";
 const PUBLISHING_VERBS: &str = "publish unpublish deploy release apply push upload";
 /// Subcommands whose further words are usually a command or code.
-const RUNNING_VERBS: &str = "exec eval shell sh x";
+const RUNNING_VERBS: &str = "exec execute eval shell sh x sql";
+/// Subcommands that only look. What follows one is the thing to look at.
+const READING_VERBS: &str = "list ls show get view status info describe inspect search explain which why version logs";
+/// Other subcommands that do something themselves, and are seldom a group of further ones.
+const WORKING_VERBS: &str = "build check test lint fmt format fix compile typecheck validate verify generate render";
 /// Groups of subcommands in which one tends to print or change a credential, as `auth token` does.
 const SENSITIVE_TOPICS: &str = "auth config credential credentials secret secrets token tokens";
 /// Options whose value is usually code.
@@ -39,15 +44,25 @@ pub(crate) fn describe_file<'a>(namesake: Option<&'static Command>, words: &'a [
         None => sort_words(words),
     };
     call.run(Code::Files);
+    let script_words = namesake.is_none().then(|| words_of_script(&call)).flatten();
     let form = &mut call.meaning.form;
-    // One script is a narrow thing to grant, whatever its arguments.
-    if namesake.is_none() && form.hazards.is_empty() && form.widening == Widening::Exact {
-        form.widening = Widening::Prefix(1);
+    if let Some(count) = script_words.filter(|_| form.hazards.is_empty() && form.widening == Widening::Exact) {
+        form.widening = Widening::Prefix(count);
     }
     call.meaning
 }
 
-/// Pins the words up to the first operand that stands by itself, which is a subcommand as often as not.
+/// One script is a narrow thing to grant, unless its words suggest that it has subcommands. Returns how many to spell.
+fn words_of_script(call: &Call<'_>) -> Option<usize> {
+    if call.has(&["--help", "-h", "--version"]) {
+        return None;
+    }
+    let mut operands = call.meaning.operands.iter().filter(|operand| stands_alone(call, **operand));
+    let Some(first) = operands.clone().next() else { return Some(1) };
+    operands.all(|operand| is_datum(*operand)).then_some(first.word + 1)
+}
+
+/// Pins the words up to the one that says what the program is to do, or all of them if none is known to.
 pub(crate) fn widen_by_guess(call: &mut Call<'_>) {
     let operands = call.operands();
     for verb in operands.iter().take(3) {
@@ -55,26 +70,68 @@ pub(crate) fn widen_by_guess(call: &mut Call<'_>) {
             call.hazard(verb.word, danger);
         }
     }
+    for statement in operands.iter().filter(|operand| destroys_data(operand.start())) {
+        call.hazard(statement.word, Danger::Deletes);
+    }
     call.meaning.may_hide_command = true;
     let widening = match operands.first() {
         _ if operands.iter().any(|operand| is_code(call, *operand)) => Widening::Never,
         Some(first) if call.meaning.form.hazards.is_empty() && first.text() == Some("run") => {
             pin_what_runs(call, *first, &operands[1..])
         }
-        Some(_) if call.meaning.form.hazards.is_empty() => match operands.iter().find(|word| is_verb(call, **word)) {
-            Some(verb) => pin_wrapped(call, *verb).unwrap_or(Widening::Prefix(verb.word + 1)),
-            None => Widening::Exact,
-        },
+        Some(_) if call.meaning.form.hazards.is_empty() => pin_verb(call, &operands),
         _ => Widening::Exact,
     };
     call.widen(widening);
 }
 
-/// Whether `operand` may say what the program is to do, being neither the value of an option nor just a topic.
-fn is_verb(call: &Call<'_>, operand: Value<'_>) -> bool {
-    let text = operand.text().unwrap_or_default();
-    let may_be_value = option_before(call, operand).is_some() && crate::lookup(text).is_none();
-    !may_be_value && !is_listed(SENSITIVE_TOPICS, text)
+/// Pins the program's own verb, or that of a described program which it seems to wrap.
+fn pin_verb(call: &mut Call<'_>, operands: &[Value<'_>]) -> Widening {
+    let own = last_verb(call, operands).map_or(Widening::Exact, |verb| Widening::Prefix(verb.word + 1));
+    let described = |word: Value<'_>| word.text().and_then(crate::lookup);
+    let Some(&first) = operands.iter().find(|word| stands_alone(call, **word) || described(**word).is_some()) else {
+        return own;
+    };
+    // Names such as `file` and `host` are as often those of a group of subcommands.
+    let is_surely_wrapped =
+        described(first).is_some_and(|it| it.runs == Some(Code::Files) || !it.subcommands.is_empty());
+    match (pin_wrapped(call, first), own) {
+        (Some(Widening::Prefix(count)), Widening::Prefix(own)) if !is_surely_wrapped => {
+            Widening::Prefix(count.max(own))
+        }
+        (Some(Widening::Prefix(_)), _) if !is_surely_wrapped => own,
+        (wrapped, _) => wrapped.unwrap_or(own),
+    }
+}
+
+/// The operand after which no further subcommand is to be expected.
+///
+/// A name that we do not know may be a group, as in `ip route`. It counts as a verb only if data follows it.
+fn last_verb<'a>(call: &Call<'_>, operands: &[Value<'a>]) -> Option<Value<'a>> {
+    let alone: Vec<_> = operands.iter().copied().filter(|operand| stands_alone(call, *operand)).collect();
+    if let Some(&verb) = alone.iter().find(|word| word.is_one_of(READING_VERBS)) {
+        return Some(verb);
+    }
+    let position = alone.iter().rposition(|word| is_name(*word))?;
+    let (name, rest) = (alone[position], &alone[position + 1..]);
+    let takes_data = !rest.is_empty() && rest.iter().all(|word| is_datum(*word)) && !name.is_one_of(SENSITIVE_TOPICS);
+    (name.is_one_of(WORKING_VERBS) || takes_data).then_some(name)
+}
+
+/// Whether `operand` is certain not to be the value of an option.
+fn stands_alone(call: &Call<'_>, operand: Value<'_>) -> bool {
+    option_before(call, operand).is_none()
+}
+
+/// Whether `word` is spelled as subcommands are: `list`, `set-url`, `db:migrate`.
+fn is_name(word: Value<'_>) -> bool {
+    let is_plain = |letter: char| letter.is_ascii_alphanumeric() || matches!(letter, '-' | '_' | ':');
+    word.text().is_some_and(|text| text.starts_with(|it: char| it.is_ascii_alphabetic()) && text.chars().all(is_plain))
+}
+
+/// Whether `word` is a path, an address, a number or the like. Text with a space in it may be a statement.
+fn is_datum(word: Value<'_>) -> bool {
+    !is_name(word) && !word.start().contains(char::is_whitespace)
 }
 
 fn is_code(call: &Call<'_>, operand: Value<'_>) -> bool {
@@ -120,6 +177,16 @@ fn pin_wrapped(call: &mut Call<'_>, first: Value<'_>) -> Option<Widening> {
     })
 }
 
+/// Whether `text` holds a statement of SQL that destroys data.
+fn destroys_data(text: &str) -> bool {
+    const STATEMENTS: [&str; 6] =
+        ["drop table ", "drop database ", "drop schema ", "delete from ", "truncate table ", "alter table "];
+    text.contains(' ') && {
+        let lower = text.to_ascii_lowercase();
+        STATEMENTS.iter().any(|statement| lower.contains(statement))
+    }
+}
+
 fn danger_of_verb(verb: &str) -> Option<Danger> {
     [(DESTRUCTIVE_VERBS, Danger::Deletes), (PUBLISHING_VERBS, Danger::Publishes), (RUNNING_VERBS, Danger::RunsAnything)]
         .into_iter()
@@ -139,6 +206,7 @@ fn sort_words<'a>(words: &'a [Arg<'a>]) -> Call<'a> {
         }
     }
     widen_by_guess(&mut call);
+    call.guess_destinations();
     call.meaning.form.widening = call.chosen_widening.unwrap_or_default();
     call
 }
@@ -156,6 +224,20 @@ fn examples() {
         ("novel -e 1", "mention 1, unknown novel; grant exact"),
         ("novel -e f(1)", "mention f(1), unknown novel; grant never"),
         ("novel auth status", "mention auth, mention status, unknown novel; grant novel auth status :*"),
+        (
+            "novel refunds list a",
+            "mention refunds, mention list, mention a, unknown novel; grant novel refunds list :*",
+        ),
+        ("novel file show", "mention file, mention show, unknown novel; grant novel file show :*"),
+        ("novel route", "mention route, unknown novel; grant exact"),
+        ("novel route -n 3", "mention route, mention 3, unknown novel; grant exact"),
+        ("novel play a.txt", "mention play, mention a.txt, unknown novel; grant novel play :*"),
+        ("novel a.db 'SELECT 1'", "mention a.db, mention SELECT 1, unknown novel; grant exact"),
+        (
+            "novel get 'DROP TABLE a'",
+            "mention get, mention DROP TABLE a, unknown novel; hazard DROP TABLE a; grant exact",
+        ),
+        ("./tool --help", "run; grant exact"),
         ("./check.sh --fast", "run; grant ./check.sh :*"),
         ("./sort -o out", "write out, mention out, run; grant ./sort :*"),
         (

@@ -7,7 +7,7 @@ use subjects::{Environment, Host, Invocation};
 
 use super::Launcher;
 use crate::budget::Limit;
-use crate::walk::Walker;
+use crate::walk::{Stream, Walker};
 use crate::{Access, Construct, Effect, EffectKind, Origin, Touch, variables};
 
 /// The step of one program, while its effects are gathered.
@@ -16,6 +16,8 @@ pub(super) struct Draft<'d, 'm, 'c> {
     pub(super) meaning: &'d Meaning<'m>,
     pub(super) words: &'d [Arg<'static>],
     pub(super) spans: &'d [Span],
+    /// What is known of its standard input.
+    pub(super) input: &'d Stream,
     /// The folder that it works in.
     pub(super) folder: Option<ResolvedPath>,
     pub(super) effects: Vec<Effect>,
@@ -58,6 +60,10 @@ impl Draft<'_, '_, '_> {
             form.hazards.push(hazard);
             form.widening = Widening::Exact;
         }
+        self.pin_other_repositories(&mut form);
+        if self.unpacks_blindly() {
+            form.widening = Widening::Never;
+        }
         form
     }
 
@@ -69,6 +75,8 @@ impl Draft<'_, '_, '_> {
             Described::ShellSearch(tree) if launcher == Launcher::Shell => self.search_folders(tree)?,
             Described::IfPresent(access, value) => self.touch_if_present(*access, *value)?,
             Described::Transfer { how, from, to } => self.transfer(*how, *from, *to)?,
+            Described::Patch(patch) => self.patch(*patch)?,
+            Described::WriteInside(folder, name) => self.write_inside(*folder, *name)?,
             Described::Suffixed(access, path, suffix) => self.touch_suffixed(*access, *path, suffix)?,
             // What runs code anyway needs its grant, whatever it obeys.
             Described::Repository | Described::Configured(_) if self.runs_code() => {}

@@ -2,6 +2,7 @@
 
 mod configured;
 mod draft;
+mod forge;
 mod inner;
 mod links;
 mod locate;
@@ -12,6 +13,7 @@ mod paths;
 mod project;
 mod search_path;
 mod transfer;
+mod unpack;
 mod versions;
 
 use programs::Arg;
@@ -80,6 +82,7 @@ impl Walker<'_> {
             meaning: &meaning,
             words: invocation.words(),
             spans: &launch.words.spans,
+            input: &launch.input,
             folder: start_folder.clone(),
             effects: std::mem::take(&mut launch.effects),
         };

@@ -70,6 +70,7 @@ impl Draft<'_, '_, '_> {
             programs::Access::Read | programs::Access::Tracked => Access::Read,
             programs::Access::Write => Access::Write,
             programs::Access::CreateFolder => Access::CreateFolder,
+            programs::Access::Place => Access::Place,
             programs::Access::Delete => Access::Delete,
             programs::Access::Mention => Access::Mention,
         };
@@ -77,6 +78,7 @@ impl Draft<'_, '_, '_> {
         self.walker.budget.folder(self.folder.as_ref().map(ResolvedPath::as_path))?;
         match (value.text(), value.certainty) {
             (Some(text), _) if described == programs::Access::Tracked => self.tracked(text, value.word),
+            (Some(text), _) if access == Access::Place => self.place(text, value.word),
             (Some(text), _) => {
                 if access == Access::Mention {
                     self.mention_parts(text, value.word)?;

@@ -189,7 +189,9 @@ fn value(role: Role) -> &'static str {
         Role::Tracked => "‹tracked›",
         Role::Folder => "‹folder›",
         Role::Code => "./marker",
-        Role::List | Role::Read | Role::Write | Role::CreateFolder | Role::Delete | Role::Mention => "‹path›",
+        Role::List | Role::Read | Role::Write | Role::CreateFolder | Role::Place | Role::Delete | Role::Mention => {
+            "‹path›"
+        }
     }
 }
 

@@ -78,6 +78,8 @@ pub enum Role {
     Write,
     /// A folder that is created.
     CreateFolder,
+    /// A folder that is filled with files that we cannot name.
+    Place,
     /// A path that is removed.
     Delete,
     /// Perhaps a path, for a purpose that we do not follow.

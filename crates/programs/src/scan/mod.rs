@@ -132,6 +132,7 @@ impl<'a> Scanner<'a> {
         if call.is_doubtful {
             distrust_roles(call);
         }
+        call.guess_destinations();
         call.meaning.form.widening = widening(call, command);
     }
 

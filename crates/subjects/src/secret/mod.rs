@@ -1,10 +1,13 @@
 //! Recognising passwords and tokens, so that none is stored or logged.
 
+mod options;
 mod text;
 
+use programs::spelling::last_component;
 use programs::{Arg, Arity, Command, Role, Value, Widening};
 use shellwords::CommandKind;
 
+use self::options::{passwords, passwords_beside_user};
 use self::text::{is_placeholder, is_separate_value};
 pub use self::text::{names_secret, text_holds_secret};
 use crate::chain::commands_in;
@@ -14,7 +17,7 @@ use crate::{Environment, Invocation, Pattern, Subject, Variable};
 /// Whether a command's variables or words hold what looks like a password, key or token.
 ///
 /// It knows secrets by the name that they are given to (`API_TOKEN=x`, `--password x`, `Authorization: x`), by their
-/// place in a URL, by the options of described programs and by the shapes of well-known tokens. A secret that is
+/// place in a URL, by the options of well-known programs and by the shapes of well-known tokens. A secret that is
 /// marked in none of these ways is not found.
 pub fn holds_secret(environment: &Environment<'_>, words: &[Arg<'_>]) -> bool {
     environment.variables().iter().any(Variable::is_secret) || !secret_words(words).is_empty()
@@ -30,6 +33,11 @@ pub fn secret_words(words: &[Arg<'_>]) -> Vec<usize> {
             || ((before.starts_with('-') || is_setting) && names_secret(before) && is_separate_value(word))
     };
     let mut found: Vec<_> = (0..words.len()).filter(is_secret).chain(described_secrets(words)).collect();
+    let starts = words.iter().map(Arg::start);
+    found.extend(passwords(starts.clone()));
+    if words.first().is_some_and(|program| programs::lookup(last_component(program.start())).is_none()) {
+        found.extend(passwords_beside_user(starts));
+    }
     found.sort_unstable();
     found.dedup();
     found

@@ -2,6 +2,8 @@
 
 use programs::spelling::is_listed;
 
+use super::options::passwords;
+
 /// As [`holds_secret`](super::holds_secret), for text that is not split into words: a script, a URL, a reason.
 pub fn text_holds_secret(text: &str) -> bool {
     let is_name = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '-';
@@ -15,11 +17,32 @@ pub fn text_holds_secret(text: &str) -> bool {
         }
         rest = after;
     }
-    text.contains("PRIVATE KEY-----")
+    text.contains("PRIVATE KEY-----") || text.split([' ', '=']).any(is_openssl_password) || script_has_password(text)
+}
+
+fn is_openssl_password(word: &str) -> bool {
+    word.trim_matches(QUOTES).strip_prefix("pass:").is_some_and(|password| !is_placeholder(password))
+}
+
+/// Whether `text`, read as commands or as SQL, gives a program a password.
+fn script_has_password(text: &str) -> bool {
+    if !text.contains(' ') {
+        return false;
+    }
+    let in_command = |command: &str| passwords(command.split_whitespace().map(|it| it.trim_matches(QUOTES))).next();
+    let spelled_after = |mark: &str| {
+        let mut values = text.split(mark).skip(1).filter_map(|rest| rest.split_whitespace().next());
+        values.any(|value| !is_placeholder(value.trim_matches(QUOTES)))
+    };
+    let is_piped = || ["echo ", "printf ", "<<<"].into_iter().any(spelled_after);
+    text.split([';', '|', '&', '(', '`', '\n']).any(|command| in_command(command).is_some())
+        || SQL_PASSWORDS.into_iter().any(spelled_after)
+        || (PASSWORD_READERS.iter().any(|reader| text.contains(reader)) && is_piped())
 }
 
 /// Whether a variable, option or header with this name is likely to carry a secret.
 pub fn names_secret(name: &str) -> bool {
+    let is_option = name.starts_with("--");
     let name = name.trim_start_matches('-');
     let lower = name.to_ascii_lowercase();
     let (front, last) = lower.rsplit_once(['_', '-']).unwrap_or(("", &lower));
@@ -31,9 +54,19 @@ pub fn names_secret(name: &str) -> bool {
     SECRET_PARTS.iter().any(|part| lower.contains(part))
         || last.ends_with("token")
         || matches!(last, "auth" | "cookie" | "bearer")
+        || (is_option && last == "pass")
+        || matches!(last, "storepass" | "keypass" | "srcstorepass" | "deststorepass" | "sshpass")
         || (is_variable && matches!(last, "key" | "pass" | "pwd" | "pat"))
         || key_kind.is_some_and(|kind| KEY_KINDS.split(' ').any(|known| kind.ends_with(known)))
 }
+
+const QUOTES: [char; 3] = ['"', '\'', '\\'];
+
+/// What comes before a password in SQL.
+const SQL_PASSWORDS: [&str; 4] = ["IDENTIFIED BY ", "identified by ", "PASSWORD '", "with password '"];
+
+/// What makes a program read a password from its standard input.
+const PASSWORD_READERS: [&str; 4] = ["--password-stdin", "--with-token", "sudo -S", "chpasswd"];
 
 /// How the tokens of well-known services start.
 const TOKEN_PREFIXES: &str = "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- sk- sk_live_ sk_test_ rk_live_ whsec_ xoxb- \
@@ -69,7 +102,6 @@ pub(super) fn is_placeholder(value: &str) -> bool {
 
 /// Whether the text after `name` gives it a value, as an assignment, an option, a header or a JSON member does.
 fn is_given_value(before: &str, name: &str, after: &str) -> bool {
-    const QUOTES: [char; 3] = ['"', '\'', '\\'];
     let rest = after.trim_start_matches(QUOTES);
     let value = match rest.split_at_checked(1) {
         Some(("=", value)) if !value.starts_with([' ', '=']) => value,

@@ -29,7 +29,7 @@ fn rungs_run_from_exact_to_program() {
         ("cat /home/dev/a/b", "cat /home/dev/a/b, cat /home/dev/a/b :*, cat :under=/home/dev/a, [cat :*]"),
         ("cat /a/missing", "cat /a/missing, cat /a/missing :*, [cat :*]"),
         ("TOKEN=x make", ""),
-        ("novel up --token abc", "novel up --token :*, [novel up :*], novel :*"),
+        ("novel list --token abc", "novel list --token :*, [novel list :*], novel :*"),
     ];
     check(&rows, rungs);
 }

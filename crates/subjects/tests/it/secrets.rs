@@ -37,6 +37,28 @@ fn secrets_are_found() {
             "git clone https://x@example.com/a",
             "timeout 5 curl -u me:x example.com",
             "mysql -px",
+            "mysqldump -uroot -px shop",
+            "mysql -vpx",
+            "docker exec db mysqldump -px shop",
+            "ssh host 'mysql -px'",
+            "zip -rP x a.zip src",
+            "unzip -P x a.zip",
+            "7z a -px a.7z src",
+            "redis-cli -a x ping",
+            "redis-cli AUTH x",
+            "docker login -u me -p x",
+            "helm registry login -px host",
+            "openssl enc -pass pass:x",
+            "openssl pkcs12 -passin pass:x",
+            "keytool -list -storepass x",
+            "mongosh -p x",
+            "sqlcmd -P x",
+            "htpasswd -b users me x",
+            "cargo login x",
+            "gh secret set A -b x",
+            "smbclient -U me%x //host/a",
+            "novel -u me -p x",
+            "SSHPASS=x make",
             "bash -c 'novel --token x'",
         ],
     );
@@ -59,8 +81,29 @@ fn ordinary_words_are_not_secrets() {
             "cargo test token::expiry src/token.rs:12",
             "grep -rn API_TOKEN src",
             "docker run -u 1000:1000 image",
+            "mysql -uapp -p shop",
+            "mysql -P3306",
+            "zip -r a.zip src",
+            "docker login --password-stdin host",
+            "docker run -u me -p 80:80 image",
+            "novel -u me -p 8080",
+            "git log -u -p main",
+            "mkdir -p login",
             "curl -H 'Authorization: Bearer $TOKEN' example.com",
             "npm_config_registry_mirror_url=x npm i sk-learn-with-a-long-name",
         ],
     );
+}
+
+#[test]
+fn passwords_in_pipes_and_statements_are_found() {
+    for (text, expected) in [
+        ("echo x | docker login --password-stdin", true),
+        ("sudo -S make <<< x", true),
+        ("psql -c \"ALTER ROLE me PASSWORD 'x'\"", true),
+        ("echo \"$TOKEN\" | docker login --password-stdin", false),
+        ("zip a.zip a; ls -P b", false),
+    ] {
+        assert_eq!(subjects::text_holds_secret(text), expected, "{text}");
+    }
 }

@@ -30,6 +30,7 @@ const fn building(names: &'static str) -> Command {
     work(names).options(BUILD)
 }
 
+const VENDOR: Command = work("vendor").uses_network().options(&[values(Role::Place, "-o")]);
 const EDIT: Command = work("edit")
     .options(&[values(Role::Mention, "-replace, -require, -tool, -toolchain").dangerous(Danger::RunsAnything)]);
 
@@ -62,11 +63,12 @@ const GO: Command = suite("go", "Go 1.26")
         }),
         work("clean").options(&[switches("-modcache, -i").dangerous(Danger::Deletes)]),
         group("mod").subcommands(&[
-            work("tidy, download, vendor").uses_network(),
+            work("tidy, download").uses_network(),
+            VENDOR,
             work("verify, graph, why, init"),
             EDIT,
         ]),
-        group("work").subcommands(&[work("init, use"), work("sync, vendor").uses_network(), EDIT]),
+        group("work").subcommands(&[work("init, use"), work("sync").uses_network(), VENDOR, EDIT]),
         drastic("telemetry", Danger::ChangesSystem),
     ]);
 

@@ -1,8 +1,9 @@
 //! `npm`, `pnpm`, `yarn`, `bun` and their runners.
 
 use super::common::{
-    command, command_or_shell_text, console, drastic, flag_values, flag_words, group, hides_command, installer,
-    interpreter, obeying, query, run_from, runner, suite, task, task_or_program, work,
+    command, command_or_shell_text, console, drastic, flag_unexpected_values, flag_values, flag_words, group,
+    hides_command, installer, interpreter, new_packages, obeying, query, run_from, runner, suite, task,
+    task_or_program, work,
 };
 use crate::catalog::prelude::*;
 
@@ -37,7 +38,31 @@ const INSTALL: &[Options] = &[
 ];
 
 const fn install(names: &'static str) -> Command {
-    installer(names).syntax(Syntax::Gnu).options(INSTALL)
+    installer(names).syntax(Syntax::Gnu).options(INSTALL).refine(|call| {
+        new_packages(call);
+        flag_borrowed_options(call);
+    })
+}
+
+/// To a package manager that lacks an option, the word after it is a package.
+fn flag_borrowed_options(call: &mut Call<'_>) {
+    const OWNERS: [(&str, &str); 9] = [
+        ("--omit", "npm bun"),
+        ("--include", "npm"),
+        ("--cache", "npm"),
+        ("--pack-destination", "npm pnpm"),
+        ("--store-dir", "pnpm"),
+        ("--network-concurrency", "pnpm yarn bun"),
+        ("--network-timeout", "yarn"),
+        ("--cache-folder", "yarn"),
+        ("--linker", "bun"),
+    ];
+    let program = call.meaning.path[0];
+    for (option, _) in OWNERS.into_iter().filter(|(_, owners)| !is_listed(owners, program)) {
+        flag_values(call, &[option], |_| true);
+    }
+    // Only Yarn 2 and later have it.
+    flag_values(call, &["--mode"], |mode| !is_listed("skip-build update-lockfile", mode));
 }
 
 const fn manage(names: &'static str) -> Command {
@@ -59,7 +84,11 @@ const AUDIT: Command = report("audit")
         values(Role::Text, "--audit-level, --omit"),
     ])
     .subcommands(&[drastic("fix", Danger::RunsAnything)])
-    .refine(|call| call.widen(Widening::Prefix(call.command_word + 1)));
+    .refine(|call| {
+        // `--json=fix` is `--json fix`.
+        flag_unexpected_values(call);
+        call.widen(Widening::Prefix(call.command_word + 1));
+    });
 const PUBLISH: Command =
     drastic("publish", Danger::Publishes).syntax(Syntax::Gnu).options(&[values(Role::Secret, "--otp")]);
 const REGISTRY: Command = drastic(
@@ -362,7 +391,8 @@ fn examples() {
         ("pnpm i -g", "change, run, network, configured; hazard -g; grant exact"),
         (
             "pnpm i --config.registry=x",
-            "unknown --config.registry=x, run, network, mention x, configured; hazard --config.registry=x; grant exact",
+            "unknown --config.registry=x, run, network, mention x, configured; hazard --config.registry=x \
+             --config.registry=x; grant exact",
         ),
         ("pnpm tsx -e 1", "run, inner [tsx -e 1], configured; grant pnpm tsx :*"),
         ("pnpm with-env node -e 1", "run, inner [node -e 1], configured; grant pnpm with-env node :*"),
@@ -379,12 +409,14 @@ fn examples() {
         ("bun test src", "run, mention src; grant bun test :*"),
         (
             "npm ci ---registry=x",
-            "unknown ---registry=x, run, network, mention x, configured; hazard ---registry=x; grant exact",
+            "unknown ---registry=x, run, network, mention x, configured; hazard ---registry=x \
+             ---registry=x; grant exact",
         ),
         ("npm ci --node-gyp=x", "mention x, change, run, network, configured; hazard --node-gyp=x; grant exact"),
         (
             "pnpm i -node-options=x",
-            "unknown -node-options=x, run, network, mention x, configured; hazard -node-options=x; grant exact",
+            "unknown -node-options=x, run, network, mention x, configured; hazard -node-options=x \
+             -node-options=x; grant exact",
         ),
         ("yarn test --use-yarnrc x", "run, mention test, mention x, configured; hazard --use-yarnrc; grant exact"),
         ("bun install --config=x.toml", "mention x.toml, change, run, network; hazard --config=x.toml; grant exact"),

@@ -33,7 +33,8 @@ const INSTALL: &[Options] = &[
         --progress-bar, --root-user-action, --upgrade-strategy, --timeout, --retries",
     ),
     values(Role::Read, "-r --requirement --requirements, -c --constraint --constraints, --overrides"),
-    values(Role::Write, "-t --target, --prefix, --root, -d --dest, -o --output-file"),
+    values(Role::Place, "-t --target, --prefix, --root"),
+    values(Role::Write, "-d --dest, -o --output-file"),
 ];
 
 const fn install(names: &'static str) -> Command {

@@ -179,6 +179,12 @@ fn module<'a>(call: &mut Call<'a>, name: Value<'a>, arguments: &[Value<'a>]) {
         hides_command(call);
     } else if name.text() == Some("http.server") {
         call.hazard(name.word, Danger::Publishes);
+    } else if name.is_one_of("tarfile zipfile") {
+        if let Some(mode) =
+            arguments.iter().position(|word| word.start().starts_with("-e") || word.start().starts_with("--e"))
+        {
+            call.fill(arguments.get(mode + 2).copied().as_slice());
+        }
     } else if name.is_one_of("venv virtualenv") {
         flag_words(call, "--cl", Danger::Deletes);
     }

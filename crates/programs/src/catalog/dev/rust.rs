@@ -161,7 +161,7 @@ fn examples() {
         ("cargo rustc -- -Clinker=sh", "run, mention sh, configured; hazard -Clinker=sh; grant exact"),
         ("cargo add serde", "run, network, mention serde, configured; hazard serde; grant exact"),
         ("cargo xtask dist --fast", "run, mention dist, configured; grant cargo xtask dist :*"),
-        ("cargo machete", "run, unknown machete, mention machete, configured; grant cargo machete :*"),
+        ("cargo machete", "run, unknown machete, mention machete, configured; grant exact"),
         ("rustup run stable cargo test", "run, inner [cargo test], configured; grant rustup run stable cargo :*"),
         ("rustup toolchain list", "configured; grant rustup toolchain list :*"),
         ("rustc -", "run, run inline, configured; grant never"),

@@ -117,14 +117,26 @@ fn read_files(call: &mut Call<'_>) {
 }
 
 fn write_files<'a>(call: &mut Call<'a>, urls: &[Value<'a>]) {
-    let mut files = call.values(&["-o", "-D"]);
+    let folder = call.value(&["--output-dir"]);
+    let mut files = call.values(&["-o"]);
     if call.has(&["-O", "--remote-name-all"]) {
-        files.extend(urls.iter().map(|&url| if call.has(&["-J"]) { url.obscured() } else { file_name(url) }));
+        files.extend(urls.iter().map(|&url| file_name(url)));
+        // The server names the file.
+        if call.has(&["-J"]) {
+            call.fill(folder.as_slice());
+        }
     }
     for file in files.into_iter().filter(|file| file.text() != Some("-")) {
         // `#1` stands for what a pattern in the URL matched.
-        let is_elsewhere = file.start().contains('#') || call.has(&["--output-dir"]);
-        call.touch(Access::Write, if is_elsewhere { file.obscured() } else { file });
+        let name = if file.start().contains('#') { file.obscured() } else { file };
+        call.save(folder, name);
+        // The folder holds only for the transfers up to the next `--next`.
+        if folder.is_some() && call.has(&["-:"]) {
+            call.save(None, name.obscured());
+        }
+    }
+    for file in call.values(&["-D"]).into_iter().filter(|file| file.text() != Some("-")) {
+        call.touch(Access::Write, file);
     }
     for format in call.values(&["-w"]) {
         if read_at_file(call, format) || format.text().is_none_or(|text| text.contains("%output{")) {
@@ -139,7 +151,8 @@ fn examples() {
         ("curl -fsSL https://a.example/x -X GET", "fetch https://a.example/x"),
         ("curl -so out -w %{http_code} http://localhost:80/…", "fetch http://localhost:80/…, write out"),
         ("curl -O https://a.example/x/.bashrc", "fetch https://a.example/x/.bashrc, write .bashrc"),
-        ("curl -OJ https://a.example/x", "fetch https://a.example/x, write …"),
+        ("curl -OJ https://a.example/x", "fetch https://a.example/x, place ., write x"),
+        ("curl -O --output-dir out https://a.example/x", "fetch https://a.example/x, write out/x"),
         ("curl -w %output{x} http://a", "fetch http://a, write …"),
         ("curl https://a.example…", "network; hazard https://a.example…; grant exact"),
         ("curl https://{a,b}.example", "network; hazard https://{a,b}.example; grant exact"),

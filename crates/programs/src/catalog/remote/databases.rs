@@ -44,22 +44,8 @@ pub(super) const PROGRAMS: &[Command] = &[
                 read_statements(call);
             }
         }),
-    program("sqlite3", UNCOMPARED)
-        .classed(Class::Interpreter)
-        .syntax(Syntax::Words)
-        .probes("--version -version --help -help")
-        .options(&[
-            switches("-readonly, -header, -noheader, -column, -csv, -json, -line, -list, -table, -box, -batch, -bail"),
-            values(Role::Text, "-separator, -nullvalue"),
-            values(Role::Read, "-init"),
-            values(Role::Code, "-cmd"),
-        ])
-        .operands(&[Role::Mention, Role::Code])
-        .refine(|call| {
-            if call.operands().len() < 2 {
-                read_statements(call);
-            }
-        }),
+    file_shell("sqlite3"),
+    file_shell("duckdb"),
     program("redis-cli valkey-cli", UNCOMPARED)
         .syntax(Syntax::WordsFirst)
         .probes("--version -v --help")
@@ -74,6 +60,27 @@ pub(super) const PROGRAMS: &[Command] = &[
         .operands(&[Role::Text])
         .refine(redis),
 ];
+
+/// The shell of a database that is one file.
+const fn file_shell(name: &'static str) -> Command {
+    const OPTIONS: &[Options] = &[
+        switches("-readonly, -header, -noheader, -column, -csv, -json, -line, -list, -table, -box, -batch, -bail"),
+        values(Role::Text, "-separator, -nullvalue"),
+        values(Role::Read, "-init"),
+        values(Role::Code, "-cmd, -c, -s"),
+    ];
+    program(name, UNCOMPARED)
+        .classed(Class::Interpreter)
+        .syntax(Syntax::Words)
+        .probes("--version -version --help -help")
+        .options(OPTIONS)
+        .operands(&[Role::Mention, Role::Code])
+        .refine(|call| {
+            if call.operands().len() < 2 {
+                read_statements(call);
+            }
+        })
+}
 
 /// The statements come from standard input.
 fn read_statements(call: &mut Call<'_>) {

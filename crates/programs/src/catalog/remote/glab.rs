@@ -1,22 +1,29 @@
 //! `glab`, the client of GitLab.
 
+use super::forge::{Forge, judge_repositories};
 use super::{deleting, distrust_equals_signs, group, privileged, publishing, query, request};
 use crate::catalog::prelude::*;
 
 const LIST: Command = query("list ls");
 const VIEW: Command = query("view show");
 const PROSE: Options = values(Role::Text, "-t --title, -d --description, -m --message, -l --label, -a --assignee");
+const DOWNLOAD: Command =
+    query("download").options(&[values(Role::Text, "-n --asset-name, -D --dir")]).refine(super::gh::download);
 const NOTE: Command = query("note comment").options(&[PROSE]);
 const UPDATE: Command = query("update").options(&[PROSE]);
 const CREATE: Command = query("create new").options(&[
     values(Role::Text, "-b --target-branch, -s --source-branch"),
     switches("--draft, -f --fill, -y --yes"),
+    values(Role::Text, "-H --head, --target-project").dangerous(Danger::Publishes),
     switches("--auto-merge").dangerous(Danger::Publishes),
     PROSE,
 ]);
 
 pub(super) const PROGRAMS: &[Command] = &[program("glab", "GitLab CLI 1.91")
-    .throughout(distrust_equals_signs)
+    .throughout(|call| {
+        distrust_equals_signs(call);
+        judge_repositories(call, Forge::GitLab);
+    })
     .probes("--version --help -h version help")
     .options(&[values(Role::Text, "-R --repo").inherited()])
     .subcommands(&[
@@ -46,8 +53,11 @@ pub(super) const PROGRAMS: &[Command] = &[program("glab", "GitLab CLI 1.91")
                 deleting("delete"),
             ],
         ),
-        group("repo project", &[LIST, VIEW, publishing("create, fork, mirror, transfer, update"), deleting("delete")]),
-        group("release", &[LIST, VIEW, publishing("create, upload"), deleting("delete")]),
+        group(
+            "repo project",
+            &[LIST, VIEW, super::gh::CLONE, publishing("create, fork, mirror, transfer, update"), deleting("delete")],
+        ),
+        group("release", &[LIST, VIEW, DOWNLOAD, publishing("create, upload"), deleting("delete")]),
         group(
             "auth",
             &[

@@ -101,7 +101,11 @@ pub(super) const PROGRAMS: &[Command] = &[
         .subcommands(&[
             query("list ls, status, history, search"),
             request("template, lint, show").options(CHART),
-            request("dependency dep, package, pull"),
+            request("dependency dep, package"),
+            request("pull").options(&[
+                switches("--untar").dangerous(Danger::RunsAnything),
+                values(Role::Place, "-d --destination, --untardir"),
+            ]),
             group("repo", &[query("list ls, update"), request("add, remove rm").dangerous(Danger::ChangesSystem)]),
             request("get").dangerous(Danger::Escalates),
             publishing("install").options(CHART),

@@ -4,6 +4,7 @@ mod cloud;
 mod curl;
 mod databases;
 mod docker;
+mod forge;
 mod gh;
 mod glab;
 mod hosting;

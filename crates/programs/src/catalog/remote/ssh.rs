@@ -96,7 +96,7 @@ fn scp(call: &mut Call<'_>) {
     if is_remote(target) {
         call.hazard(target.word, Danger::Publishes);
     } else {
-        call.touch(Access::Write, target);
+        call.touch(if call.has(&["-r"]) { Access::Place } else { Access::Write }, target);
         call.hazard(target.word, Danger::Deletes);
     }
 }

@@ -34,8 +34,14 @@ pub(super) const PROGRAMS: &[Command] = &[program("wget", "GNU Wget 1.21")
         for url in call.operands() {
             fetch(call, url);
             if document.is_none() && !call.has(&["--spider"]) {
-                call.touch(Access::Write, if call.has(&["-P"]) { url.obscured() } else { file_name(url) });
+                call.save(call.value(&["-P"]), file_name(url));
             }
+        }
+        // With these, a page, a list or the server names the files.
+        if document.is_none()
+            && call.has(&["-r", "-m", "-p", "-x", "-i", "--content-disposition", "--trust-server-names"])
+        {
+            call.fill(call.value(&["-P"]).as_slice());
         }
         if let Some(file) = document.filter(|file| file.text() != Some("-")) {
             call.touch(Access::Write, file);
@@ -48,6 +54,7 @@ pub(super) const PROGRAMS: &[Command] = &[program("wget", "GNU Wget 1.21")
 fn examples() {
     crate::examples::check(&[
         ("wget -qO- https://a.example", "fetch https://a.example"),
+        ("wget -P out https://a.example/x", "fetch https://a.example/x, write out/x"),
         ("wget -nv https://a.example/x.tgz", "fetch https://a.example/x.tgz, write x.tgz"),
         (
             "wget --spider --post-file .env http://a",

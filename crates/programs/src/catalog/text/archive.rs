@@ -40,6 +40,7 @@ pub(super) const PROGRAMS: &[Command] = &[
         .never_widened()
         .options(&[
             switches("-NUM, -j --junk-paths, -q --quiet, -r --recurse-paths, -u --update, -v --verbose, -X, -y"),
+            values(Role::Secret, "-P --password"),
             switches("-m --move").dangerous(Danger::Deletes),
             switches("-@ --names-stdin").dangerous(Danger::Obscures),
             switches("-T --test, --unzip-command").dangerous(Danger::RunsAnything),
@@ -53,13 +54,45 @@ pub(super) const PROGRAMS: &[Command] = &[
     program("unzip", "Info-ZIP 6.0")
         .syntax(Syntax::Posix)
         .never_widened()
-        .options(&[switches("-j, -l, -n, -o, -p, -q, -t, -v"), values(Role::Text, "-d")])
+        .options(&[switches("-j, -l, -n, -o, -p, -q, -t, -v"), values(Role::Text, "-d"), values(Role::Secret, "-P")])
         .refine(unzip),
+    archiver("7z 7za 7zr 7zz").refine(|call| {
+        if call
+            .operands()
+            .first()
+            .is_some_and(|verb| verb.start().eq_ignore_ascii_case("x") || verb.start().eq_ignore_ascii_case("e"))
+        {
+            let folders = call.words_from(1).filter_map(|word| word.strip_prefix("-o"));
+            // A star stands for the archive's name.
+            let folders: Vec<_> = folders.map(|it| if it.start().contains('*') { it.obscured() } else { it }).collect();
+            unpack(call, &folders);
+        }
+    }),
+    archiver("unrar rar").refine(|call| {
+        if let [verb, ref rest @ ..] = *call.operands()
+            && verb.is_one_of("x e")
+        {
+            unpack(call, rest.last().filter(|last| last.start().ends_with('/')).copied().as_slice());
+        }
+    }),
+    archiver("jar").refine(|call| {
+        let extracts = |mode: &str| mode == "--extract" || (!mode.starts_with("--") && mode.contains('x'));
+        if call.operands().first().is_some_and(|mode| extracts(mode.start())) {
+            unpack(call, &[]);
+        }
+    }),
+    // The names in the archive, or those on standard input, may be absolute.
+    archiver("cpio pax").refine(|call| unpack(call, &[Value::HERE.obscured()])),
     program("zipinfo", "Info-ZIP 6.0")
         .syntax(Syntax::Posix)
         .options(&[switches("-1, -2, -h, -l, -m, -s, -t, -v")])
         .refine(|call| call.operands().into_iter().take(1).for_each(|archive| read_zip(call, archive))),
 ];
+
+/// A program of which we know only where it unpacks.
+const fn archiver(names: &'static str) -> Command {
+    program(names, UNCOMPARED).syntax(Syntax::Plain).runs(Code::Program).never_widened().operands(&[Role::Mention])
+}
 
 const fn compressor(name: &'static str) -> Command {
     const OPTIONS: &[Options] = &[switches(
@@ -117,7 +150,12 @@ fn tar(call: &mut Call<'_>) {
         }
         call.visit(Access::Read, &members, Filter { links: links_if(call.has(&["-h"])), ..Filter::default() });
     } else if call.has(&["-x"]) && !call.has(&["-O"]) {
-        let folders = call.values(&["-C"]);
+        let mut folders = call.values(&["-C"]);
+        // Each further `-C` starts from the one before it, and the members before the first stay here.
+        folders.iter_mut().skip(1).for_each(|folder| *folder = folder.obscured());
+        if members.first().zip(folders.first()).is_some_and(|(member, folder)| member.word < folder.word) {
+            folders.push(Value::HERE);
+        }
         unpack(call, &folders);
     }
 }
@@ -168,7 +206,7 @@ fn read_zip<'a>(call: &mut Call<'a>, archive: Value<'a>) {
 /// The archive chooses the names that are written, so this is more than a write that a path grant could cover.
 fn unpack<'a>(call: &mut Call<'a>, folders: &[Value<'a>]) {
     call.run(Code::Program);
-    or_here(folders).for_each(|folder| call.touch(Access::Write, folder));
+    call.fill(folders);
 }
 
 #[test]
@@ -181,11 +219,11 @@ fn examples() {
         ("tar -tzf a.tgz", "read a.tgz"),
         ("tar tf a.tar member", "read a.tar"),
         ("tar czf a.tgz src", "write a.tgz, read tree src"),
-        ("tar xf a.tar -C out", "read a.tar, change, write out; grant exact"),
+        ("tar xf a.tar -C out", "read a.tar, change, place out; grant exact"),
         ("tar tf host:a", "network, read host:a; grant exact"),
         ("tar tIf x a", "unknown tIf, read x, mention tIf, mention x, mention a; hazard tIf; grant exact"),
         ("unzip -l a.zip", "read a.zip"),
-        ("unzip -q a.zip -d out", "read a.zip, change, write out; grant exact"),
+        ("unzip -q a.zip -d out", "read a.zip, change, place out; grant exact"),
         ("zip -r a.zip src", "change, write a.zip, read tree src (follow); grant exact"),
     ]);
 }

@@ -80,7 +80,11 @@ pub(super) const PROGRAMS: &[Command] = &[
             values(Role::Read, "-i --input"),
             values(Role::Write, "-o --output, -r --reject-file"),
         ])
-        .operands(&[Role::Write, Role::Read]),
+        .operands(&[Role::Write, Role::Read])
+        .refine(|call| {
+            let files: Vec<_> = call.values(&["-i"]).into_iter().chain(call.operands().get(1).copied()).collect();
+            call.apply_patches(&files, "-p", None);
+        }),
 ];
 
 const ATTRIBUTES: Options = switches("-c --changes, -f --silent --quiet, -R --recursive, -v --verbose");
@@ -165,6 +169,6 @@ fn examples() {
         ("chmod -x a b", "write a, write b"),
         ("chmod -R u+s a", "change, write tree a; hazard u+s; grant exact"),
         ("mktemp -d", "change; grant mktemp :*"),
-        ("patch -p1 -i fix", "read fix, change; grant exact"),
+        ("patch -p1 -i fix", "read fix, change, patch fix; grant exact"),
     ]);
 }

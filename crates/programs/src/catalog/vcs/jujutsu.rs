@@ -2,6 +2,7 @@
 
 use crate::Isolation;
 use crate::catalog::prelude::*;
+use crate::destination::clone_operands;
 
 /// A repository's settings can name a pager, a diff tool or a file monitor, and no variable turns them off.
 static ISOLATION: Isolation = Isolation { files: &[".jj"], environment: &[] };
@@ -52,7 +53,7 @@ pub(super) const PROGRAMS: &[Command] = &[program("jj", UNCOMPARED)
         ]),
         subcommand("git").subcommands(&[
             changing("fetch").uses_network(),
-            changing("clone").uses_network(),
+            changing("clone").uses_network().options(&[switches("--colocate")]).refine(clone_operands),
             changing("push").uses_network().options(&[switches("--deleted, --all").dangerous(Danger::Deletes)]),
             changing("remote").dangerous(Danger::Publishes),
         ]),

@@ -2,6 +2,7 @@
 
 use crate::Isolation;
 use crate::catalog::prelude::*;
+use crate::destination::clone_operands;
 
 /// A repository's `hgrc` can load extensions, add hooks and redefine any subcommand.
 static ISOLATION: Isolation = Isolation {
@@ -98,11 +99,15 @@ pub(super) const PROGRAMS: &[Command] = &[program("hg", "Mercurial 6.3")
         }),
         changing("commit ci").options(MESSAGE),
         changing("add"),
+        changing("import patch").refine(|call| call.apply_patches(&call.operands(), "-p", None)),
         changing("update up checkout co").options(&[switches("-C --clean").dangerous(Danger::Deletes), SELECTING]),
-        changing("pull").uses_network(),
-        changing("clone").uses_network(),
-        changing("incoming in, outgoing out").uses_network(),
-        changing("push").uses_network().options(&[switches("-f --force").dangerous(Danger::RewritesHistory)]),
+        changing("pull").uses_network().options(&[SELECTING]).refine(spell_addresses),
+        changing("clone").uses_network().options(&[SELECTING]).refine(clone_operands),
+        changing("incoming in, outgoing out").uses_network().refine(spell_addresses),
+        changing("push")
+            .uses_network()
+            .options(&[switches("-f --force").dangerous(Danger::RewritesHistory)])
+            .refine(spell_addresses),
         changing("purge clean").dangerous(Danger::Deletes),
         changing("revert").dangerous(Danger::Deletes),
         changing("remove rm").dangerous(Danger::Deletes),
@@ -115,6 +120,12 @@ pub(super) const PROGRAMS: &[Command] = &[program("hg", "Mercurial 6.3")
 
 const fn changing(names: &'static str) -> Command {
     subcommand(names).runs(Code::Program).operands(&[Role::Mention])
+}
+
+/// A grant is meant for the repositories that are set up, and has to spell any other.
+fn spell_addresses(call: &mut Call<'_>) {
+    let is_address = |place: &Value<'_>| place.text().is_none_or(|text| text.contains([':', '/', '.']));
+    call.operands().into_iter().filter(is_address).for_each(|place| call.hazard(place.word, Danger::Publishes));
 }
 
 fn change_if_named(call: &mut Call<'_>) {

@@ -1,6 +1,7 @@
 //! `svn`. Most of its subcommands may reach the server, so none is taken for read-only.
 
 use crate::catalog::prelude::*;
+use crate::destination::clone_operands;
 
 pub(super) const PROGRAMS: &[Command] = &[program("svn", UNCOMPARED)
     .classed(Class::Destructive)
@@ -20,6 +21,8 @@ pub(super) const PROGRAMS: &[Command] = &[program("svn", UNCOMPARED)
         online("log"),
         online("info"),
         online("update up"),
+        online("checkout co, export").refine(clone_operands),
+        online("patch").refine(|call| call.apply_patches(&[Value::HERE.obscured()], "--strip", None)),
         online("add"),
         online("commit ci"),
         online("revert").dangerous(Danger::Deletes),

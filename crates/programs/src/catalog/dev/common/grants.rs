@@ -26,6 +26,24 @@ pub(crate) fn new_packages(call: &mut Call<'_>) {
             call.hazard(word.word, Danger::RunsAnything);
         }
     }
+    flag_unexpected_values(call);
+}
+
+/// A grant has to spell a value that is joined to a switch, or to an option that we do not know.
+///
+/// The program may read it as an operand: `npm install --save=x` installs `x`, and so does `pip install -ex`.
+pub(crate) fn flag_unexpected_values(call: &mut Call<'_>) {
+    let has_value = |option: &str| match option.split_once('=') {
+        Some((_, value)) => !matches!(value, "true" | "false"),
+        None => !option.starts_with("--") && option.len() > "-x".len(),
+    };
+    let doubted = call.meaning.effects.iter().filter_map(|effect| match effect {
+        Effect::Unknown(Doubt::Option, option) if option.text().is_none_or(has_value) => Some(option.word),
+        _ => None,
+    });
+    for word in doubted.collect::<Vec<_>>() {
+        call.hazard(word, Danger::RunsAnything);
+    }
 }
 
 /// A grant has to spell each word that starts with one of the space-separated `prefixes`.

@@ -8,7 +8,7 @@ pub(super) use self::commands::{
     command, command_after_dashes, command_after_operand, command_or_shell_text, hides_command, is_inline, is_input,
     is_plain, run_from, script, script_or_check,
 };
-pub(super) use self::grants::{flag_values, flag_words, new_packages, pin};
+pub(super) use self::grants::{flag_unexpected_values, flag_values, flag_words, new_packages, pin};
 pub(super) use self::tasks::{
     chosen_tasks, pass_on, sounds_drastic, targets, targets_and_arguments, task, task_in, task_or_program,
 };

@@ -6,9 +6,8 @@ use crate::catalog::remote::{query, read_at_file};
 
 /// The last parts of the endpoints where a write is a remark in a conversation.
 const CONVERSATIONS: &str = "comments replies reactions";
-/// The GraphQL mutations that are the same.
-const REMARKS: &str = "addComment addDiscussionComment addPullRequestReviewThreadReply addPullRequestReviewComment \
-    addReaction resolveReviewThread unresolveReviewThread updateDiscussionComment updateIssueComment";
+/// The GraphQL mutations that are the same and carry no text. An ID does not show which repository would get the text.
+const REMARKS: &str = "addReaction resolveReviewThread unresolveReviewThread";
 
 pub(in crate::catalog::remote) const API: Command = query("api")
     .options(&[
@@ -50,7 +49,7 @@ fn judge_request(call: &mut Call<'_>) {
             last_hazard = last_hazard.max(Some(write.word));
             if let Some(word) = last_hazard.filter(|_| is_remark && call.meaning.operands.len() == 1) {
                 call.pin_through(word);
-                call.meaning.form.numbered = Some(endpoint.word);
+                call.meaning.form.numbered = Some(endpoint.word).filter(|_| !numbers_its_repository(endpoint));
             }
         }
     }
@@ -64,6 +63,14 @@ fn may_leave_host(endpoint: Value<'_>) -> bool {
     let start = endpoint.start();
     let is_foreign = start.contains("://") && !start.starts_with("https://api.github.com/");
     is_foreign || (endpoint.text().is_none() && (!start.contains('/') || start.contains(':') && !start.contains("://")))
+}
+
+/// Whether a number picks the repository, as in `repositories/7/issues` or `repos/owner/7`.
+fn numbers_its_repository(endpoint: Value<'_>) -> bool {
+    let mut parts =
+        endpoint.start().trim_start_matches("https://api.github.com").split('/').filter(|it| !it.is_empty());
+    let naming_parts = if parts.next() == Some("repos") { 2 } else { 1 };
+    parts.take(naming_parts).any(crate::spelling::is_number)
 }
 
 fn is_conversation(endpoint: Value<'_>) -> bool {
@@ -117,9 +124,9 @@ fn examples() {
         ("gh api graphql -f query=…", "network; hazard query=…; grant exact"),
         ("gh api graphql -F query=@q", "network, read q; hazard query=@q; grant exact"),
         (
-            "gh api graphql -f query=mutation($a:ID){addComment(a:$a)} -f a=1",
-            "network; hazard query=mutation($a:ID){addComment(a:$a)}; \
-             grant gh api graphql -f query=mutation($a:ID){addComment(a:$a)} :*",
+            "gh api graphql -f query=mutation($a:ID){addReaction(a:$a)} -f a=1",
+            "network; hazard query=mutation($a:ID){addReaction(a:$a)}; \
+             grant gh api graphql -f query=mutation($a:ID){addReaction(a:$a)} :*",
         ),
         (
             "gh api graphql -f query=mutation($a:ID){deleteRef(a:$a)}",

@@ -78,7 +78,7 @@ pub(super) const PULL_REQUESTS: Command = group(
         query("checkout co").runs(Code::Program).options(&[
             switches("--detach, --recurse-submodules"),
             values(Role::Text, "-b --branch"),
-            values(Role::Write, "--worktree"),
+            values(Role::Place, "--worktree"),
             switches("-f --force").dangerous(Danger::Deletes),
         ]),
         query("review").options(&[
@@ -110,7 +110,7 @@ pub(super) const ISSUES: Command = group(
         STATUS,
         CLOSE,
         REOPEN,
-        query("develop"),
+        query("develop").options(&[values(Role::Text, "--branch-repo").dangerous(Danger::Publishes)]),
         publishing("lock, unlock, pin, unpin, transfer"),
         deleting("delete"),
     ],

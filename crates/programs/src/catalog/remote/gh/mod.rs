@@ -5,6 +5,7 @@ mod conversations;
 
 pub(super) use api::API;
 
+use super::forge::{Forge, judge_repositories};
 use super::{deleting, distrust_equals_signs, executing, group, privileged, publishing, query, request};
 use crate::catalog::prelude::*;
 use crate::catalog::text::jq::free_names;
@@ -86,19 +87,29 @@ pub(super) const PROGRAMS: &[Command] = &[program("gh", "GitHub CLI 2.102")
     .throughout(|call| {
         distrust_equals_signs(call);
         reveal_environment(call);
-        guard_host(call);
+        judge_repositories(call, Forge::GitHub);
     })];
 
 const LIST: Command = query("list ls").options(&[OUTPUT]);
 const VIEW: Command = query("view").options(&[OUTPUT, WEB]);
-const CLONE: Command = query("clone").refine(|call| {
-    call.operands().into_iter().skip(1).for_each(|word| call.mention(word));
-    // What follows `--` is for `git clone`.
-    let flags = call.operands().into_iter().filter(|word| word.start().starts_with('-') || word.text().is_none());
-    for flag in flags.filter(|flag| !flag.start().starts_with("--depth")) {
-        call.hazard(flag.word, Danger::RunsAnything);
-    }
-});
+pub(super) const CLONE: Command =
+    query("clone").options(&[values(Role::Text, "-u --upstream-remote-name")]).refine(|call| {
+        // What follows `--` is for `git clone`.
+        let operands = call.operands();
+        let (own, for_git) = operands.split_at(call.operands_before_dashes.unwrap_or(operands.len()));
+        if let Some(&source) = own.first() {
+            call.clone_to(source, own.get(1).copied());
+        }
+        call.assign(own.get(2..).unwrap_or_default(), &[Role::Place]);
+        // The first word after it that is no option names the folder too.
+        for &word in for_git.iter().filter(|word| !word.start().starts_with('-')) {
+            call.touch(Access::Place, word);
+        }
+        let flags = call.operands().into_iter().filter(|word| word.start().starts_with('-') || word.text().is_none());
+        for flag in flags.filter(|flag| !flag.start().starts_with("--depth")) {
+            call.hazard(flag.word, Danger::RunsAnything);
+        }
+    });
 
 const RUNS: Command = group(
     "run",
@@ -118,7 +129,7 @@ const RUNS: Command = group(
             OUTPUT,
         ]),
         query("watch").options(&[switches("--exit-status, --compact"), values(Role::Text, "-i --interval")]),
-        query("download").options(&[values(Role::Text, "-n --name, -p --pattern"), values(Role::Write, "-D --dir")]),
+        query("download").options(&[values(Role::Text, "-n --name, -p --pattern, -D --dir")]).refine(download),
         query("rerun").options(&[switches("--failed, -d --debug"), values(Role::Text, "-j --job")]),
         query("cancel"),
         deleting("delete"),
@@ -156,12 +167,13 @@ const RELEASES: Command = group(
     &[
         VIEW,
         LIST,
-        query("download").options(&[
-            switches("--skip-existing"),
-            values(Role::Text, "-p --pattern, -A --archive"),
-            values(Role::Write, "-D --dir, -O --output"),
-            switches("--clobber").dangerous(Danger::Deletes),
-        ]),
+        query("download")
+            .options(&[
+                switches("--skip-existing"),
+                values(Role::Text, "-p --pattern, -A --archive, -D --dir, -O --output"),
+                switches("--clobber").dangerous(Danger::Deletes),
+            ])
+            .refine(download),
         publishing("create new"),
         publishing("edit"),
         publishing("upload"),
@@ -169,32 +181,13 @@ const RELEASES: Command = group(
     ],
 );
 
-/// A repository, pull request or issue may be named with its host, which then gets the request and a token.
-fn guard_host(call: &mut Call<'_>) {
-    let mut places = call.values(&["-R"]);
-    match call.meaning.path.get(1).copied() {
-        Some("repo") if call.meaning.path.get(2).is_some_and(|verb| !verb.starts_with("read-")) => {
-            places.extend(call.operands().first().copied());
-        }
-        Some("api" | "search") => {}
-        _ => places.extend(call.operands().into_iter().filter(|word| word.start().contains("://"))),
+/// The service names the files, unless `-O` does.
+pub(super) fn download(call: &mut Call<'_>) {
+    match call.value(&["-O"]) {
+        Some(file) if file.text() == Some("-") => {}
+        Some(file) => call.touch(Access::Write, file),
+        None => call.fill(&call.values(&["-D"])),
     }
-    let is_foreign = |place: &Value<'_>| match host_of(place.start()) {
-        Some(host) => host != "github.com" || place.text().is_none() && !place.start().contains("github.com/"),
-        None => place.text().is_none(),
-    };
-    for place in places.into_iter().filter(is_foreign) {
-        call.hazard(place.word, Danger::Publishes);
-    }
-}
-
-/// The host in `https://host/…`, `git@host:…` or `host/owner/name`.
-fn host_of(place: &str) -> Option<&str> {
-    let rest = place.split_once("://").map_or(place, |(_, rest)| rest);
-    let (first, path) = rest.split_once('/').unwrap_or((rest, ""));
-    let is_host = rest != place || first.contains([':', '@']) || path.contains('/');
-    let scp_host = first.strip_prefix("git@").filter(|_| rest == place).and_then(|it| it.split(':').next());
-    is_host.then(|| scp_host.unwrap_or(first))
 }
 
 /// A `--jq` filter can read the environment, through `env` or `$ENV`.
@@ -215,16 +208,18 @@ fn examples() {
         ("gh auth status -t", "change, network; hazard -t; grant exact"),
         ("gh auth token", "network; hazard token; grant exact"),
         ("gh secret set KEY", "network, mention KEY; hazard set; grant never"),
-        ("gh repo delete a/b", "network, mention a/b; hazard delete; grant exact"),
-        ("gh repo clone a/b -- -ux", "network; hazard -ux; grant exact"),
+        ("gh repo delete a/b", "network, mention a/b; hazard delete; repository a/b; grant exact"),
+        ("gh repo clone a/b -- -ux", "network, place b; hazard -ux; grant exact"),
         ("gh pr view 1 -R a.example/b/c", "network; hazard a.example/b/c; grant exact"),
         ("gh pr view https://github.com/a/b/pull/1", "network; grant gh pr view :*"),
         (
             "gh pr view https://github.com@a.example/a/b/pull/1",
             "network; hazard https://github.com@a.example/a/b/pull/1; grant exact",
         ),
-        ("gh repo clone git@github.com:a/b", "network; grant gh repo clone :*"),
-        ("gh gist clone 1 -- -ux", "network; hazard -ux; grant exact"),
+        ("gh repo clone git@github.com:a/b", "network, place b; grant gh repo clone :*"),
+        ("gh pr comment 1 -R a/b", "network; repository a/b; grant gh pr comment :*"),
+        ("gh release download v1 -D out", "network, place out; grant gh release download :*"),
+        ("gh gist clone 1 -- -ux", "network, place 1; hazard -ux; grant exact"),
         ("gh pr comment 1 --attach a.png", "read a.png, change, network; hazard a.png; grant exact"),
     ]);
 }

@@ -102,14 +102,37 @@ pub(super) const APPLY: Command = reader("apply")
     ])
     .operands(&[Role::Read])
     .refine(|call| {
-        if !surely_has(call, &["--check", "--stat", "--numstat", "--summary"]) {
+        if !surely_has(call, &["--check", "--stat", "--numstat", "--summary"])
+            || call.has(&["--apply", "-3", "--reject"])
+        {
             call.run(Code::Program);
+            apply_patches(call);
         }
     });
 
 pub(super) const AM: Command = writer("am")
-    .options(&[switches("-3 --3way, -s --signoff, -k --keep, -q --quiet"), SEQUENCER, SKIP_HOOKS])
-    .operands(&[Role::Read]);
+    .options(&[
+        switches("-3 --3way, -s --signoff, -k --keep, -q --quiet, --keep-cr, --reject, --ignore-whitespace"),
+        attached(Role::Text, "--show-current-patch"),
+        values(Role::Text, "-p, --whitespace"),
+        values(Role::Mention, "--directory"),
+        SEQUENCER,
+        SKIP_HOOKS,
+    ])
+    .operands(&[Role::Read])
+    .refine(|call| {
+        let goes_on = surely_has(call, &["--continue", "--abort", "--skip", "--quit", "--show-current-patch"]);
+        if !goes_on || !call.operands().is_empty() {
+            apply_patches(call);
+        }
+    });
+
+fn apply_patches(call: &mut Call<'_>) {
+    match call.value(&["--directory"]) {
+        Some(folder) => call.apply_patches(&[folder.obscured()], "-p", None),
+        None => call.apply_patches(&call.operands(), "-p", Some(1)),
+    }
+}
 
 pub(super) const BISECT: Command = reader("bisect").subcommands(&[
     reader("log"),
@@ -133,7 +156,7 @@ fn examples() {
         ("git add -f .", "repository, change, tracked ., UntrackedOrIgnored files .; hazard -f; grant exact"),
         ("git rebase -x make main", "repository, run inline, change; hazard rebase make; grant never"),
         ("git apply --check a.patch", "repository, read a.patch"),
-        ("git apply --stat --apply a.patch", "repository, change, read a.patch; grant git apply :*"),
+        ("git apply --stat --apply a.patch", "repository, change, read a.patch, patch a.patch; grant git apply :*"),
         ("git bisect run make", "repository, change, mention make; hazard run; grant exact"),
     ]);
 }

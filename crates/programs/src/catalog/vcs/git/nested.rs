@@ -3,6 +3,7 @@
 use super::transport::contact;
 use super::{hazardous, reader, writer};
 use crate::catalog::prelude::*;
+use crate::destination::clone_operands;
 
 const FORCE: Options = switches("-f --force").dangerous(Danger::Deletes);
 
@@ -10,10 +11,18 @@ pub(super) const INIT: Command = writer("init")
     .options(&[
         switches("-q --quiet, --bare"),
         values(Role::Text, "-b --initial-branch, --object-format, --ref-format"),
-        values(Role::Mention, "--separate-git-dir"),
+        values(Role::Place, "--separate-git-dir"),
         values(Role::Mention, "--template").dangerous(Danger::RunsAnything),
     ])
-    .operands(&[Role::CreateFolder]);
+    .refine(|call| {
+        // In the current folder it adds only `.git`, unless the repository is bare.
+        let is_bare = call.has(&["--bare"]);
+        let mut folders = call.operands();
+        folders.retain(|folder| folder.text() != Some("."));
+        if is_bare || !folders.is_empty() {
+            call.fill(&folders);
+        }
+    });
 
 pub(super) const WORKTREE: Command = reader("worktree").subcommands(&[
     reader("list").options(&[switches("--porcelain, -v --verbose, -z")]),
@@ -24,10 +33,11 @@ pub(super) const WORKTREE: Command = reader("worktree").subcommands(&[
             values(Role::Text, "-B").dangerous(Danger::RewritesHistory),
             FORCE,
         ])
-        .operands(&[Role::Write, Role::Text]),
+        .operands(&[Role::Place, Role::Text]),
     writer("remove").options(&[FORCE]).operands(&[Role::Delete]),
     writer("prune").options(&[switches("-n --dry-run, -v --verbose"), values(Role::Text, "--expire")]),
-    writer("move, lock, unlock, repair").options(&[FORCE]).operands(&[Role::Mention]),
+    writer("move").options(&[FORCE]).operands(&[Role::Mention, Role::Place]),
+    writer("lock, unlock, repair").options(&[FORCE]).operands(&[Role::Mention]),
 ]);
 
 pub(super) const SUBMODULE: Command =
@@ -43,7 +53,11 @@ pub(super) const SUBMODULE: Command =
             ])
             .operands(&[Role::Mention]),
         writer("init, sync, absorbgitdirs, set-branch").operands(&[Role::Mention]),
-        hazardous("add, set-url", Danger::RunsAnything).uses_network(),
+        hazardous("add", Danger::RunsAnything)
+            .uses_network()
+            .options(&[values(Role::Text, "-b --branch, --name, --depth")])
+            .refine(clone_operands),
+        hazardous("set-url", Danger::RunsAnything).uses_network(),
         hazardous("deinit", Danger::Deletes),
         writer("foreach").dangerous(Danger::RunsAnything).syntax(Syntax::Posix).operands(&[Role::Code]).refine(
             |call| {
@@ -53,7 +67,7 @@ pub(super) const SUBMODULE: Command =
     ]);
 
 pub(super) const SUBTREE: Command = reader("subtree")
-    .options(&[values(Role::Mention, "-P --prefix").inherited(), switches("--squash").inherited()])
+    .options(&[values(Role::Place, "-P --prefix").inherited(), switches("--squash").inherited()])
     .subcommands(&[
         writer("split, merge").operands(&[Role::Text]),
         writer("add, pull").uses_network().never_widened().refine(|call| {
@@ -80,7 +94,7 @@ pub(super) const LFS: Command = reader("lfs").subcommands(&[
 fn examples() {
     crate::examples::check(&[
         ("git worktree list", "repository"),
-        ("git worktree add -b x ../x main", "repository, change, write ../x; grant git worktree add :*"),
+        ("git worktree add -b x ../x main", "repository, change, place ../x; grant git worktree add :*"),
         ("git worktree remove -f x", "repository, change, delete x; hazard -f; grant exact"),
         ("git submodule status --recursive", "repository, submodules"),
         ("git submodule foreach make", "repository, change, run inline; hazard foreach make; grant never"),

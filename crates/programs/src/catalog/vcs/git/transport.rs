@@ -3,6 +3,7 @@
 use super::changes::{MERGING, SKIP_HOOKS, STRATEGY};
 use super::{hazardous, reader, surely_has, writer};
 use crate::catalog::prelude::*;
+use crate::destination::clone_operands;
 
 const TALK: Options = switches("-q --quiet, -v --verbose, --progress, --no-progress, -4 --ipv4, -6 --ipv6");
 const FETCHING: Options = switches(
@@ -76,7 +77,8 @@ pub(super) const CLONE: Command = writer("clone")
              --recursive, --shallow-submodules, -l --local, --no-local, --no-hardlinks, -s --shared",
         ),
         values(Role::Text, "-b --branch, -o --origin"),
-        values(Role::Mention, "--reference, --reference-if-able, --separate-git-dir"),
+        values(Role::Mention, "--reference, --reference-if-able"),
+        values(Role::Place, "--separate-git-dir"),
         values(Role::Text, "-c --config").dangerous(Danger::RunsAnything),
         values(Role::Mention, "--template").dangerous(Danger::RunsAnything),
         values(Role::Code, "-u --upload-pack"),
@@ -86,10 +88,8 @@ pub(super) const CLONE: Command = writer("clone")
         SUBMODULES,
     ])
     .refine(|call| {
-        if let Some((&source, rest)) = call.operands().split_first() {
-            contact(call, source);
-            call.assign(rest, &[Role::Write]);
-        }
+        call.operands().into_iter().take(1).for_each(|source| contact(call, source));
+        clone_operands(call);
     });
 
 pub(super) const LS_REMOTE: Command = reader("ls-remote")
@@ -157,6 +157,7 @@ fn push(call: &mut Call<'_>) {
             Some(_) if refspec.start().trim_start_matches('0').starts_with(':') => {
                 call.hazard(refspec.word, Danger::Deletes);
             }
+            Some(_) if refspec.start().contains('*') => call.hazard(refspec.word, Danger::Publishes),
             None if call.operands_before_dashes.is_some() => call.hazard(refspec.word, Danger::Obscures),
             _ => {}
         }
@@ -172,9 +173,17 @@ fn fetch(call: &mut Call<'_>) {
                 call.hazard(operand.word, Danger::RunsAnything);
                 call.mention(operand);
             }
-        } else if operand.start().starts_with('+') && !operand.start().contains(":refs/remotes/") {
+        } else if writes_local_refs(operand) {
             call.hazard(operand.word, Danger::RewritesHistory);
         }
+    }
+}
+
+/// Whether a fetch of `refspec` may set or prune anything but the record of a remote's branches.
+fn writes_local_refs(refspec: Value<'_>) -> bool {
+    match refspec.split_once(':') {
+        Some((_, target)) => !target.start().starts_with("refs/remotes/"),
+        None => refspec.text().is_none() && refspec.certainty != crate::Certainty::Atom,
     }
 }
 
@@ -189,13 +198,15 @@ fn examples() {
         ("git push host:repo", "repository, change, network; hazard host:repo; grant exact"),
         ("git fetch --prune origin main", "repository, change, network; grant git fetch :*"),
         ("git fetch origin +a:main", "repository, change, network; hazard +a:main; grant exact"),
+        ("git fetch origin a:b", "repository, change, network; hazard a:b; grant exact"),
+        ("git fetch origin +a:refs/remotes/origin/a", "repository, change, network; grant git fetch :*"),
         ("git fetch ext::sh", "repository, change, network, mention ext::sh; hazard ext::sh; grant exact"),
         ("git pull a:r", "repository, change, network, mention a:r; hazard a:r; grant exact"),
-        ("git clone file:///srv/r out", "change, network, mention /srv/r, write out; grant git clone :*"),
-        ("git clone https://me:pw@a.example/r", "change, network; grant never"),
+        ("git clone file:///srv/r out", "change, network, mention /srv/r, place out; grant git clone :*"),
+        ("git clone https://me:pw@a.example/r", "change, network, place r; grant never"),
         ("git remote -v", "repository, settings remote.*, settings url.*"),
         ("git remote show origin", "repository, network, settings remote.*, settings url.*; grant git remote show :*"),
-        ("git clone ext::sh", "change, network; hazard ext::sh; grant exact"),
+        ("git clone ext::sh", "change, network, place sh; hazard ext::sh; grant exact"),
         ("git pull -j --force", "repository, change, network; hazard --force; grant exact"),
     ]);
 }
