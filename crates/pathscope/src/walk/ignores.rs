@@ -182,7 +182,9 @@ impl IgnoreFile {
 
     fn compile(&self) -> Gitignore {
         let mut builder = GitignoreBuilder::new(&self.folder);
-        for line in self.text.lines() {
+        // Releases differ on character classes and on choices in braces, so those are not trusted to leave anything out.
+        let is_trusted = |line: &&str| line.starts_with('!') || !(line.contains("[:") || line.contains('{'));
+        for line in self.text.lines().filter(is_trusted) {
             // The programs pass over a malformed line too.
             _ = builder.add_line(None, line);
         }

@@ -73,24 +73,33 @@ fn grep(call: &mut Call<'_>) {
     let is_recursive = call.has(&["-r", "-R"]) || call.value(&["-d"]).is_some_and(may_recurse);
     let reach = if is_recursive { Reach::Below(None) } else { reach_of_ugrep(call) };
     let filter = Filter { max_depth: reach.depth(), ..filter(call) };
+    let roots = roots(call, &files, reach);
     let reads_input = files.iter().any(|file| file.text() == Some("-")) || (files.is_empty() && !is_recursive);
     if call.has(&["-l", "-L"]) && !reads_input && !call.has(&["-c", "--color", "--group-separator", "--label"]) {
-        prints_names(call, &files, filter.clone(), call.has(&["-Z"]));
+        prints_names(call, &roots, filter.clone(), call.has(&["-Z"]));
     } else if files.is_empty() && !is_recursive && call.has_only(SELECTING) {
         call.prints(if call.has(&["-c"]) { Output::Atom } else { Output::InputLines });
     }
-    // Standard input is no root: given nothing else, ugrep searches it and the current folder too.
-    let mut roots: Vec<_> = files.iter().copied().filter(|file| file.text() != Some("-")).collect();
     if is_recursive {
         return call.visit(Access::Read, &roots, filter);
     }
     call.assign(&files, &[Role::Read]);
-    if reach != Reach::Operands {
-        roots = or_here(&roots).collect();
-    }
     if !roots.is_empty() {
         call.add(Effect::ShellSearch(Box::new(Tree { roots, filter })));
     }
+}
+
+/// Where a search of folders may start.
+fn roots<'a>(call: &Call<'a>, files: &[Value<'a>], reach: Reach) -> Vec<Value<'a>> {
+    // Given only standard input, ugrep searches the current folder too.
+    let mut roots: Vec<_> = files.iter().copied().filter(|file| file.text() != Some("-")).collect();
+    // It takes an operand before `-f` for one more pattern.
+    let may_be_pattern =
+        |root: &Value<'_>| Some(root) == files.first() && call.given(&["-f"]).any(|f| root.word < f.word);
+    if reach != Reach::Operands && roots.iter().all(|root| !root.is_single() || may_be_pattern(root)) {
+        roots.push(Value::HERE);
+    }
+    roots
 }
 
 /// How far a search goes.
@@ -211,6 +220,8 @@ fn examples() {
         ("grep -n .env a", "read a, search folders a (depth 1)"),
         ("grep -e x ../a", "read ../a, search folders ../a (depth 1)"),
         ("grep -f.env a", "read .env, read a, search folders a (depth 1)"),
+        ("grep -r x -f a", "read a, read tree x ."),
+        ("grep -r -f a x", "read a, read tree x"),
         ("grep -C3 x -", "nothing"),
         ("grep -3 x -", "search folders . (depth 3)"),
         ("grep --include=a/*.go x", "search folders . (+a/*.go +*.go only)"),
