@@ -131,14 +131,18 @@ impl Ignores {
         InForce { in_repository, files }
     }
 
-    /// Unlike git, ugrep needs no repository, and trims each line.
+    /// Unlike git, ugrep needs no repository and trims each line. It may try a pattern from its working folder rather
+    /// than from the file's, so each one counts at any depth.
     fn read_exceptions(&self, folder: &Path, inherited: &InForce) -> InForce {
         let contents = folder.starts_with(&self.root).then(|| probe::read(&folder.join(".gitignore"), MAX_FILE));
         let here = contents.flatten().map(|contents| {
             let text = String::from_utf8_lossy(&contents);
             let lines = text.trim_start_matches('\u{feff}').split(['\n', '\r']).map(str::trim);
-            let text = lines.filter(|line| line.starts_with('!')).collect::<Vec<_>>().join("\n").replace("!./", "!/");
-            Rc::new(IgnoreFile { rank: Rank::Git, folder: folder.to_owned(), text, compiled: OnceCell::new() })
+            let patterns = lines.filter_map(|line| line.strip_prefix('!')).filter(|pattern| !pattern.is_empty());
+            let anywhere =
+                |pattern: &str| ["!**/", pattern.trim_start_matches("./").trim_start_matches('/'), "\n"].concat();
+            let text = patterns.map(anywhere).collect();
+            Rc::new(IgnoreFile { rank: Rank::Git, folder: "/".into(), text, compiled: OnceCell::new() })
         });
         InForce { in_repository: false, files: here.into_iter().chain(inherited.files.iter().cloned()).collect() }
     }
