@@ -23,7 +23,32 @@ pub enum Decision {
 pub type Outcome = Result<Permit, Denial>;
 
 /// Leave to run a request, or each request of a batch, one time. Only an engine makes one.
-#[derive(Debug, Default)]
+///
+/// ```
+/// fn run(permit: authorize::Permit) -> bool {
+///     permit.is_confined()
+/// }
+/// ```
+///
+/// It cannot be made from nothing, copied, altered, or read from text:
+///
+/// ```compile_fail,E0599
+/// let forged = authorize::Permit::default();
+/// ```
+/// ```compile_fail,E0599
+/// fn twice(permit: authorize::Permit) -> [authorize::Permit; 2] {
+///     [permit.clone(), permit]
+/// }
+/// ```
+/// ```compile_fail,E0451
+/// fn unconfined(permit: authorize::Permit) -> authorize::Permit {
+///     authorize::Permit { is_confined: false, ..permit }
+/// }
+/// ```
+/// ```compile_fail,E0277
+/// let forged = authorize::serde_json::from_str::<authorize::Permit>("{}");
+/// ```
+#[derive(Debug)]
 #[must_use]
 pub struct Permit {
     pub(crate) grounds: Vec<Ground>,
@@ -49,6 +74,18 @@ pub enum Ground {
 }
 
 impl Permit {
+    /// A permit for no request yet.
+    pub(crate) fn empty() -> Self {
+        Self {
+            grounds: Vec::new(),
+            is_confined: false,
+            environment: BTreeMap::new(),
+            kept: Vec::new(),
+            confirmed: Vec::new(),
+            delegated: None,
+        }
+    }
+
     /// The ground for each request, in their order.
     pub fn grounds(&self) -> &[Ground] {
         &self.grounds

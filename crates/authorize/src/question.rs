@@ -3,10 +3,12 @@
 use grants::Rule;
 use programs::Class;
 
-use crate::decide::{Case, Standing};
+use crate::decide::{Case, Standing, Ticket};
 use crate::{AuditError, Denial, Run, Summary, Verdict};
 
 /// What a person has to decide. Dropping it cancels it: nothing is allowed, stored or spent.
+///
+/// It takes one answer, whichever clone of it is answered and by whichever engine.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Question {
@@ -15,6 +17,7 @@ pub struct Question {
     pub(crate) turn: u64,
     pub(crate) summaries: Vec<Summary>,
     pub(crate) suggested: Vec<Rule>,
+    pub(crate) ticket: Ticket,
 }
 
 /// Requests that stand or fall each on its own. None may run before [`answer_each`](crate::Engine::answer_each).
@@ -71,7 +74,7 @@ pub struct Offer {
     pub confirmation: Option<Class>,
 }
 
-/// Why a reply was not applied. Short of `Audit`, nothing has changed and the question can be answered again.
+/// Why a reply was not applied. Short of `Audit`, nothing has changed, and an open question stays open.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum AnswerError {
@@ -93,6 +96,9 @@ pub enum AnswerError {
     /// The request is no longer what the person was shown. Decide it afresh.
     #[error("the files or the settings have changed since the question was asked; ask again")]
     Changed,
+    /// The question, or one of the group's, already has its answer.
+    #[error("this question has already been answered; decide the request afresh")]
+    Answered,
     /// A group needs one choice for each of its questions.
     #[error("{given} choices were given for {asked} questions")]
     Count {

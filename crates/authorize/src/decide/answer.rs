@@ -4,7 +4,7 @@ use grants::Rule;
 
 use super::grant::Placed;
 use super::turn::Key;
-use super::{Case, Standing};
+use super::{Case, Standing, Ticket};
 use crate::{
     AnswerError, AuditError, Choice, Denial, DeniedBy, Engine, Event, Ground, Group, Judgement, Outcome, Question,
     Verdict,
@@ -20,11 +20,13 @@ impl Engine {
     /// Applies the reply to a question. The request is judged again first, so what has meanwhile become denied stays so.
     ///
     /// # Errors
-    /// If the choice does not fit the question, the request no longer does what was shown, or the sink fails.
+    /// If the question has been answered, the choice does not fit it, the request no longer does what was shown, or
+    /// the sink fails.
     pub fn answer(&mut self, question: &Question, choice: &Choice) -> Result<Outcome, AnswerError> {
         let _span = tracing::debug_span!("answer").entered();
         self.refresh();
         let plan = self.plan(question, choice)?;
+        Ticket::spend(&[&question.ticket])?;
         Ok(self.apply(question, plan)?)
     }
 
@@ -51,6 +53,7 @@ impl Engine {
                 Err(denial) => Err(denial),
             });
         }
+        Ticket::spend(&group.members.iter().flatten().map(|question| &question.ticket).collect::<Vec<_>>())?;
         let outcomes = plans.into_iter().map(|plan| match plan {
             Ok((question, plan)) => self.apply(question, plan),
             Err(denial) => Ok(Err(denial.clone())),
@@ -67,6 +70,7 @@ impl Engine {
     }
 
     fn plan(&self, question: &Question, choice: &Choice) -> Result<Plan, AnswerError> {
+        question.ticket.ensure_unspent()?;
         let run = &question.run;
         let ground = match choice {
             Choice::Once => Ground::Once,

@@ -4,12 +4,14 @@ mod answer;
 mod confirm;
 mod grant;
 mod offers;
+mod ticket;
 mod turn;
 
 use grants::{Notice, NoticeKind, Settings};
 use safety_tokens::Confirmed;
 
 use self::grant::Placed;
+pub(crate) use self::ticket::Ticket;
 pub(crate) use self::turn::Turn;
 use crate::{
     Action, AuditError, Decision, Denial, DeniedBy, Engine, Event, Ground, Group, Judgement, Mode, Outcome, Permit,
@@ -117,7 +119,8 @@ impl Engine {
             suggested.extend(rules);
         }
         let suggested = if is_complete { grant::distinct(suggested) } else { Vec::new() };
-        Ok(Ok(Question { cases, run: run.clone(), turn: self.turn.number(), summaries, suggested }))
+        let ticket = Ticket::default();
+        Ok(Ok(Question { cases, run: run.clone(), turn: self.turn.number(), summaries, suggested, ticket }))
     }
 
     /// Where a request stands, by its judgement and the turn's answers.
@@ -163,7 +166,7 @@ impl Engine {
                 }
             }
         }
-        let mut permit = Permit::default();
+        let mut permit = Permit::empty();
         for (index, (case, proof)) in cases.iter().zip(proofs).enumerate() {
             let suffix = proof.as_ref().map(Confirmed::audit_suffix);
             self.record_case(case.event(), case, run, |record| {

@@ -73,6 +73,51 @@ fn a_grant_that_does_not_fit_is_refused_and_changes_nothing() {
 }
 
 #[test]
+fn a_question_takes_one_answer_through_any_clone_or_engine() {
+    for first in [Choice::Once, Choice::Deny(String::new()), Choice::grant(Extent::Session)] {
+        let mut world = World::new("");
+        let asked = world.question("cargo test");
+        let clone = asked.clone();
+        assert_eq!(world.engine.answer(&asked, &first).unwrap().is_err(), matches!(first, Choice::Deny(_)));
+        for engine in [&mut world.reopened(), &mut world.engine] {
+            for again in [&asked, &clone] {
+                assert!(matches!(engine.answer(again, &Choice::Once), Err(AnswerError::Answered)), "{first:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn of_engines_that_race_to_answer_one_gets_the_permit() {
+    let mut world = World::new("");
+    let asked = &world.question("cargo test");
+    let permits = std::thread::scope(|scope| {
+        let engines = [(); 8].map(|()| world.reopened());
+        let racers = engines.map(|mut engine| scope.spawn(move || engine.answer(asked, &Choice::Once).is_ok()));
+        racers.map(|racer| usize::from(racer.join().unwrap()))
+    });
+    assert_eq!(permits.iter().sum::<usize>(), 1);
+}
+
+#[test]
+fn a_group_takes_one_answer_whole_or_in_parts() {
+    let mut world = World::new("");
+    let mut group_of = |texts: [&str; 2]| world.engine.decide_each(&texts.map(request), &world.run).unwrap();
+    let [unasked, whole, parts] = [["ls", "pwd"], ["make", "cargo test"], ["make a", "make b"]].map(&mut group_of);
+    let (engine, once) = (&mut world.engine, [Choice::Once, Choice::Once]);
+    for (group, choices) in [(&unasked, &[][..]), (&whole, &once)] {
+        assert!(engine.answer_each(&group.clone(), choices).unwrap().iter().all(Result::is_ok));
+        assert!(matches!(engine.answer_each(group, choices), Err(AnswerError::Answered)));
+    }
+    assert!(whole.questions().all(|asked| matches!(engine.answer(asked, &Choice::Once), Err(AnswerError::Answered))));
+
+    let asked: Vec<_> = parts.questions().collect();
+    assert!(engine.answer(asked[1], &Choice::Once).unwrap().is_ok());
+    assert!(matches!(engine.answer_each(&parts, &once), Err(AnswerError::Answered)));
+    assert!(engine.answer(asked[0], &Choice::Once).unwrap().is_ok());
+}
+
+#[test]
 fn only_the_rules_that_the_request_needs_are_kept() {
     let permit = World::new("").reply("cargo test", &own(Extent::Project, &["cargo :*", "bash :*"], true)).unwrap();
     assert_eq!(permit.kept().iter().map(|kept| kept.rule.subject.to_string()).collect::<Vec<_>>(), ["cargo :*"]);

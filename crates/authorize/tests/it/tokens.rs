@@ -80,9 +80,9 @@ fn a_token_is_spent_only_when_the_call_is_allowed() {
     assert!(outcome(decide(&mut world, call(json!({"id": 7}), 31))).unwrap_err().issued().is_none());
 
     world.engine.new_turn();
-    let asked = question(decide(&mut world, confirmed));
+    let [asked, asked_again] = [(); 2].map(|()| question(decide(&mut world, confirmed.clone())));
     assert!(world.engine.answer(&asked, &Choice::Once).unwrap().is_ok());
-    assert!(world.engine.answer(&asked, &Choice::Once).unwrap().is_err());
+    assert!(world.engine.answer(&asked_again, &Choice::Once).unwrap().is_err());
     let again = confirming(&mut world);
     assert_eq!(verdict(&decide(&mut world, again)), "ask");
 }
