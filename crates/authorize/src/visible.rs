@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Write};
 
+use grants::is_invisible;
+
 /// Displays its content with each control, bidirectional and invisible character as an escape, so that the text can
 /// neither hide nor reorder anything on the screen.
 ///
@@ -39,19 +41,7 @@ struct Escaping<'a, 'f>(&'a mut fmt::Formatter<'f>);
 impl Write for Escaping<'_, '_> {
     fn write_str(&mut self, text: &str) -> fmt::Result {
         text.chars().try_for_each(|letter| {
-            if is_hidden(letter) { write!(self.0, "{}", letter.escape_default()) } else { self.0.write_char(letter) }
+            if is_invisible(letter) { write!(self.0, "{}", letter.escape_default()) } else { self.0.write_char(letter) }
         })
     }
-}
-
-fn is_hidden(letter: char) -> bool {
-    letter.is_control()
-        || (letter.is_whitespace() && letter != ' ')
-        || matches!(
-            letter,
-            '\u{34f}' | '\u{115f}' | '\u{1160}' | '\u{2800}' | '\u{3164}' | '\u{ffa0}' | '\u{e0100}'..='\u{e01ef}'
-        )
-        || matches!(letter,
-            '\u{ad}' | '\u{61c}' | '\u{180e}' | '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}'
-            | '\u{2060}'..='\u{206f}' | '\u{feff}' | '\u{fff9}'..='\u{fffb}' | '\u{e0000}'..='\u{e007f}')
 }

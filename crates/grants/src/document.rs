@@ -3,7 +3,7 @@
 use pathscope::Pattern;
 use serde::Deserialize;
 
-use crate::lenient::{any_case, list, patterns};
+use crate::lenient::{any_case, list, patterns, permissions, restrictions};
 use crate::{Effect, Entry, Item, Problem, WrittenPath, yaml};
 
 /// The keys of one settings file, checked but not yet tied to a home or a project.
@@ -15,19 +15,19 @@ pub struct Document {
     #[serde(deserialize_with = "list")]
     pub allow: Vec<Item>,
     /// Rules that ask.
-    #[serde(deserialize_with = "list")]
+    #[serde(deserialize_with = "restrictions")]
     pub ask: Vec<Item>,
     /// Rules that deny.
-    #[serde(deserialize_with = "list")]
+    #[serde(deserialize_with = "restrictions")]
     pub deny: Vec<Item>,
     /// Rules that name their own effect, and allow if they name none.
-    #[serde(deserialize_with = "list")]
+    #[serde(deserialize_with = "permissions")]
     pub permissions: Vec<Item>,
     /// Paths that nothing may touch.
-    #[serde(deserialize_with = "patterns")]
+    #[serde(deserialize_with = "patterns::<true, _>")]
     pub blocked_paths: Vec<Pattern>,
     /// Paths, and categories of them, that lose their default protection.
-    #[serde(deserialize_with = "patterns")]
+    #[serde(deserialize_with = "patterns::<false, _>")]
     pub unprotected_paths: Vec<Pattern>,
     /// The starts of commands that run unasked in `auto-edits` mode.
     #[serde(deserialize_with = "list")]

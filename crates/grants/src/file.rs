@@ -1,7 +1,7 @@
 //! Reading a file without hanging on it, and telling cheaply whether it has changed.
 
 use std::fs::{self, File, Metadata};
-use std::io::{self, ErrorKind, Read};
+use std::io::{self, Read};
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
@@ -39,18 +39,16 @@ impl Reading {
         let mut stamp = None;
         let contents = match opened {
             Ok(file) => read(&file.into(), limit, &mut stamp).map(Some),
+            Err(Errno::NOENT | Errno::NOTDIR) if is_link => Err(dangling(path)),
             Err(Errno::NOENT | Errno::NOTDIR) => Ok(None),
             Err(errno) => Err(unreadable(&errno.into())),
         };
         Self { contents, is_link, stamp }
     }
 
-    /// Whether one system call can show that `path` is still as it was found.
+    /// Whether one system call can show that the file at `path` is still the one that was read.
     pub(crate) fn is_current(&self, path: &Path) -> bool {
-        match fs::metadata(path) {
-            Ok(found) => self.stamp == Some(Stamp::of(&found)),
-            Err(error) => error.kind() == ErrorKind::NotFound && self.contents == Ok(None),
-        }
+        self.stamp.is_some_and(|stamp| stamp.is_of(path))
     }
 }
 
@@ -58,9 +56,15 @@ pub(crate) fn too_large(limit: usize) -> Problem {
     Problem::new(format!("it is larger than the limit of {} MiB", limit / MEBIBYTE), "remove entries from it")
 }
 
+/// What is wrong with `link`, which leads nowhere.
+pub(crate) fn dangling(link: &Path) -> Problem {
+    let target = fs::read_link(link).unwrap_or_default();
+    Problem::new(format!("it is a link to {}, which is missing", target.display()), "restore that, or remove the link")
+}
+
 /// The kernel moves a file's change time on every write, rename and change of mode, and no program can set it back.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-struct Stamp {
+pub(crate) struct Stamp {
     identity: (u64, u64),
     size: u64,
     changed: (i64, i64),
@@ -74,9 +78,14 @@ impl Stamp {
         Self { identity: (file.dev(), file.ino()), size: file.len(), changed: (file.ctime(), file.ctime_nsec()) }
     }
 
-    /// Whether a further write would fall in a later tick.
-    fn is_settled(&self) -> bool {
-        self.changed.0 < Timestamp::now().as_second() - Self::TICK
+    /// The file's stamp, if a further change would fall in a later tick.
+    pub(crate) fn settled(file: &Metadata) -> Option<Self> {
+        (file.ctime() < Timestamp::now().as_second() - Self::TICK).then(|| Self::of(file))
+    }
+
+    /// Whether what is at `path` now has this stamp.
+    pub(crate) fn is_of(self, path: &Path) -> bool {
+        fs::metadata(path).is_ok_and(|found| Self::of(&found) == self)
     }
 }
 
@@ -88,7 +97,7 @@ fn read(file: &File, limit: usize, stamp: &mut Option<Stamp>) -> Result<Vec<u8>,
     let size = usize::try_from(found.len()).ok().filter(|&size| size <= limit).ok_or_else(|| too_large(limit))?;
     let mut contents = Vec::with_capacity(size);
     file.take(found.len()).read_to_end(&mut contents).map_err(|error| unreadable(&error))?;
-    *stamp = Some(Stamp::of(&found)).filter(Stamp::is_settled);
+    *stamp = Stamp::settled(&found);
     Ok(contents)
 }
 

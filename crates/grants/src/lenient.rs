@@ -6,6 +6,9 @@ use pathscope::Pattern;
 use serde::de::{self, DeserializeOwned, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
+use crate::item::Permission;
+use crate::{Item, Restriction, Slip};
+
 /// Each pattern with a wildcard is compiled as it is read.
 const MAX_PATTERNS: usize = 10_000;
 
@@ -36,6 +39,16 @@ pub(crate) fn list<'de, D: Deserializer<'de>, T: Deserialize<'de>>(deserializer:
     Ok(Option::<Vec<Option<T>>>::deserialize(deserializer)?.into_iter().flatten().flatten().collect())
 }
 
+/// A [`list`] of restrictions.
+pub(crate) fn restrictions<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Item>, D::Error> {
+    Ok(list(deserializer)?.into_iter().map(|Restriction(item)| item).collect())
+}
+
+/// A [`list`] of items that name their own effect.
+pub(crate) fn permissions<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Item>, D::Error> {
+    Ok(list(deserializer)?.into_iter().map(|Permission(item)| item).collect())
+}
+
 /// The name of a variant, in any letter case.
 pub(crate) fn any_case<'de, D: Deserializer<'de>, T: DeserializeOwned>(deserializer: D) -> Result<Option<T>, D::Error> {
     struct Name<T>(T);
@@ -53,18 +66,26 @@ pub(crate) fn variant<T: DeserializeOwned>(name: &str) -> Result<T, de::value::E
     T::deserialize(de::value::StringDeserializer::new(name.trim().to_lowercase()))
 }
 
-/// A [`list`] of patterns.
-pub(crate) fn patterns<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Pattern>, D::Error> {
-    struct Row(Pattern);
-    struct Rows;
+/// A [`list`] of patterns. If they are `BLOCKED`, one with a slip is refused.
+pub(crate) fn patterns<'de, const BLOCKED: bool, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<Vec<Pattern>, D::Error> {
+    struct Row<const BLOCKED: bool>(Pattern);
+    struct Rows<const BLOCKED: bool>;
 
-    impl<'de> Deserialize<'de> for Row {
+    impl<'de, const BLOCKED: bool> Deserialize<'de> for Row<BLOCKED> {
         fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-            parsed(deserializer, |text| Pattern::new(text).map_err(with_fix)).map(Self)
+            let parse = |text: &str| {
+                if BLOCKED {
+                    Slip::check_path(text).map_err(with_fix)?;
+                }
+                Pattern::new(text).map_err(with_fix)
+            };
+            parsed(deserializer, parse).map(Self)
         }
     }
 
-    impl<'de> Visitor<'de> for Rows {
+    impl<'de, const BLOCKED: bool> Visitor<'de> for Rows<BLOCKED> {
         type Value = Vec<Pattern>;
 
         fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -77,7 +98,7 @@ pub(crate) fn patterns<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec
 
         fn visit_seq<A: SeqAccess<'de>>(self, mut rows: A) -> Result<Self::Value, A::Error> {
             let mut patterns = Vec::new();
-            while let Some(row) = rows.next_element::<Option<Row>>()? {
+            while let Some(row) = rows.next_element::<Option<Row<BLOCKED>>>()? {
                 patterns.extend(row.map(|Row(pattern)| pattern));
                 if patterns.len() > MAX_PATTERNS {
                     return Err(de::Error::custom(format_args!(
@@ -89,7 +110,7 @@ pub(crate) fn patterns<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec
         }
     }
 
-    deserializer.deserialize_any(Rows)
+    deserializer.deserialize_any(Rows::<BLOCKED>)
 }
 
 /// Gives a cause that names no fix the general one.

@@ -83,6 +83,10 @@ impl Locations {
     /// The rules and trust saved for the project whose main root is `main_root`.
     pub fn saved_for(&self, main_root: &ResolvedPath) -> PathBuf {
         let digest = Sha256::digest(main_root.as_path().as_os_str().as_bytes());
-        self.data.join(format!("projects/{}.json", hex::encode(&digest[..16])))
+        self.saved_projects().join(format!("{}.json", hex::encode(&digest[..16])))
+    }
+
+    pub(crate) fn saved_projects(&self) -> PathBuf {
+        self.data.join("projects")
     }
 }

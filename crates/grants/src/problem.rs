@@ -1,7 +1,7 @@
 //! What is wrong with a file, and what is worth knowing about one.
 
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// Why a file cannot be used. While there is one, the settings are broken.
@@ -38,6 +38,10 @@ pub enum NoticeKind {
     Reloaded,
     /// A project's file has gone, and its restrictions still hold.
     Removed,
+    /// The project was moved from this folder. The restrictions that were saved for it there still hold.
+    Moved(PathBuf),
+    /// The file has restrictions for a project in this folder, which is gone.
+    LeftBehind(PathBuf),
     /// The file has changed, and cannot be used.
     Broken(Problem),
 }
@@ -77,6 +81,15 @@ impl fmt::Display for Notice {
             NoticeKind::Broken(problem) => return write!(f, "{problem} (until then, nothing is allowed unasked)"),
             NoticeKind::Untrusted => "its allowances are ignored until you review them with `hallpass trust`",
             NoticeKind::Entry(text) => text,
+            NoticeKind::Moved(from) => &format!(
+                "this project was moved from {}; its saved restrictions still hold, but not its allowances or trust",
+                from.display()
+            ),
+            NoticeKind::LeftBehind(root) => &format!(
+                "its restrictions are for {}, which is gone; if that project has moved, save them again there, \
+                 then remove this file",
+                root.display()
+            ),
             NoticeKind::Reloaded => "reloaded",
             NoticeKind::Removed => "removed; its restrictions hold until a restart",
         };

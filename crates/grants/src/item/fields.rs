@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 use subjects::{ArgumentHash, Subject, Tail, Tool};
 
 use super::{Details, Item, ItemError, Place};
-use crate::Effect;
 use crate::lenient::any_case;
+use crate::{Effect, Slip};
 
 /// Reads an expiry: a date, with a time if need be. It is in UTC unless it has an offset.
 ///
@@ -37,7 +37,7 @@ pub(super) struct Fields {
     #[serde(skip_serializing)]
     argument_hash: Option<String>,
     #[serde(default, deserialize_with = "any_case", skip_serializing_if = "Option::is_none")]
-    effect: Option<Effect>,
+    pub(super) effect: Option<Effect>,
     #[serde(skip_serializing_if = "Option::is_none")]
     reason: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -86,6 +86,11 @@ impl Fields {
             reason: details.reason.clone(),
             expires: details.expires.map(|end| end.to_string()),
         }
+    }
+
+    pub(super) fn check_for_slips(&self) -> Result<(), Slip> {
+        Slip::check_subject(&self.subject)?;
+        self.path_scope.iter().try_for_each(|path| Slip::check_path(&path.to_string_lossy()))
     }
 
     pub(super) fn checked(self) -> Result<Item, ItemError> {

@@ -17,7 +17,7 @@ use self::fields::Fields;
 pub use self::fields::parse_expiry;
 pub use self::path::WrittenPath;
 use crate::lenient::with_fix;
-use crate::{Effect, Problem, Rule, Scope, Source, yaml};
+use crate::{Effect, Problem, Rule, Scope, Slip, Source, slips, yaml};
 
 /// A rule as it is written in settings, in the store or in a request: checked, but not yet tied to a place.
 ///
@@ -29,13 +29,20 @@ pub struct Item {
     details: Option<Box<Details>>,
 }
 
+/// An item of an `ask` or `deny` list that a person wrote. It is read as any item is, and refused if it has a [`Slip`].
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Restriction(pub Item);
+
+/// An item of the `permissions` list, which is a [`Restriction`] if its own effect says so.
+pub(crate) struct Permission(pub(crate) Item);
+
 /// What an item leaves to its surroundings.
 #[derive(Debug, Clone)]
 pub struct Anchors<'a> {
-    home: &'a ResolvedPath,
-    root: Option<&'a ResolvedPath>,
+    pub(crate) home: &'a ResolvedPath,
+    pub(crate) root: Option<&'a ResolvedPath>,
     /// The scope of an item that names none.
-    scope: Scope,
+    pub(crate) scope: Scope,
 }
 
 /// Why an item makes no rule. Each message names the cause, then the fix.
@@ -118,6 +125,21 @@ impl Item {
         Ok(Rule { effect, subject, host, scope, reason, expires, source })
     }
 
+    /// For a restriction, the further items that its path may mean: `/secrets` as in a `.gitignore`, or `a, b` if no file
+    /// has that name. They should hold beside it.
+    pub fn other_readings(&self, anchors: &Anchors<'_>) -> Vec<Self> {
+        let Some(details @ Details { place: Some(Place::Path(path)), .. }) = self.details.as_deref() else {
+            return Vec::new();
+        };
+        let written = path.as_path().to_string_lossy();
+        let mut readings = slips::other_readings(&written, anchors);
+        let all = readings.iter().map(String::as_str).chain([&*written]);
+        let rooted = all.filter(|text| slips::also_starts_at_project(text.as_ref(), anchors));
+        readings.extend(rooted.map(|text| format!(".{text}")).collect::<Vec<_>>());
+        let at = |path| Self::with(self.subject.clone(), Details { place: Some(Place::Path(path)), ..details.clone() });
+        readings.iter().filter_map(|text| text.parse().ok()).map(at).collect()
+    }
+
     /// The effect that it names itself.
     pub fn effect(&self) -> Option<Effect> {
         self.details.as_ref()?.effect
@@ -129,6 +151,11 @@ impl Item {
     /// If its path is not UTF-8.
     pub fn to_yaml(&self) -> Result<String, Problem> {
         yaml::write(&[self])
+    }
+
+    /// Whether it asks or denies in any list.
+    pub(crate) fn is_restriction(&self) -> bool {
+        self.effect() > Some(Effect::Allow)
     }
 
     fn with(subject: Subject, details: Details) -> Self {
@@ -190,11 +217,32 @@ impl Serialize for Item {
 
 impl<'de> Deserialize<'de> for Item {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(EitherForm)
+        deserializer.deserialize_any(EitherForm { typed_under: None })
     }
 }
 
-struct EitherForm;
+impl<'de> Deserialize<'de> for Restriction {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(EitherForm { typed_under: Some(Effect::Ask) }).map(Self)
+    }
+}
+
+impl<'de> Deserialize<'de> for Permission {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(EitherForm { typed_under: Some(Effect::Allow) }).map(Self)
+    }
+}
+
+struct EitherForm {
+    /// The mildest effect of the list, if its restrictions are to be checked for slips.
+    typed_under: Option<Effect>,
+}
+
+impl EitherForm {
+    fn checks(&self, own: Option<Effect>) -> bool {
+        self.typed_under.is_some() && self.typed_under.max(own) > Some(Effect::Allow)
+    }
+}
 
 impl<'de> Visitor<'de> for EitherForm {
     type Value = Item;
@@ -204,11 +252,17 @@ impl<'de> Visitor<'de> for EitherForm {
     }
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<Item, E> {
+        if self.checks(None) {
+            Slip::check_subject(text).map_err(E::custom)?;
+        }
         text.parse().map_err(|error| E::custom(with_fix(error)))
     }
 
     fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Item, A::Error> {
         let fields = Fields::deserialize(MapAccessDeserializer::new(map))?;
+        if self.checks(fields.effect) {
+            fields.check_for_slips().map_err(de::Error::custom)?;
+        }
         fields.checked().map_err(|error| de::Error::custom(with_fix(error)))
     }
 }

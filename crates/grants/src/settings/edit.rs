@@ -5,7 +5,7 @@ use std::sync::Arc;
 use pathscope::ResolvedPath;
 
 use super::layer::{LayerFile, Slot};
-use super::{Review, Settings};
+use super::{Review, Settings, moved};
 use crate::store::Saved;
 use crate::{Anchors, Effect, Item, Layer, Rule, SaveError, Scope, Source};
 
@@ -68,7 +68,10 @@ impl Settings {
             self.merge();
         }
         let named = self.files().iter().find(|file| rule.source.file.as_ref() == Some(&file.path));
-        let slot = named.map_or(self.slot_of(rule), |file| file.slot);
+        let slot = match named.map(|file| file.slot) {
+            Some(Slot::SavedBeforeMove) => Slot::SavedForProject,
+            slot => slot.unwrap_or(self.slot_of(rule)),
+        };
         let is_saved = |held: &Rule| held.source.layer == Layer::Saved && held.identity() == rule.identity();
         let only_elsewhere = matches!(slot, Slot::Global | Slot::Project)
             || self.files().is_empty()
@@ -117,11 +120,7 @@ impl Settings {
         {
             return Err(SaveError::no_store("the rule belongs in its own project's file"));
         }
-        self.edit(slot, |saved, anchors| {
-            let item = Item::from_rule(rule, anchors);
-            let place = remove(saved, &item, anchors).unwrap_or(saved.rules.len());
-            saved.rules.insert(place, item);
-        })
+        self.edit(slot, |saved, anchors| put(saved, rule, anchors))
     }
 
     fn slot_of(&self, rule: &Rule) -> Slot {
@@ -133,7 +132,7 @@ impl Settings {
     }
 
     fn saved_file(&self, slot: Slot) -> Result<&LayerFile, SaveError> {
-        self.files().iter().find(|file| file.slot == slot).ok_or_else(|| {
+        self.file(slot).ok_or_else(|| {
             SaveError::no_store(if self.files().is_empty() {
                 "the settings are in memory"
             } else {
@@ -145,14 +144,29 @@ impl Settings {
     fn edit<T>(&mut self, slot: Slot, edit: impl FnOnce(&mut Saved, &Anchors<'_>) -> T) -> Result<T, SaveError> {
         let root = self.main_root.as_ref().filter(|_| slot == Slot::SavedForProject);
         let anchors = slot.anchors(self.locations.home(), self.main_root.as_ref());
+        let before_move = root.and_then(|_| self.saved_before_move());
         let outcome = Saved::update(&self.saved_file(slot)?.path, |saved| {
             saved.project = root.map(ToString::to_string);
+            for rule in before_move.iter().flat_map(|earlier| moved::restrictions(earlier, &anchors)) {
+                put(saved, &rule, &anchors);
+            }
             edit(saved, &anchors)
         })?;
+        if before_move.is_some() {
+            self.finish_move();
+        }
         self.reread(|file| file.slot == slot);
         self.merge();
+        self.bookmark();
         Ok(outcome)
     }
+}
+
+/// Adds `rule`, in place of any duplicate.
+fn put(saved: &mut Saved, rule: &Rule, anchors: &Anchors<'_>) {
+    let item = Item::from_rule(rule, anchors);
+    let place = remove(saved, &item, anchors).unwrap_or(saved.rules.len());
+    saved.rules.insert(place, item);
 }
 
 /// Removes every duplicate of `item`, and returns where the first one was.

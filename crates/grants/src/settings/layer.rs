@@ -6,6 +6,7 @@ use std::sync::Arc;
 use pathscope::ResolvedPath;
 
 use crate::file::{MEBIBYTE, Reading};
+use crate::surroundings::Surroundings;
 use crate::{Anchors, Problem, store, yaml};
 
 /// Which layer a file is.
@@ -14,6 +15,8 @@ pub(super) enum Slot {
     Global,
     SavedGlobally,
     SavedForProject,
+    /// What was saved for the project while it had another path.
+    SavedBeforeMove,
     Project,
 }
 
@@ -21,7 +24,7 @@ impl Slot {
     /// Where the items of this slot's file start, and hold unless they say otherwise.
     pub(super) fn anchors<'a>(self, home: &'a ResolvedPath, main_root: Option<&'a ResolvedPath>) -> Anchors<'a> {
         match (self, main_root) {
-            (Self::Project | Self::SavedForProject, Some(root)) => Anchors::project(home, root),
+            (Self::Project | Self::SavedForProject | Self::SavedBeforeMove, Some(root)) => Anchors::project(home, root),
             _ => Anchors::global(home, main_root),
         }
     }
@@ -32,6 +35,8 @@ pub(super) struct LayerFile {
     pub(super) slot: Slot,
     pub(super) path: Arc<Path>,
     pub(super) reading: Reading,
+    /// A saved file that is there needs none.
+    surroundings: Option<Surroundings>,
     /// The last contents that were understood, while the present ones may not be.
     earlier: Option<Vec<u8>>,
     is_understood: bool,
@@ -39,20 +44,31 @@ pub(super) struct LayerFile {
 
 impl LayerFile {
     pub(super) fn read(slot: Slot, path: PathBuf) -> Self {
-        Self { slot, reading: Reading::of(&path, slot.limit()), path: path.into(), earlier: None, is_understood: false }
+        let (reading, surroundings) = slot.look(&path);
+        Self { slot, reading, surroundings, path: path.into(), earlier: None, is_understood: false }
     }
 
     /// Looks again, and tells whether there is any difference.
     pub(super) fn reread(&mut self) -> bool {
-        if self.reading.is_current(&self.path) {
+        // A missing file cannot appear without a change to the folder above it.
+        let is_same_file = self.is_missing() || self.reading.is_current(&self.path);
+        if is_same_file && self.surroundings.as_ref().is_none_or(Surroundings::is_current) {
             return false;
         }
-        let before = std::mem::replace(&mut self.reading, Reading::of(&self.path, self.slot.limit()));
+        let problem_before = self.problem_nearby().cloned();
+        let (reading, surroundings) = self.slot.look(&self.path);
+        let before = std::mem::replace(&mut self.reading, reading);
+        self.surroundings = surroundings;
         let has_changed = (&before.contents, before.is_link) != (&self.reading.contents, self.reading.is_link);
         if has_changed && std::mem::take(&mut self.is_understood) {
             self.earlier = before.contents.ok().flatten();
         }
-        has_changed
+        has_changed || problem_before.as_ref() != self.problem_nearby()
+    }
+
+    /// A dangling link above the file, or a file that was meant to be it.
+    pub(super) fn problem_nearby(&self) -> Option<&Problem> {
+        self.surroundings.as_ref()?.problem.as_ref()
     }
 
     /// The present contents, if there are any.
@@ -70,7 +86,7 @@ impl LayerFile {
         let parsed = contents.and_then(|bytes| bytes.as_deref().map(parse).transpose());
         self.is_understood = matches!(parsed, Ok(Some(_)));
         // Removing a project's file is no way out of its restrictions.
-        if self.is_understood || (self.is_missing() && self.slot != Slot::Project) {
+        if self.is_understood || (self.is_missing() && self.slot != Slot::Project && self.problem_nearby().is_none()) {
             self.earlier = None;
         }
         parsed.map_err(|problem| problem.in_file(&self.path))
@@ -88,7 +104,17 @@ impl Slot {
             Self::Global => yaml::LIMIT,
             // It is read before it is trusted.
             Self::Project => MEBIBYTE,
-            Self::SavedGlobally | Self::SavedForProject => store::LIMIT,
+            Self::SavedGlobally | Self::SavedForProject | Self::SavedBeforeMove => store::LIMIT,
         }
+    }
+
+    fn is_written_by_hand(self) -> bool {
+        matches!(self, Self::Global | Self::Project)
+    }
+
+    fn look(self, path: &Path) -> (Reading, Option<Surroundings>) {
+        let reading = Reading::of(path, self.limit());
+        let matters = self.is_written_by_hand() || reading.contents == Ok(None);
+        (reading, matters.then(|| Surroundings::of(path, self.is_written_by_hand())))
     }
 }

@@ -5,13 +5,16 @@ use std::fmt::Display;
 use std::path::Path;
 use std::sync::Arc;
 
-use pathscope::{ProtectedPaths, ResolvedPath};
+use pathscope::{Pattern, ProtectedPaths, ResolvedPath};
 use sha2::{Digest, Sha256};
 
 use super::allowances::{Allowances, Review, confined, declared, writable};
 use super::layer::{LayerFile, Slot};
+use super::moved;
 use crate::store::Saved;
-use crate::{Audit, Document, Effect, Entry, Layer, Notice, NoticeKind, Problem, Rule, RuleSet, Source};
+use crate::{
+    Anchors, Audit, Document, Effect, Entry, Layer, Notice, NoticeKind, Problem, Rule, RuleSet, Source, slips,
+};
 
 /// What holds, once every layer has had its say.
 #[derive(Debug, Clone)]
@@ -34,7 +37,7 @@ pub(super) struct Merger<'a> {
     trusted: BTreeMap<String, String>,
     /// Held back until it is known that no file is broken.
     allowances: Allowances,
-    lifted: Vec<pathscope::Pattern>,
+    lifted: Vec<Pattern>,
     closes_reads: bool,
     merged: Merged,
 }
@@ -72,6 +75,8 @@ impl<'a> Merger<'a> {
         if file.reading.is_link {
             self.merged.protected.add_floor(&file.path);
         }
+        let nearby = file.problem_nearby().filter(|problem| !self.merged.problems.contains(problem));
+        self.merged.problems.extend(nearby.cloned());
         let path = Arc::clone(&file.path);
         match file.slot {
             Slot::Global => {
@@ -87,6 +92,11 @@ impl<'a> Merger<'a> {
             Slot::SavedGlobally | Slot::SavedForProject => {
                 if let Some(saved) = self.read(file, Saved::parse) {
                     self.add_saved(saved, file.slot, path);
+                }
+            }
+            Slot::SavedBeforeMove => {
+                if let Some(saved) = self.read(file, Saved::parse) {
+                    self.add_moved(&saved, &path);
                 }
             }
         }
@@ -163,6 +173,20 @@ impl<'a> Merger<'a> {
         }
     }
 
+    fn add_moved(&mut self, saved: &Saved, path: &Arc<Path>) {
+        let from = saved.project.as_deref().unwrap_or("another place");
+        let remark = format!("(saved before this project was moved from {from})");
+        let source = Source { layer: Layer::Saved, file: Some(Arc::clone(path)), entry: None };
+        for rule in moved::restrictions(saved, &Slot::SavedBeforeMove.anchors(self.home, self.main_root)) {
+            // A hook shows no notice, but it does show the reason of a rule that stops a request.
+            let reason = rule.reason.as_ref().map_or_else(|| remark.clone(), |reason| format!("{reason} {remark}"));
+            self.add_rule(Rule { reason: Some(reason), source: source.clone(), ..rule });
+        }
+        if saved.has_restrictions() {
+            self.merged.notices.push(Notice { file: source.file, kind: NoticeKind::Moved(from.into()) });
+        }
+    }
+
     /// Takes in the document's restrictions, and returns its allowances.
     fn take_in(&mut self, mut document: Document, slot: Slot, file: &Source) -> Allowances {
         let limit = self.main_root.filter(|_| slot == Slot::Project);
@@ -170,6 +194,12 @@ impl<'a> Merger<'a> {
         let at = |list, index| Source { entry: Some(Entry { list, index }), ..file.clone() };
         let mut allowances = Allowances { open_read: document.open_read == Some(true), ..Allowances::default() };
         for (Entry { list, index }, effect, item) in document.drain_items() {
+            if effect != Effect::Allow || item.is_restriction() {
+                let others = item.other_readings(&anchors).into_iter();
+                self.allowances
+                    .rules
+                    .extend(others.flat_map(|other| other.into_rule(effect, &anchors, at(list, index))));
+            }
             let Ok(rule) = item.into_rule(effect, &anchors, at(list, index)) else { continue };
             if rule.effect == Effect::Allow {
                 allowances.rules.extend(confined(rule, limit, &mut |remark| self.note(&at(list, index), remark)));
@@ -191,9 +221,24 @@ impl<'a> Merger<'a> {
             allowances.writable_folders.extend(writable(&path, limit, &protected, note));
         }
         for (index, pattern) in document.blocked_paths.into_iter().enumerate() {
-            self.merged.protected.block(pattern, at("blocked_paths", index).to_string());
+            self.block(pattern, &anchors, &at("blocked_paths", index));
         }
         allowances
+    }
+
+    /// Blocks all that `pattern` may mean.
+    fn block(&mut self, pattern: Pattern, anchors: &Anchors<'_>, source: &Source) {
+        let others = slips::other_readings(pattern.as_str(), anchors);
+        if !others.is_empty() {
+            let others = others.join("`, `");
+            self.note(source, format_args!("also blocks `{others}`; give each path its own item, with plain spaces"));
+        }
+        for pattern in [pattern].into_iter().chain(others.iter().flat_map(|text| Pattern::new(text))) {
+            let is_rooted = slips::also_starts_at_project(pattern.as_str().as_ref(), anchors);
+            self.merged
+                .protected
+                .block(if is_rooted { pattern.also_from_project() } else { pattern }, source.to_string());
+        }
     }
 
     fn note(&mut self, source: &Source, remark: impl Display) {

@@ -4,6 +4,7 @@ mod allowances;
 mod edit;
 mod layer;
 mod merge;
+mod moved;
 
 use pathscope::{Access, FinalLink, Project, ProtectedPaths, Protection, ResolvedPath};
 
@@ -11,6 +12,7 @@ pub use self::allowances::{Allowances, Review};
 pub use self::edit::Kept;
 use self::layer::{LayerFile, Slot};
 use self::merge::{Merged, Merger};
+use self::moved::Bookmark;
 use crate::{Anchors, Audit, Document, Locations, Notice, NoticeKind, Problem, Rule, RuleSet, Scope};
 
 /// What holds for one user in one project.
@@ -21,6 +23,7 @@ pub struct Settings {
     locations: Locations,
     main_root: Option<ResolvedPath>,
     origin: Origin,
+    bookmark: Option<Bookmark>,
     /// Rules that no file holds.
     session: Vec<Rule>,
     merged: Merged,
@@ -35,18 +38,24 @@ enum Origin {
 impl Settings {
     /// Reads every layer. It cannot fail: a file that cannot be used becomes a [problem](Self::problems).
     ///
-    /// With no file present it makes one system call for each layer's file.
+    /// The first time that it finds restrictions saved for a project, it bookmarks them, so that they outlast a move.
     pub fn load(locations: &Locations, project: Option<&Project>) -> Self {
         let mut files = Vec::with_capacity(5);
         files.push(LayerFile::read(Slot::Global, locations.global_settings()));
         files.push(LayerFile::read(Slot::SavedGlobally, locations.saved_globally()));
+        let bookmark = project.and_then(|project| Bookmark::of(locations, project.main_root()));
         if let Some(project) = project {
-            files.push(LayerFile::read(Slot::SavedForProject, locations.saved_for(project.main_root())));
+            let saved = locations.saved_for(project.main_root());
+            let before_move = bookmark.as_ref().and_then(|bookmark| bookmark.other_than(&saved));
+            files.push(LayerFile::read(Slot::SavedForProject, saved));
+            files.extend(before_move.map(|path| LayerFile::read(Slot::SavedBeforeMove, path)));
             let worktree = Some(project.root()).filter(|&root| root != project.main_root());
             let roots = [project.main_root()].into_iter().chain(worktree);
             files.extend(roots.map(|root| LayerFile::read(Slot::Project, Locations::project_settings(root))));
         }
-        Self::new(locations.clone(), project, Origin::Files(files))
+        let mut settings = Self { bookmark, ..Self::new(locations.clone(), project, Origin::Files(files)) };
+        settings.bookmark();
+        settings
     }
 
     /// Settings that come from no file and are saved to none. `document` stands for the user's global settings.
@@ -64,7 +73,7 @@ impl Settings {
 
     /// Takes in what has changed on disk, and returns one notice for each file that did.
     ///
-    /// When nothing has, it makes one system call for each file, and resolves the folders of restrictions again.
+    /// When nothing has, it makes one or two system calls for each file, and resolves the folders of restrictions again.
     pub fn refresh(&mut self) -> Vec<Notice> {
         let changed = self.reread(|_| true);
         if !changed.is_empty() || self.merged.rules.has_moved() {
@@ -144,7 +153,7 @@ impl Settings {
     fn new(locations: Locations, project: Option<&Project>, origin: Origin) -> Self {
         let merged = Merged::new(ProtectedPaths::new(locations.home().clone()));
         let main_root = project.map(|project| project.main_root().clone());
-        let mut settings = Self { locations, main_root, origin, session: Vec::new(), merged };
+        let mut settings = Self { locations, main_root, origin, bookmark: None, session: Vec::new(), merged };
         settings.merge();
         settings
     }
@@ -154,6 +163,10 @@ impl Settings {
             Origin::Files(files) => files,
             Origin::Memory(_) => &[],
         }
+    }
+
+    fn file(&self, slot: Slot) -> Option<&LayerFile> {
+        self.files().iter().find(|file| file.slot == slot)
     }
 
     /// The indices of those of the chosen files that have changed.
@@ -174,7 +187,7 @@ impl Settings {
 
     fn notice_of_change(&self, changed: &LayerFile) -> Notice {
         let file = Some(changed.path.clone());
-        let kind = match self.problems().iter().find(|problem| problem.file == file) {
+        let kind = match self.problems().iter().find(|problem| problem.file == file).or(changed.problem_nearby()) {
             Some(problem) => NoticeKind::Broken(problem.clone()),
             None if self.untrusted().iter().any(|review| review.file == changed.path) => NoticeKind::Untrusted,
             None if changed.slot == Slot::Project && changed.is_missing() => NoticeKind::Removed,

@@ -75,10 +75,19 @@ impl Saved {
             return Err(Problem::new("it is not UTF-8 text", REPAIR));
         }
         if text.trim().is_empty() {
-            return Ok(Self::default());
+            return Err(Problem::new("it is empty, so its rules are lost", "restore it, or remove it to start afresh"));
         }
         serde_json::from_str(&text)
             .map_err(|error| Problem::parsing(&error.to_string(), error.line(), error.column(), REPAIR))
+    }
+
+    pub(crate) fn has_restrictions(&self) -> bool {
+        self.rules.iter().any(Item::is_restriction)
+    }
+
+    /// Whether the folder that it was saved for is gone.
+    pub(crate) fn is_left_behind(&self) -> bool {
+        self.project.as_ref().is_some_and(|root| Path::new(root).try_exists().is_ok_and(|exists| !exists))
     }
 
     /// Rereads the file under its lock, lets `edit` change it, and replaces it in one step.
@@ -86,14 +95,14 @@ impl Saved {
         let lock = Lock::take(path)?;
         let failed = |failure| move |problem| SaveError::new(path, failure, &problem);
         let before = Reading::of(lock.target(), LIMIT).contents.map_err(failed(Failure::RereadIoError))?;
-        let before = before.unwrap_or_default();
-        let mut saved = Self::parse(&before).map_err(failed(Failure::RereadParseError))?;
+        let saved = before.as_deref().map(Self::parse).transpose().map_err(failed(Failure::RereadParseError))?;
+        let mut saved = saved.unwrap_or_default();
         let outcome = edit(&mut saved);
         let after = saved.to_json().map_err(|error| SaveError::new(path, Failure::WriteError, &error))?;
         if after.len() > LIMIT {
             return Err(failed(Failure::WriteError)(crate::file::too_large(LIMIT)));
         }
-        if after != before {
+        if before.as_ref() != Some(&after) {
             // A rule that was built by hand may be one that no file can spell.
             Self::parse(&after).map_err(|problem| SaveError::new(path, Failure::WriteError, &problem.cause))?;
             lock.replace(&after)?;

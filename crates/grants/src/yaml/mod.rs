@@ -1,5 +1,6 @@
 //! All that knows YAML.
 
+mod folds;
 mod limits;
 
 use serde::Serialize;
@@ -22,6 +23,7 @@ pub(crate) fn read<T: DeserializeOwned + Default>(bytes: &[u8]) -> Result<T, Pro
         return Err(Problem { line, ..Problem::new("it is not UTF-8 text", "save it as UTF-8") });
     }
     limits::check(&text)?;
+    folds::check(&text)?;
     serde_yaml::from_str(&text).map(Option::unwrap_or_default).map_err(explain)
 }
 

@@ -5,9 +5,10 @@ use std::process::ExitCode;
 
 use anyhow::ensure;
 use authorize::Visible;
-use grants::{Effect, Rule, Timestamp};
+use grants::{Anchors, Effect, Item, Rule, Scope, Timestamp};
 use jiff::Span;
 use jiff::tz::TimeZone;
+use pathscope::Project;
 use subjects::{Subject, Tail};
 
 use crate::confirm::agrees;
@@ -54,6 +55,11 @@ pub(crate) struct Args {
 impl Args {
     pub(super) fn run(self, effect: Effect) -> anyhow::Result<ExitCode> {
         let mut here = Here::load()?;
+        // Saving can end a problem, as it does through a link to a missing file, so they are told first.
+        here.settings.problems().iter().try_for_each(warn)?;
+        if effect != Effect::Allow {
+            self.selector.check_for_slips()?;
+        }
         let rule = Rule { reason: self.reason, expires: self.expires, ..self.selector.rule(effect, &here)? };
         if let Some(danger) = show::danger(&rule, &here) {
             warn(format_args!("`{}` {danger}", show::subject(&rule)))?;
@@ -61,8 +67,10 @@ impl Args {
                 return Ok(ExitCode::FAILURE);
             }
         }
-        if self.selector.global { here.settings.try_save_globally(&rule) } else { here.settings.try_save(&rule) }?;
-        writeln!(anstream::stdout(), "Saved: {}", Visible(show::line(&rule, &here)))?;
+        for rule in [&rule].into_iter().chain(&other_readings(&rule, &here)) {
+            if self.selector.global { here.settings.try_save_globally(rule) } else { here.settings.try_save(rule) }?;
+            writeln!(anstream::stdout(), "Saved: {}", Visible(show::line(rule, &here)))?;
+        }
         for other in here.settings.rules().distinct(Timestamp::now()).filter(|other| overrules(other, &rule)) {
             warn(format_args!("the stricter rule wins: {}, from {}", show::line(other, &here), other.source))?;
         }
@@ -71,9 +79,18 @@ impl Args {
                 "that path is protected, and stays denied; see `unprotected_paths` and `blocked_paths` in the settings",
             )?;
         }
-        here.settings.problems().iter().try_for_each(warn)?;
         Ok(ExitCode::SUCCESS)
     }
+}
+
+/// What else the path of a restriction may mean, as in the global settings.
+fn other_readings(rule: &Rule, here: &Here) -> Vec<Rule> {
+    if rule.effect == Effect::Allow || !matches!(rule.scope, Scope::Folder(_)) {
+        return Vec::new();
+    }
+    let anchors = Anchors::global(here.home(), here.project.as_ref().map(Project::main_root));
+    let others = Item::from_rule(rule, &anchors).other_readings(&anchors).into_iter();
+    others.flat_map(|other| other.into_rule(rule.effect, &anchors, rule.source.clone())).collect()
 }
 
 /// Whether `other` is stricter than `rule`, and is about all that `rule` is.

@@ -33,6 +33,7 @@ impl Args {
         }
         out.flush()?;
         here.settings.notices().iter().try_for_each(warn)?;
+        here.settings.left_behind().iter().try_for_each(warn)?;
         here.ensure_sound()?;
         Ok(ExitCode::SUCCESS)
     }
@@ -78,7 +79,7 @@ fn as_json(settings: &Settings) -> Value {
         "writable_folders": texts(settings.writable_folders()),
         "open_read": settings.open_read(),
         "untrusted": texts(settings.untrusted().iter().map(|review| review.file.display())),
-        "notices": texts(settings.notices()),
+        "notices": texts(settings.notices().iter().chain(&settings.left_behind())),
         "problems": texts(settings.problems()),
     })
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
-use grants::{Effect, Rule, Scope};
+use grants::{Effect, Rule, Scope, Slip};
 use pathscope::{FinalLink, expand_tilde};
 use subjects::{Capability, Host, Subject, Tool};
 
@@ -50,6 +50,17 @@ impl Selector {
         let is_web = matches!(subject, Subject::Tool(Tool::WebFetch | Tool::WebSearch));
         ensure!(is_web || self.host.is_none(), "only `web_fetch` and `web_search` have a host; leave out --host");
         Ok(Rule { host: self.host.clone(), ..Rule::new(effect, subject, self.scope(effect, here)?) })
+    }
+
+    /// Refuses a restriction that would not match what it seems to. A path that exists is taken as meant.
+    pub(crate) fn check_for_slips(&self) -> anyhow::Result<()> {
+        for text in &self.words {
+            Slip::check_subject(text).with_context(|| format!("`{text}` is not saved"))?;
+        }
+        if let Some(path) = self.path().filter(|path| !path.exists()) {
+            Slip::check_path(&path.to_string_lossy()).with_context(|| format!("`{}` is not saved", path.display()))?;
+        }
+        Ok(())
     }
 
     fn subject(&self) -> anyhow::Result<Subject> {

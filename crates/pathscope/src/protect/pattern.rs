@@ -40,6 +40,7 @@ pub struct PatternError {
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Anchor {
     Root,
+    RootAndProject,
     Home,
     Project,
     Anywhere,
@@ -69,6 +70,11 @@ impl Pattern {
         &self.text
     }
 
+    /// The same pattern, where a leading `/` also stands for the project's root, as it does in a `.gitignore`.
+    pub fn also_from_project(self) -> Self {
+        Self { anchor: if self.anchor == Anchor::Root { Anchor::RootAndProject } else { self.anchor }, ..self }
+    }
+
     pub(super) fn literal(path: &Path) -> Self {
         Self { text: path.display().to_string(), anchor: Anchor::Root, fixed: path.components().collect(), glob: None }
     }
@@ -83,7 +89,7 @@ impl Pattern {
     }
 
     pub(super) fn is_project_relative(&self) -> bool {
-        matches!(self.anchor, Anchor::Project | Anchor::Anywhere)
+        matches!(self.anchor, Anchor::RootAndProject | Anchor::Project | Anchor::Anywhere)
     }
 
     /// Where the fixed part lies: for a pattern of any folder, at the project's roots.
@@ -108,6 +114,7 @@ impl Pattern {
     fn bases<'a>(&self, home: &'a ResolvedPath, roots: &'a [ResolvedPath]) -> impl Iterator<Item = &'a Path> + use<'a> {
         let (one, many) = match self.anchor {
             Anchor::Root => (Some(Path::new("/")), &[][..]),
+            Anchor::RootAndProject => (Some(Path::new("/")), roots),
             Anchor::Home => (Some(home.as_path()), &[][..]),
             Anchor::Project | Anchor::Anywhere => (None, roots),
         };

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
 use authorize::{Action, Engine, FileOperation, Judgement, Mode, Request, Run, ToolCall};
-use grants::{Effect, Item, Layer, Rule, RuleSet};
+use grants::{Effect, Item, Layer, Restriction, Rule, RuleSet};
 use serde::Deserialize;
 use subjects::{Capability, FileTool, Host, Tool};
 
@@ -28,8 +28,8 @@ struct Line {
     cwd: Option<PathBuf>,
     mode: Option<Mode>,
     allow: Option<Vec<Item>>,
-    ask: Option<Vec<Item>>,
-    deny: Option<Vec<Item>>,
+    ask: Option<Vec<Restriction>>,
+    deny: Option<Vec<Restriction>>,
 }
 
 pub(super) fn serve(mut engine: Engine, cwd: &Path, mode: Mode) -> io::Result<()> {
@@ -76,11 +76,14 @@ impl Line {
 
     fn rules(&mut self, engine: &Engine) -> anyhow::Result<RuleSet> {
         let anchors = engine.settings().anchors();
-        let lists =
-            [(Effect::Allow, self.allow.take()), (Effect::Ask, self.ask.take()), (Effect::Deny, self.deny.take())];
-        let items =
-            lists.into_iter().flat_map(|(effect, items)| items.into_iter().flatten().map(move |item| (effect, item)));
+        let mut items: Vec<_> = self.allow.take().into_iter().flatten().map(|item| (Effect::Allow, item)).collect();
+        for (effect, list) in [(Effect::Ask, self.ask.take()), (Effect::Deny, self.deny.take())] {
+            for Restriction(item) in list.into_iter().flatten() {
+                items.extend(item.other_readings(&anchors).into_iter().chain([item]).map(|item| (effect, item)));
+            }
+        }
         Ok(items
+            .into_iter()
             .map(|(effect, item)| item.into_rule(effect, &anchors, Layer::Request.into()))
             .collect::<Result<_, _>>()?)
     }

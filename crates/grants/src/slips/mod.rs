@@ -1,0 +1,53 @@
+//! Slips of typing and pasting that leave a restriction valid, but about nothing.
+//!
+//! An allowance with such a slip only costs a question. A restriction would be lost with no sign, so it is refused or,
+//! where the text could be meant, held in both readings.
+
+mod command;
+mod invisible;
+mod path;
+
+pub use self::invisible::is_invisible;
+pub(crate) use self::path::{also_starts_at_project, other_readings};
+
+/// Why the text of a restriction would not match what it seems to. Each message names the cause, then the fix.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Slip {
+    /// It holds a character that cannot be seen.
+    #[error("it holds the invisible character U+{:04X}; type the text again without it", u32::from(*.0))]
+    Invisible(char),
+    /// A word processor or an input method has replaced a quote, a hyphen or a star.
+    #[error("a shell takes `{0}` for a letter; use plain quotes and hyphens, or put the word in `'` if you mean it")]
+    Typographic(char),
+    /// Quote marks have become part of the text.
+    #[error("its quote marks are taken as part of the name; remove them, or use one pair of plain quotes")]
+    Quoted,
+    /// Punctuation has become part of a word.
+    #[error("`{0}` is taken as part of a word; give each rule its own item without it, or quote a word that has it")]
+    Punctuation(char),
+    /// It is a piece of a rule, or more than one.
+    #[error("it is not one whole rule; give each rule its own item, in quotes")]
+    NotOneRule,
+}
+
+impl Slip {
+    /// Checks the subject of a restriction, as it was typed. What the shell's quotes enclose is taken as meant.
+    ///
+    /// # Errors
+    /// The first slip in it.
+    pub fn check_subject(text: &str) -> Result<(), Self> {
+        command::check(text)
+    }
+
+    /// Checks the path or pattern of a restriction, as it was typed.
+    ///
+    /// # Errors
+    /// The first slip in it.
+    pub fn check_path(text: &str) -> Result<(), Self> {
+        path::check(text)
+    }
+}
+
+const COMMAS: [char; 3] = [',', '，', '、'];
+const CURLY_QUOTES: [char; 6] = ['“', '”', '„', '‘', '’', '‚'];

@@ -1,0 +1,82 @@
+//! Slips in a path or a pattern of paths.
+
+use std::path::Path;
+
+use super::invisible::stray_invisible;
+use super::{COMMAS, CURLY_QUOTES, Slip};
+use crate::{Anchors, Scope, WrittenPath};
+
+/// Refuses what hardly any real name has. What some do have is left to [`other_readings`].
+pub(super) fn check(text: &str) -> Result<(), Slip> {
+    if let Some(letter) = stray_invisible(&text.replace(is_odd_space, " ")) {
+        return Err(Slip::Invisible(letter));
+    }
+    let text = text.trim();
+    let is_double = |mark| matches!(mark, '"' | '“' | '”' | '„' | '`');
+    let is_quote = |mark| is_double(mark) || CURLY_QUOTES.contains(&mark) || matches!(mark, '\'' | '«' | '»');
+    let is_enclosed = text.starts_with(is_quote) && text.ends_with(is_quote);
+    let is_unpaired = text.matches(is_double).count() == 1 && text.trim_matches(is_double) != text;
+    if is_enclosed || is_unpaired {
+        return Err(Slip::Quoted);
+    }
+    let last = text.chars().next_back().filter(|last| COMMAS.contains(last) || *last == ';');
+    let stray = last.or(text.chars().next().filter(|first| COMMAS.contains(first)));
+    stray.map_or(Ok(()), |mark| Err(Slip::Punctuation(mark)))
+}
+
+/// What else a restriction's path may mean if no file has that very name: the same with plain spaces, or several paths.
+///
+/// No file is looked at unless it holds a comma or a space.
+pub(crate) fn other_readings(text: &str, anchors: &Anchors<'_>) -> Vec<String> {
+    let exists = |text: &str| {
+        let fixed: Vec<_> = text.split('/').take_while(|name| !name.contains(['*', '?', '[', '{'])).collect();
+        let path = fixed.join("/").parse::<WrittenPath>().and_then(|path| path.anchored(anchors));
+        path.is_ok_and(|path| path.symlink_metadata().is_ok())
+    };
+    let is_separator = |letter: char| letter.is_whitespace() || COMMAS.contains(&letter);
+    if !text.contains(is_separator) || (!text.contains(['*', '?', '[', '{']) && exists(text)) {
+        return Vec::new();
+    }
+    let plain = text.replace(is_odd_space, " ");
+    let is_whole_path = |word: &&str| word.ends_with("/**") || word.starts_with("*.") || exists(word);
+    let mut readings = Vec::new();
+    for part in between_commas(&plain) {
+        let words: Vec<_> = part.split(' ').filter(|word| !matches!(*word, "" | "-")).collect();
+        if words.len() > 1 && words.iter().all(is_whole_path) {
+            readings.extend(words);
+        } else {
+            readings.push(part.trim());
+        }
+    }
+    readings.into_iter().filter(|reading| !reading.is_empty() && *reading != text).map(str::to_owned).collect()
+}
+
+/// Whether a restriction's absolute path may also start at the project's root, as `/secrets` does in a `.gitignore`.
+///
+/// In a project's own settings any may, short of one that leads through home or the project. Elsewhere only one may
+/// whose first folder does not exist.
+pub(crate) fn also_starts_at_project(path: &Path, anchors: &Anchors<'_>) -> bool {
+    let Some(root) = anchors.root.filter(|_| path.is_absolute()) else { return false };
+    let top: std::path::PathBuf = path.components().take(2).collect();
+    let is_spelled_out = path.starts_with(root) || path.starts_with(anchors.home) || top.parent().is_none();
+    !is_spelled_out && (anchors.scope != Scope::Global || top.symlink_metadata().is_err())
+}
+
+fn is_odd_space(letter: char) -> bool {
+    letter.is_whitespace() && letter != ' '
+}
+
+/// Splits at each comma that is not escaped, or inside a pattern's brackets.
+fn between_commas(text: &str) -> impl Iterator<Item = &str> {
+    let (mut depth, mut is_escaped) = (0_usize, false);
+    text.split(move |letter| {
+        match letter {
+            _ if is_escaped => is_escaped = false,
+            '\\' => is_escaped = true,
+            '{' | '[' => depth += 1,
+            '}' | ']' => depth = depth.saturating_sub(1),
+            _ => return depth == 0 && COMMAS.contains(&letter),
+        }
+        false
+    })
+}

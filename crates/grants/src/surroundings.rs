@@ -1,0 +1,71 @@
+//! Signs, in the folders around a file, that it was meant to be read and is not.
+
+use std::ffi::OsStr;
+use std::fs;
+use std::io::ErrorKind;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+
+use crate::Problem;
+use crate::file::{Stamp, dangling};
+
+const STEMS: [&str; 4] = ["settings", "setting", "config", "hallpass"];
+/// Backups and examples end otherwise, and are nobody's settings.
+const ENDINGS: [&str; 8] = ["yaml", "yml", "json", "jsonc", "toml", "txt", "rtf", "local"];
+
+/// What one look around a file found.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Surroundings {
+    pub(crate) problem: Option<Problem>,
+    /// The nearest folder that exists, if any change to its names is sure to alter its stamp.
+    witness: Option<(PathBuf, Stamp)>,
+}
+
+impl Surroundings {
+    /// Looks for a link above `file` that leads nowhere and, if people write the file, for one with nearly its name.
+    pub(crate) fn of(file: &Path, is_written_by_hand: bool) -> Self {
+        let nearest = file.ancestors().skip(1).find_map(|folder| Some((folder, folder.symlink_metadata().ok()?)));
+        let Some((folder, entry)) = nearest else { return Self::default() };
+        let found = match if entry.is_symlink() { folder.metadata() } else { Ok(entry) } {
+            Ok(found) => found,
+            // A link to below `/dev/null` keeps anything from being saved, and has lost nothing.
+            Err(error) if error.kind() == ErrorKind::NotADirectory && !is_written_by_hand => return Self::default(),
+            Err(_) => return Self { problem: Some(dangling(folder).in_file(&folder.into())), witness: None },
+        };
+        let stray = match file.parent() {
+            _ if !is_written_by_hand => None,
+            Some(own) if own == folder && found.is_dir() => misnamed_in(folder, file),
+            // An empty `.hallpass` only marks a project's root.
+            Some(own) if own == folder => (found.len() > 0).then(|| own.to_owned()),
+            Some(own) if own.parent() == Some(folder) => {
+                ["yaml", "yml"].into_iter().map(|ending| own.with_added_extension(ending)).find(|path| path.is_file())
+            }
+            _ => None,
+        };
+        let problem = stray.map(|stray| {
+            let fix = format!("move what it says to {}, and remove it", file.display());
+            Problem::new("settings are not read under this name", fix).in_file(&stray.into())
+        });
+        let stamp = Stamp::settled(&found).filter(|_| problem.is_none());
+        Self { problem, witness: stamp.map(|stamp| (folder.to_owned(), stamp)) }
+    }
+
+    /// Whether one system call can show that no name has come or gone.
+    pub(crate) fn is_current(&self) -> bool {
+        self.witness.as_ref().is_some_and(|(folder, stamp)| stamp.is_of(folder))
+    }
+}
+
+/// The first file in `folder` that is named nearly as `file` is, and is not that file under another name.
+fn misnamed_in(folder: &Path, file: &Path) -> Option<PathBuf> {
+    let identity = |path: &Path| path.metadata().ok().map(|found| (found.dev(), found.ino()));
+    let names = fs::read_dir(folder).ok()?.flatten().map(|entry| entry.file_name());
+    let near = names.filter(|name| Some(&**name) != file.file_name() && is_like_settings(name));
+    near.map(|name| folder.join(name)).filter(|path| !path.is_dir() && identity(path) != identity(file)).min()
+}
+
+fn is_like_settings(name: &OsStr) -> bool {
+    let name = name.to_string_lossy().to_lowercase();
+    let mut parts = name.trim().trim_start_matches('.').split('.');
+    parts.next().is_some_and(|stem| STEMS.contains(&stem)) && parts.all(|ending| ENDINGS.contains(&ending))
+}
