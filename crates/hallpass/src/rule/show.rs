@@ -1,10 +1,8 @@
 //! Rules as text.
 
-use authorize::Judgement;
 use grants::{Effect, Rule, Scope, Timestamp};
 use programs::Class;
-use shellwords::quote;
-use subjects::{Capability, Subject, Tool};
+use subjects::Subject;
 
 use crate::here::Here;
 
@@ -47,21 +45,5 @@ pub(crate) fn danger(rule: &Rule, here: &Here) -> Option<&'static str> {
         },
         _ if rule.is_about_files() && rule.scope.contains(here.home()) => Some("covers your whole home"),
         _ => None,
-    }
-}
-
-/// The `hallpass allow` command that saves `rule`, which was suggested for `judgement`.
-pub(crate) fn saving_command(rule: &Rule, judgement: &Judgement) -> String {
-    let what = match &rule.host {
-        Some(host) => format!("--host {}", quote(&host.to_string())),
-        None => quote(&rule.subject.to_string()).into_owned(),
-    };
-    let Scope::Folder(folder) = &rule.scope else { return format!("hallpass allow {what}") };
-    let folder = judgement.short(folder);
-    let folder = folder.strip_prefix("~/").map_or_else(|| quote(&folder), |rest| format!("~/{}", quote(rest)).into());
-    match &rule.subject {
-        Subject::Tool(Tool::Capability(Capability::Read)) => format!("hallpass allow --read {folder}"),
-        Subject::Tool(Tool::Capability(_)) => format!("hallpass allow --write {folder}"),
-        _ => format!("hallpass allow {what} --in {folder}"),
     }
 }

@@ -12,6 +12,7 @@ use anyhow::Context;
 use authorize::{Engine, Mode, Request, Run, Verdict};
 
 use crate::mode;
+use crate::rule::saving_commands;
 use crate::text::warn;
 
 /// Explain whether a command would be allowed, asked or denied. It is not run
@@ -53,12 +54,12 @@ impl Args {
         let request = Request::shell(&command);
         let judgement = engine.judge(&request, &Run { mode: self.mode, ..Run::default() });
         let suggested = engine.suggest(&request, &judgement);
-        engine.settings().notices().iter().try_for_each(warn)?;
+        engine.settings().notices().iter().chain(&engine.settings().left_behind()).try_for_each(warn)?;
         let mut out = anstream::stdout().lock();
         if self.json {
             writeln!(out, "{}", serde_json::to_string(&json::Answer::new(&engine, &judgement, &suggested))?)?;
         } else {
-            text::explain(&mut out, &command, &judgement, &suggested)?;
+            text::explain(&mut out, &command, &judgement, &saving_commands(&suggested, &engine, &judgement))?;
         }
         Ok(ExitCode::from(match judgement.verdict() {
             Verdict::Allow => 0,

@@ -4,10 +4,8 @@ use std::io::{self, Write};
 
 use anstyle::Style;
 use authorize::{Judgement, Verdict, Visible};
-use grants::Rule;
 use shellwords::Span;
 
-use crate::rule::show::saving_command;
 use crate::text::{HEADING, colour};
 
 const FAINT: Style = Style::new().dimmed();
@@ -18,7 +16,7 @@ pub(super) fn explain(
     out: &mut impl Write,
     command: &str,
     judgement: &Judgement,
-    suggested: &[Rule],
+    saving_commands: &[String],
 ) -> io::Result<()> {
     for index in 0..judgement.steps().len() {
         step(out, command, judgement, index)?;
@@ -34,10 +32,10 @@ pub(super) fn explain(
     {
         point_at(out, command, span, style)?;
     }
-    if !suggested.is_empty() {
+    if !saving_commands.is_empty() {
         writeln!(out, "\nTo allow this from now on:")?;
     }
-    suggested.iter().try_for_each(|rule| writeln!(out, "  {}", Visible(saving_command(rule, judgement))))
+    saving_commands.iter().try_for_each(|line| writeln!(out, "  {line}"))
 }
 
 fn step(out: &mut impl Write, command: &str, judgement: &Judgement, index: usize) -> io::Result<()> {

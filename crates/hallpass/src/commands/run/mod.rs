@@ -11,7 +11,7 @@ use authorize::{Decision, Denial, DeniedBy, Engine, JsonLines, Mode, Permit, Rec
 
 use crate::confirm::is_attended;
 use crate::mode;
-use crate::rule::show::saving_command;
+use crate::rule::saving_commands;
 use crate::screen::Screen;
 use crate::text::warn;
 
@@ -98,10 +98,10 @@ fn refuse(denial: &Denial, engine: &Engine, request: &Request, run: &Run) -> io:
         DeniedBy::Unattended => {
             let judgement = engine.judge(request, run);
             writeln!(out, "Denied, as there is no terminal to ask on: {}", judgement.message())?;
-            let suggested = engine.suggest(request, &judgement);
-            let advice = if suggested.is_empty() { "Run it in a terminal to allow it once." } else { "To grant it:" };
+            let commands = saving_commands(&engine.suggest(request, &judgement), engine, &judgement);
+            let advice = if commands.is_empty() { "Run it in a terminal to allow it once." } else { "To grant it:" };
             writeln!(out, "{advice}")?;
-            suggested.iter().try_for_each(|rule| writeln!(out, "  {}", Visible(saving_command(rule, &judgement))))
+            commands.iter().try_for_each(|line| writeln!(out, "  {line}"))
         }
     }
 }
