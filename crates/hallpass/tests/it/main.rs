@@ -4,6 +4,7 @@
 
 mod check;
 mod decisions;
+mod formats;
 mod hook;
 mod import;
 mod log;
