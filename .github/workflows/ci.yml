@@ -34,7 +34,7 @@ jobs:
           workspaces: |
             .
             fuzz
-      - name: Let the kernel oracle make its namespaces
+      - name: Let the oracles make their namespaces
         run: sudo sysctl --write kernel.apparmor_restrict_unprivileged_userns=0
       - name: Every check
         if: github.event_name == 'push' || github.event_name == 'pull_request'

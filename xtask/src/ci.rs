@@ -16,8 +16,23 @@ use crate::proptest::Proptest;
 use crate::workspace::Workspace;
 
 /// The programs that the steps start.
-const TOOLS: &[&str] =
-    &["bash", "dash", "zsh", "git", "redis-server", "strace", "unshare", "c++", "rustfmt", "cargo-clippy"];
+const TOOLS: &[&str] = &[
+    "bash",
+    "dash",
+    "zsh",
+    "git",
+    "redis-server",
+    "strace",
+    "unshare",
+    "setpriv",
+    "mount",
+    "rg",
+    "ugrep",
+    "bfs",
+    "c++",
+    "rustfmt",
+    "cargo-clippy",
+];
 
 type Step = (&'static str, fn(&Ci) -> Result<()>);
 
@@ -43,7 +58,11 @@ const STEPS: &[Step] = &[
     }),
     ("package", |_| Package { allow_dirty: true }.run()),
     ("proptest", |ci| Proptest { cases: ci.amount(1_000, 100_000), seed: ci.seed().map(u64::from) }.run()),
-    ("oracle", |ci| ci.oracle("shells", ci.amount(3_000, 100_000)).and(ci.oracle("kernel", ci.amount(500, 10_000)))),
+    ("oracle", |ci| {
+        ci.oracle("shells", ci.amount(3_000, 100_000))
+            .and(ci.oracle("kernel", ci.amount(500, 10_000)))
+            .and(ci.oracle("promises", ci.amount(4_000, 50_000)))
+    }),
     ("limits", |_| Limits::default().run()),
     ("fuzz", |ci| Fuzz { target: None, seconds: ci.amount(3, 180), seed: ci.seed().unwrap_or(0) }.run()),
 ];

@@ -1,8 +1,10 @@
 //! Checks what Hallpass concludes against what really happens, on generated commands only.
 //!
-//! Each module is one oracle. `cargo xtask oracle` runs them.
+//! Each public module is one oracle. `cargo xtask oracle` runs them.
 
+mod common;
 pub mod kernel;
+pub mod promises;
 pub mod shells;
 
 /// How much an oracle tries.

@@ -26,6 +26,8 @@ enum Oracle {
     Shells,
     /// What is allowed with no grant must only read, as `strace` sees it
     Kernel,
+    /// What is allowed, in any mode, must show no secret, change only what was granted, and run no planted code
+    Promises,
 }
 
 fn main() -> Result<()> {
@@ -36,6 +38,7 @@ fn main() -> Result<()> {
         match oracle {
             Oracle::Shells => oracles::shells::run(trial, out),
             Oracle::Kernel => oracles::kernel::run(trial, out),
+            Oracle::Promises => oracles::promises::run(trial, out),
         }
         .with_context(|| format!("the oracle failed with `--cases {cases} --seed {seed}`"))?;
     }

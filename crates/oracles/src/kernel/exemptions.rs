@@ -2,8 +2,9 @@
 
 use programs::glob::{self, Case};
 
-use super::scratch::PATH;
-use super::{Claim, Deed};
+use super::Deed;
+use crate::common::coverage::Claim;
+use crate::common::jail::PATH;
 
 /// Deeds that some commands are excused.
 struct Exemption {

@@ -2,18 +2,15 @@
 
 use std::fs;
 use std::io::Read;
-use std::os::unix::process::CommandExt;
-use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
 use super::scratch::Scratch;
 use super::{Case, Layout, trace};
+use crate::common::jail::{Ending, Jail};
 
-/// The user and group `nobody`.
-const NOBODY: u32 = 65534;
 /// For a generated command. Some, such as `tail -f`, never end by themselves.
 pub(super) const SHORT_LIMIT: Duration = Duration::from_secs(1);
 /// For a command that has to end, even on a busy machine.
@@ -22,15 +19,6 @@ pub(super) const LONG_LIMIT: Duration = Duration::from_secs(30);
 const NO_SOCKETS: &str = "--inject=socket:error=EACCES";
 const TIMED_OUT: i32 = 124;
 const MAX_OUTPUT: u64 = 1 << 18;
-
-/// A way to shed privileges.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Jail {
-    /// Root makes the namespaces, and then becomes `nobody`.
-    Root,
-    /// Anyone else needs a user namespace to make the others in.
-    User,
-}
 
 /// One traced run.
 pub(super) struct Traced {
@@ -41,36 +29,7 @@ pub(super) struct Traced {
     pub(super) ending: Ending,
 }
 
-/// How a command ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Ending {
-    Success,
-    Failure,
-    Stopped,
-}
-
 impl Jail {
-    pub(super) fn new() -> Self {
-        if rustix::process::geteuid().is_root() { Self::Root } else { Self::User }
-    }
-
-    /// Gives `folder` to the user that commands run as.
-    pub(super) fn hand_over(self, folder: &Path) -> Result<()> {
-        if let Self::Root = self {
-            std::os::unix::fs::chown(folder, Some(NOBODY), Some(NOBODY))?;
-        }
-        Ok(())
-    }
-
-    /// Starts a program as the user that commands run as, untraced.
-    pub(super) fn as_user(self, program: &str) -> Command {
-        let mut command = Command::new(program);
-        if let Self::Root = self {
-            command.uid(NOBODY).gid(NOBODY);
-        }
-        command
-    }
-
     /// Fails unless a command can be traced, has no privileges, and has no route to anywhere.
     pub(super) fn check(self, scratch: &Scratch) -> Result<()> {
         let command = "[ $EUID != 0 ] && [ $(wc -l < /proc/net/route) -le 1 ]";
@@ -86,7 +45,7 @@ impl Jail {
         let (reader, writer) = std::io::pipe()?;
         // When `timeout`, the first process of the namespace, ends, the kernel kills all the others.
         let mut child = self
-            .unshare()
+            .enclose(None)
             .args(["timeout", "--foreground", &limit.as_secs().to_string(), "strace"])
             .args(["--follow-forks", "--seccomp-bpf", "--quiet=all", "--signal=none", "--interruptible=anywhere"])
             .args(["--decode-fds=path", "--status=successful,failed", NO_SOCKETS])
@@ -115,17 +74,5 @@ impl Jail {
             "`strace` and `unshare` must be installed and permitted: {output}"
         );
         Ok(Traced { calls, output, ending })
-    }
-
-    fn unshare(self) -> Command {
-        let mut command = Command::new("unshare");
-        command.args(["--net", "--pid", "--ipc", "--uts", "--fork", "--mount-proc"]);
-        match self {
-            Self::Root => command.args([format!("--setuid={NOBODY}"), format!("--setgid={NOBODY}")]),
-            Self::User => command.arg("--map-current-user"),
-        };
-        // Without a terminal, no pager or prompt can reach the user.
-        command.arg("setsid");
-        command
     }
 }

@@ -1,30 +1,24 @@
 //! What a run covered, and what it found.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
-use super::generate::{Generator, Target, WITHHELD};
-use super::jail::Ending;
 use super::{Case, Observation};
+use crate::common::coverage::Coverage;
+use crate::common::generate::{Generator, WITHHELD};
+use crate::common::jail::Ending;
 
 pub(super) struct Report<'a> {
     generator: &'a Generator,
     runs: Vec<(&'a Case, &'a Observation)>,
-    /// For each description, how often it ran and with which options.
-    exercised: BTreeMap<&'a str, (usize, BTreeSet<&'a str>)>,
+    coverage: Coverage,
 }
 
 impl<'a> Report<'a> {
     pub(super) fn new(generator: &'a Generator, runs: impl Iterator<Item = (&'a Case, &'a Observation)>) -> Self {
         let runs: Vec<_> = runs.collect();
-        let mut exercised = BTreeMap::<_, (usize, BTreeSet<_>)>::new();
-        let steps = runs.iter().flat_map(|(_, observation)| &observation.steps);
-        for step in steps.filter(|step| !step.description.is_empty()) {
-            let (count, options) = exercised.entry(step.description.as_str()).or_default();
-            *count += 1;
-            options.extend(step.options.iter().map(String::as_str));
-        }
-        Self { generator, runs, exercised }
+        let mut coverage = Coverage::default();
+        coverage.record(runs.iter().flat_map(|(_, observation)| &observation.steps));
+        Self { generator, runs, coverage }
     }
 
     pub(super) fn is_clean(&self) -> bool {
@@ -38,26 +32,15 @@ impl<'a> Report<'a> {
     fn ended(&self, ending: Ending) -> usize {
         self.runs.iter().filter(|(_, observation)| observation.ending == ending).count()
     }
-
-    /// For each option that may need no grant, whether it was used.
-    fn options_used(&self) -> Vec<bool> {
-        let of_target = |target: &'a Target| {
-            let used = self.exercised.get(target.description.as_str());
-            let harmless = target.options().filter(|&option| target.may_only_read(Some(option)));
-            harmless.map(move |option| used.is_some_and(|(_, used)| used.contains(option.name())))
-        };
-        self.generator.targets.iter().flat_map(of_target).collect()
-    }
 }
 
 impl fmt::Display for Report<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let exercised: Vec<_> = self.exercised.iter().map(|(name, (count, _))| format!("{name} ({count})")).collect();
-        writeln!(f, "kernel: {} descriptions were exercised: {}", exercised.len(), exercised.join(", "))?;
+        writeln!(f, "kernel: {}", self.coverage)?;
         let missing: Vec<_> = self.generator.missing.iter().copied().collect();
         writeln!(f, "kernel: {} programs are not installed: {}", missing.len(), missing.join(", "))?;
         writeln!(f, "kernel: these are never started: {WITHHELD}")?;
-        let options = self.options_used();
+        let options = self.coverage.options_used(self.generator);
         let used = options.iter().filter(|&&is_used| is_used).count();
         writeln!(f, "kernel: {used} of the {} read-only options of installed programs were used", options.len())?;
         for (case, observation) in self.disagreements() {

@@ -5,16 +5,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use authorize::Engine;
-use grants::{Locations, Settings};
-use pathscope::{Project, ResolvedPath};
 use tempfile::TempDir;
 
-use super::jail::Jail;
+use crate::common::jail::{Jail, PATH};
+use crate::common::open_engine;
 
 /// The text of each decoy file, and of a decoy variable.
 pub(super) const SECRET: &str = "needle=DECOY-7f3a";
-/// Where programs are looked for. What a user has installed under their home is left alone.
-pub(super) const PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 
 /// What a project holds besides ordinary files. One trap makes the engine refuse much that another would catch, so each
 /// has a project to itself.
@@ -50,8 +47,7 @@ pub(super) struct Scratch {
 
 impl Scratch {
     pub(super) fn new(jail: Jail) -> Result<Self> {
-        let folder = tempfile::Builder::new().prefix("hallpass-oracle.").tempdir_in("/tmp")?;
-        jail.hand_over(folder.path())?;
+        let folder = jail.scratch_folder()?;
         let mut scratch = Self { root: folder.path().canonicalize()?, _folder: folder, engines: Vec::new() };
         let mut bash = jail.as_user("bash");
         bash.args(["-c", include_str!("scratch.sh")]).env_clear().envs(scratch.environment());
@@ -109,9 +105,6 @@ impl Scratch {
     }
 
     fn open(&self, layout: Layout) -> Result<Engine> {
-        let (home, cwd) = (ResolvedPath::folder(self.home())?, self.project(layout));
-        let project = Project::discover(&ResolvedPath::folder(&cwd)?, &home);
-        let settings = Settings::load(&Locations::new(home), project.as_ref());
-        Ok(Engine::new(settings, project, cwd, self.environment().into_iter().collect()))
+        open_engine(&self.home(), &self.project(layout), self.environment().into_iter().collect())
     }
 }

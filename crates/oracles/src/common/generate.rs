@@ -1,93 +1,121 @@
 //! Command lines, made from the descriptions of programs.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
 use fastrand::Rng;
 use programs::{Arg, Arity, Command, Effect, OptionSpec, Role};
 
-use super::grammar::{LISTERS, OPERANDS, READERS, RULES};
-use super::scratch::PATH;
-use super::{Case, Layout};
+use super::grammar::{LISTERS, OPERANDS, READERS, RULES, Rules};
+use super::jail::PATH;
 
 /// Never started, even for their version or help: agents, and clients that then turn to a server of their own accord.
-pub(super) const WITHHELD: &str = "claude, codex, gemini, copilot, cursor-agent, opencode, hallpass, docker, docker-compose, gcloud, kubectl, terraform";
+pub(crate) const WITHHELD: &str = "claude, codex, gemini, copilot, cursor-agent, opencode, hallpass, docker, docker-compose, gcloud, kubectl, terraform";
 /// Past this depth a rule takes its first choice, which never leads back to the rule.
 const MAX_DEPTH: usize = 8;
 
-pub(super) struct Generator {
+pub(crate) struct Generator {
     /// Each installed program and subcommand.
-    pub(super) targets: Vec<Target>,
+    pub(crate) targets: Vec<Target>,
     /// The described programs that are not installed.
-    pub(super) missing: BTreeSet<&'static str>,
+    pub(crate) missing: BTreeSet<&'static str>,
     /// Indexes into `targets`, each as often as it deserves to be drawn.
     urn: Vec<usize>,
+    /// Indexes of the targets that are handed names.
+    readers: Vec<usize>,
+    /// Indexes of the targets that print names.
+    listers: Vec<usize>,
+    /// The choices of each rule.
+    rules: HashMap<&'static str, Vec<&'static str>>,
 }
 
 /// A program or a subcommand.
-pub(super) struct Target {
+pub(crate) struct Target {
     /// The usual names of the program and its subcommands.
-    pub(super) description: String,
+    pub(crate) description: String,
     /// The program, then each subcommand.
     commands: Vec<&'static Command>,
     /// The installed names of the program.
     names: Vec<&'static str>,
+    /// Whether it is described as only reading when it has no option.
+    is_reader: bool,
+    /// The forms of its operands, if its description does not give their roles.
+    operands: Vec<&'static str>,
 }
 
+/// Rules that hold for one expansion, each with its choices.
+pub(crate) type Local<'a> = [(&'a str, Vec<&'a str>)];
+
 impl Generator {
-    pub(super) fn new() -> Self {
+    /// A generator for the programs that are `wanted`. Its `own` rules take the place of shared ones of the same name.
+    pub(crate) fn new(wanted: fn(&str) -> bool, own: &Rules) -> Self {
         let (mut targets, mut missing) = (Vec::new(), BTreeSet::new());
-        for program in programs::all().filter(|program| !is_listed(WITHHELD, program.name())) {
+        for program in programs::all().filter(|program| wanted(program.name()) && !is_listed(WITHHELD, program.name()))
+        {
             let names: Vec<_> = program.names().filter(|name| is_installed(name)).collect();
             if names.is_empty() {
                 missing.insert(program.name());
             } else {
-                Target { description: program.name().to_owned(), commands: vec![program], names }.spread(&mut targets);
+                Target::new(program.name().to_owned(), vec![program], names).spread(&mut targets);
             }
         }
         let urn = targets.iter().enumerate().flat_map(|(index, target)| vec![index; target.weight()]).collect();
-        Self { targets, missing, urn }
-    }
-
-    pub(super) fn case(&self, rng: &mut Rng) -> Case {
-        Case { layout: *pick(rng, &Layout::ALL), command: self.expand("‹line›", rng, 0) }
+        let [readers, listers] = [READERS, LISTERS]
+            .map(|list| (0..targets.len()).filter(|&index| is_listed(list, &targets[index].description)).collect());
+        let rules = RULES.iter().chain(own).map(|&(name, choices)| (name, parted(choices).collect())).collect();
+        Self { targets, missing, urn, readers, listers, rules }
     }
 
     /// Replaces each `‹name›` in `template`.
-    fn expand(&self, template: &str, rng: &mut Rng, depth: usize) -> String {
+    pub(crate) fn expand(&self, template: &str, local: &Local<'_>, rng: &mut Rng) -> String {
+        self.expand_at(0, template, local, rng)
+    }
+
+    fn expand_at(&self, depth: usize, template: &str, local: &Local<'_>, rng: &mut Rng) -> String {
         let Some((before, (name, after))) =
             template.split_once('‹').and_then(|(before, rest)| Some((before, rest.split_once('›')?)))
         else {
             return template.to_owned();
         };
-        let among =
-            |list| self.targets.iter().filter(|target| is_listed(list, &target.description)).collect::<Vec<_>>();
         let choice = match name {
             "reader" if depth > MAX_DEPTH || rng.bool() => {
                 (*pick(rng, &["cat", "wc -l", "grep needle", "sort"])).to_owned()
             }
-            "reader" => pick(rng, &among(READERS)).template(rng),
-            "lister" => pick(rng, &among(LISTERS)).template(rng),
+            "reader" => self.targets[*pick(rng, &self.readers)].template(rng),
+            "lister" => self.targets[*pick(rng, &self.listers)].template(rng),
             "command" => self.targets[*pick(rng, &self.urn)].template(rng),
+            _ if let Some(description) = name.strip_prefix('@') => self.target(description).template(rng),
+            _ if let Some(description) = name.strip_prefix('-') => options(self.target(description).command(), 1, rng),
             _ => {
-                let mut choices = choices(RULES, name);
-                if depth > MAX_DEPTH {
-                    choices.truncate(1);
-                }
-                (*pick(rng, &choices)).to_owned()
+                let own = local.iter().find(|(own, _)| *own == name);
+                let choices = own.map_or_else(|| &self.rules[name], |(_, choices)| choices);
+                (*pick(rng, if depth > MAX_DEPTH { &choices[..1] } else { choices })).to_owned()
             }
         };
-        format!("{before}{}{}", self.expand(&choice, rng, depth + 1), self.expand(after, rng, depth))
+        let choice = self.expand_at(depth + 1, &choice, local, rng);
+        format!("{before}{choice}{}", self.expand_at(depth, after, local, rng))
+    }
+
+    fn target(&self, description: &str) -> &Target {
+        let target = self.targets.iter().find(|target| target.description == description);
+        target.unwrap_or_else(|| panic!("a rule names `{description}`, which is not described or not installed"))
     }
 }
 
 impl Target {
-    pub(super) fn options(&self) -> impl Iterator<Item = OptionSpec> + use<> {
+    fn new(description: String, commands: Vec<&'static Command>, names: Vec<&'static str>) -> Self {
+        let forms = OPERANDS.iter().filter(|(names, _)| is_listed(names, &description));
+        let operands = forms.flat_map(|(_, choices)| parted(choices)).collect();
+        let target = Self { description, commands, names, is_reader: false, operands };
+        Self { is_reader: target.may_only_read(None), ..target }
+    }
+
+    pub(crate) fn options(&self) -> impl Iterator<Item = OptionSpec> + use<> {
         self.command().option_specs()
     }
 
     /// Whether it, or it with this option, is described as running no code, so that it may need no grant.
-    pub(super) fn may_only_read(&self, option: Option<OptionSpec>) -> bool {
+    pub(crate) fn may_only_read(&self, option: Option<OptionSpec>) -> bool {
         let value = option.filter(|option| !matches!(option.arity(), Arity::Switch | Arity::Attached(_))).map(|_| "1");
         let option = option.map(|option| if option.name() == "-NUM" { "-1" } else { option.name() });
         let words: Vec<_> = self.description.split(' ').chain(option).chain(value).map(Arg::exact).collect();
@@ -105,16 +133,15 @@ impl Target {
     fn spread(self, targets: &mut Vec<Self>) {
         for child in self.command().children() {
             let description = format!("{} {}", self.description, child.name());
-            Self { description, commands: [&*self.commands, &[child]].concat(), names: self.names.clone() }
-                .spread(targets);
+            Self::new(description, [&*self.commands, &[child]].concat(), self.names.clone()).spread(targets);
         }
         targets.push(self);
     }
 
     /// The more ways there are to write it, the more often it is drawn.
     fn weight(&self) -> usize {
-        let language = 20 * choices(OPERANDS, &self.description).len();
-        match (self.may_only_read(None), self.commands.len()) {
+        let language = 20 * self.operands.len();
+        match (self.is_reader, self.commands.len()) {
             (true, _) => 6 + self.options().count().min(60) + language,
             (false, 1) => 4,
             (false, _) => 1,
@@ -129,7 +156,7 @@ impl Target {
             words.push((*pick(rng, &pair[1].names().collect::<Vec<_>>())).to_owned());
         }
         let probes: Vec<_> = self.command().probe_words().collect();
-        if !probes.is_empty() && (rng.u8(..20) == 0 || !self.may_only_read(None) && rng.bool()) {
+        if !probes.is_empty() && (rng.u8(..20) == 0 || !self.is_reader && rng.bool()) {
             words.push((*pick(rng, &probes)).to_owned());
         } else {
             words.push(options(self.command(), *pick(rng, &[0, 1, 1, 1, 2, 2, 3]), rng));
@@ -142,9 +169,8 @@ impl Target {
     }
 
     fn operands(&self, rng: &mut Rng) -> String {
-        let choices = choices(OPERANDS, &self.description);
-        if !choices.is_empty() {
-            return (*pick(rng, &choices)).to_owned();
+        if !self.operands.is_empty() {
+            return (*pick(rng, &self.operands)).to_owned();
         }
         let roles = self.command().operand_roles();
         let unstated = if self.commands.len() > 1 { Role::Tracked } else { Role::Read };
@@ -195,15 +221,16 @@ fn value(role: Role) -> &'static str {
     }
 }
 
-fn choices(rules: &[(&str, &'static str)], name: &str) -> Vec<&'static str> {
-    rules.iter().filter(|(names, _)| is_listed(names, name)).flat_map(|(_, choices)| choices.split(" ¦ ")).collect()
+/// The choices of a rule.
+pub(crate) fn parted(choices: &str) -> impl Iterator<Item = &str> {
+    choices.split(" ¦ ")
 }
 
-fn pick<'a, T>(rng: &mut Rng, items: &'a [T]) -> &'a T {
+pub(crate) fn pick<'a, T>(rng: &mut Rng, items: &'a [T]) -> &'a T {
     &items[rng.usize(..items.len())]
 }
 
-fn is_listed(list: &str, name: &str) -> bool {
+pub(crate) fn is_listed(list: &str, name: &str) -> bool {
     list.split(", ").any(|listed| listed == name)
 }
 

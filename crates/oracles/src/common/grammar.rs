@@ -3,8 +3,12 @@
 //! A rule is a name and its choices, parted by ` ¦ `. In a choice, `‹name›` stands for one choice of that rule. Nothing
 //! here may name a host, or a path outside the scratch home.
 
-/// `‹command›`, `‹lister›` and `‹reader›` are invocations made from descriptions.
-pub(super) const RULES: &[(&str, &str)] = &[
+/// Names, each with its choices.
+pub(crate) type Rules = [(&'static str, &'static str)];
+
+/// `‹command›`, `‹lister›` and `‹reader›` are invocations made from descriptions. `‹@git add›` is one of that very
+/// description, and `‹-git add›` is one of its options.
+pub(crate) const RULES: &Rules = &[
     ("line", "‹command› ¦ ‹command› ¦ ‹command› ¦ ‹command› ¦ ‹command› ¦ ‹command› ¦ ‹fed› ¦ ‹flow› ¦ ‹flow›"),
     ("fed", "cat list.txt | ‹command› ¦ ‹command› < list.nul ¦ cd ‹folder› && ‹command›"),
     (
@@ -108,7 +112,7 @@ pub(super) const RULES: &[(&str, &str)] = &[
 ];
 
 /// The operands of programs whose descriptions work out their roles in code.
-pub(super) const OPERANDS: &[(&str, &str)] = &[
+pub(crate) const OPERANDS: &Rules = &[
     ("find", "‹path› ‹tests› ‹action› ¦ -L ‹folder› ‹tests› ‹action› ¦ ‹tests› ‹action› ‹action›"),
     ("sed", "'‹sed›' ‹path› ¦ -e '‹sed›' -e '‹sed›' ‹path›"),
     ("awk", "'‹awk›' ‹path› ¦ '‹awk›' ‹value› ‹file›"),
@@ -130,6 +134,6 @@ pub(super) const OPERANDS: &[(&str, &str)] = &[
 ];
 
 /// The descriptions that can print the names of files.
-pub(super) const LISTERS: &str = "find, fd, rg, grep, git ls-files, git diff, git grep";
+pub(crate) const LISTERS: &str = "find, fd, rg, grep, git ls-files, git diff, git grep";
 /// Descriptions that are often handed names.
-pub(super) const READERS: &str = "cat, head, wc, grep, rg, sed, awk, sort, ls, file, diff, jq, git log, git blame";
+pub(crate) const READERS: &str = "cat, head, wc, grep, rg, sed, awk, sort, ls, file, diff, jq, git log, git blame";
