@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use effects::{Access, Effect, EffectKind, Step, Target, Touch};
-use grants::Rule;
+use grants::{Rule, Scope};
 use pathscope::{Category, Hit, abbreviate_home};
 use programs::{Code, Doubt, GitSource};
 
@@ -98,7 +98,14 @@ impl Judgement {
             }
             Reason::Restricted(rule) => format!("the rule {} asks each time{}", quoted(rule), remark(rule)),
             Reason::MaybeRestricted(rule) => {
-                format!("it might match the {} rule {}{}", rule.effect, quoted(rule), remark(rule))
+                let place = match (&rule.host, &rule.scope) {
+                    (Some(host), _) => format!(" on {host}"),
+                    (None, scope @ Scope::Folder(_)) => {
+                        scope.path().map(|path| format!(" on {}", self.short(path))).unwrap_or_default()
+                    }
+                    (None, _) => String::new(),
+                };
+                format!("it might match the {} rule {}{place}{}", rule.effect, quoted(rule), remark(rule))
             }
             Reason::OutsideScope => {
                 "that is outside the scope declared for this run; keep to the declared files".to_owned()

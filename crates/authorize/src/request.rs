@@ -94,7 +94,7 @@ impl ToolCall {
 /// The complete request, as the agent wrote it but for a confirmation token. Show it only as [`Visible`](crate::Visible).
 impl fmt::Display for Action {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        use FileOperation::{Create, CreateFolder, Delete, Edit, List, Move, Read, Search};
+        use FileOperation::{Create, CreateFolder, Delete, Edit, FileCount, Glob, List, Move, Read, ReadImage, Search, Tree};
         let name = self.name();
         match self {
             Self::Shell(command) => f.write_str(command),
@@ -102,7 +102,11 @@ impl fmt::Display for Action {
             Self::File(Move { from, to }) => write!(f, "{name} {} to {}", quote(from), quote(to)),
             Self::File(
                 Read(path)
+                | ReadImage(path)
                 | List(path)
+                | Glob(path)
+                | Tree(path)
+                | FileCount(path)
                 | Search { path, .. }
                 | Create(path)
                 | Edit(path)

@@ -15,8 +15,16 @@ use crate::{Access, Analysis, Context, Effect, EffectKind, NameBudget, Origin, S
 pub enum FileOperation {
     /// Reads a file.
     Read(String),
-    /// Lists a folder, or looks for names below it.
+    /// Shows an image to the model.
+    ReadImage(String),
+    /// Lists a folder.
     List(String),
+    /// Looks for names below a folder.
+    Glob(String),
+    /// Lists a folder and all below it.
+    Tree(String),
+    /// Counts the files below a folder.
+    FileCount(String),
     /// Searches the contents of a file, or of the files below a folder.
     Search {
         /// The file or folder.
@@ -49,8 +57,10 @@ impl FileOperation {
             Touch::new(access, resolved.map_or_else(|_| Target::Unknown(path.to_owned()), Target::Resolved))
         };
         let touches = match self {
-            Self::Read(path) => vec![touch(Access::Read, path)],
-            Self::List(path) => vec![touch(Access::List, path)],
+            Self::Read(path) | Self::ReadImage(path) => vec![touch(Access::Read, path)],
+            Self::List(path) | Self::Glob(path) | Self::Tree(path) | Self::FileCount(path) => {
+                vec![touch(Access::List, path)]
+            }
             Self::Search { path, glob } => {
                 vec![Touch { visit: Some(Arc::new(search(glob.as_deref()))), ..touch(Access::Read, path) }]
             }

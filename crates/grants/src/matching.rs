@@ -162,6 +162,6 @@ fn reaches(own: &Tool, tool: &Tool) -> bool {
         (Tool::Capability(Capability::Write | Capability::WriteTree), Tool::File(Mkdir | Delete | Move))
         | (Tool::Capability(Capability::Read), Tool::File(ReadImage))
         | (Tool::File(Read), Tool::File(ReadImage | Search)) => true,
-        _ => own.covers(tool),
+        _ => own.covers_in_any_spelling(tool),
     }
 }

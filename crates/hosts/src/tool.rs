@@ -120,10 +120,11 @@ impl Intent {
 
 /// What a tool is, if the names of its arguments are confirmed.
 fn confirmed_kind(name: &str) -> Option<Kind> {
-    use FileOperation::{Create, Edit, Read};
+    use FileOperation::{Create, Edit, ReadImage};
     Some(match name {
         "Bash" | "Monitor" | "Shell" | "bash" | "exec_command" | "shell_command" => Kind::Shell,
-        "Read" | "view" | "view_image" => Kind::File(Read),
+        "Read" | "view" => Kind::File(read),
+        "view_image" => Kind::File(ReadImage),
         "Write" | "create" => Kind::File(Create),
         "Edit" | "MultiEdit" | "NotebookEdit" | "edit" => Kind::File(Edit),
         "apply_patch" => Kind::Patch,
@@ -137,10 +138,10 @@ fn confirmed_kind(name: &str) -> Option<Kind> {
 
 /// What a tool is, if the names of its arguments are only presumed.
 fn presumed_kind(name: &str) -> Option<Kind> {
-    use FileOperation::{Create, Delete, Edit, List, Read};
+    use FileOperation::{Create, Delete, Edit, List};
     Some(match name {
         "run_shell_command" => Kind::Shell,
-        "ReadFile" | "read_file" => Kind::File(Read),
+        "ReadFile" | "read_file" => Kind::File(read),
         "write_file" => Kind::File(Create),
         "StrReplace" | "replace" => Kind::File(Edit),
         "Delete" => Kind::File(Delete),
@@ -152,13 +153,21 @@ fn presumed_kind(name: &str) -> Option<Kind> {
     })
 }
 
+/// The agents' tools for reading show the model an image when the file's name says that it is one.
+pub(crate) fn read(path: String) -> FileOperation {
+    const IMAGES: [&str; 6] = ["bmp", "gif", "jpeg", "jpg", "png", "webp"];
+    let extension = Path::new(&path).extension().unwrap_or_default();
+    let is_image = IMAGES.iter().any(|image| extension.eq_ignore_ascii_case(image));
+    if is_image { FileOperation::ReadImage(path) } else { FileOperation::Read(path) }
+}
+
 impl Input<'_> {
     fn intent(self, kind: Kind) -> Result<Intent, InputError> {
         match kind {
             Kind::Shell => self.shell(),
             Kind::File(operation) => self.file(operation),
             Kind::Editor if self.command.as_ref().is_some_and(|Text(verb)| verb == "view") => {
-                self.file(FileOperation::Read)
+                self.file(read)
             }
             Kind::Editor => self.file(FileOperation::Edit),
             Kind::Patch => self.patch(),
@@ -211,7 +220,7 @@ impl Input<'_> {
         let may_leave = rest.contains("..") || ["{/", ",/", "~"].iter().any(|start| rest.contains(start));
         let list = |root: String| {
             let root = if fixed.starts_with('~') { "" } else { &root };
-            FileOperation::List(Path::new(root).join(fixed).to_string_lossy().into_owned())
+            FileOperation::Glob(Path::new(root).join(fixed).to_string_lossy().into_owned())
         };
         Intent { is_partial: may_leave, ..Intent::files(self.roots().into_iter().map(list)) }
     }

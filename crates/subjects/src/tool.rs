@@ -75,6 +75,23 @@ impl Tool {
         }
     }
 
+    /// As [`covers`](Self::covers), for a deny or ask rule. Codex writes `_` for each punctuation mark in the name of
+    /// an MCP tool, so all those spellings count as one.
+    pub fn covers_in_any_spelling(&self, other: &Self) -> bool {
+        let (Some(_), Self::Named(name)) = (self.mcp_server(), other) else { return self.covers(other) };
+        let (own, name) = (Self::unpunctuated(&self.to_string()), Self::unpunctuated(name));
+        match self {
+            // The `*` at its end has become one more `_`.
+            Self::McpServer(_) => name.starts_with(&own[..own.len() - 1]),
+            _ => name == own,
+        }
+    }
+
+    /// The name of an MCP server or tool, with `_` for each punctuation mark.
+    pub fn unpunctuated(name: &str) -> String {
+        name.replace(|letter: char| letter.is_ascii_punctuation(), "_")
+    }
+
     /// The MCP server that the tool belongs to.
     pub fn mcp_server(&self) -> Option<&str> {
         match self {

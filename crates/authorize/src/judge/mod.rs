@@ -144,11 +144,14 @@ impl Judge<'_> {
         for (number, effect) in step.effects.iter().enumerate() {
             let mut add = |reason| add(reason, Some(number));
             match &effect.kind {
-                EffectKind::Path(touch) => self.protect(touch, &mut |reason| {
-                    if !self.is_lifted_by_own_grant(&reason, index, effect) {
-                        add(reason);
-                    }
-                }),
+                EffectKind::Path(touch) => {
+                    self.special_tool_restriction(touch).into_iter().for_each(&mut add);
+                    self.protect(touch, &mut |reason| {
+                        if !self.is_lifted_by_own_grant(&reason, index, effect) {
+                            add(reason);
+                        }
+                    });
+                }
                 EffectKind::GitFiles(selection) => self.protect_git_files(selection, &mut add),
                 EffectKind::Fetch(host) => {
                     self.rules.fetch_restriction(host, step.folder.as_ref()).into_iter().for_each(&mut add);

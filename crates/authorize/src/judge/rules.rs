@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use grants::{Match, Request, Rule, RuleSet, Timestamp};
 use pathscope::{Resolution, ResolvedPath};
-use subjects::{FileTool, Host, Tool};
+use subjects::{FileTool, Host, Subject, Tool};
 
 use crate::{Engine, Reason};
 
@@ -86,9 +86,18 @@ impl<'a> Rules<'a> {
 
     /// The ruling on a recursive use of a file tool, for what lies below `folder`.
     pub(super) fn restriction_below(self, tool: FileTool, folder: &ResolvedPath) -> Option<Reason> {
-        let below =
-            |set: &'a RuleSet| set.restrictions_below(&Tool::File(tool), &self.engine.rule_path(folder), self.now);
-        self.restricting().flat_map(below).max().map(|found| Reason::MaybeRestricted(self.cite(found.rule)))
+        self.below(tool, folder).max().map(|found| Reason::MaybeRestricted(self.cite(found.rule)))
+    }
+
+    /// The same, for the rules that name `tool` itself. One on `read*` does not stop each search for names above it.
+    pub(super) fn restriction_naming_below(self, tool: FileTool, folder: &ResolvedPath) -> Option<Reason> {
+        let naming = self.below(tool, folder).filter(|found| found.rule.subject == Subject::Tool(Tool::File(tool)));
+        naming.max().map(|found| Reason::MaybeRestricted(self.cite(found.rule)))
+    }
+
+    fn below(self, tool: FileTool, folder: &ResolvedPath) -> impl Iterator<Item = Match<'a>> {
+        self.restricting()
+            .flat_map(move |set| set.restrictions_below(&Tool::File(tool), &self.engine.rule_path(folder), self.now))
     }
 
     /// The ruling on a file tool's work at `name`, which need not exist.

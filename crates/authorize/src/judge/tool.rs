@@ -1,10 +1,11 @@
 //! Requests that are judged by their tool's name: the web, other tools, and delegation.
 
-use effects::FileOperation;
+use effects::{FileOperation, Touch};
 use grants::Request;
 use pathscope::ResolvedPath;
 use subjects::{FileTool, Host, Tool};
 
+use super::Judge;
 use super::permit::not_granted;
 use super::rules::Rules;
 use crate::{Action, DeclaredScope, Engine, Mode, Reason, Run};
@@ -12,13 +13,36 @@ use crate::{Action, DeclaredScope, Engine, Mode, Reason, Run};
 pub(crate) fn file_tool(operation: &FileOperation) -> FileTool {
     match operation {
         FileOperation::Read(_) => FileTool::Read,
+        FileOperation::ReadImage(_) => FileTool::ReadImage,
         FileOperation::List(_) => FileTool::List,
+        FileOperation::Glob(_) => FileTool::Glob,
+        FileOperation::Tree(_) => FileTool::Tree,
+        FileOperation::FileCount(_) => FileTool::FileCount,
         FileOperation::Search { .. } => FileTool::Search,
         FileOperation::Create(_) => FileTool::Create,
         FileOperation::Edit(_) => FileTool::Edit,
         FileOperation::CreateFolder(_) => FileTool::Mkdir,
         FileOperation::Delete(_) => FileTool::Delete,
         FileOperation::Move { .. } => FileTool::Move,
+    }
+}
+
+impl Judge<'_> {
+    /// The file tool, if it is a special way to list or to read. Rules on `list` or `read` hold for it too.
+    fn special_tool(&self) -> Option<FileTool> {
+        self.tool.filter(|tool| matches!(tool, FileTool::Glob | FileTool::Tree | FileTool::FileCount | FileTool::ReadImage))
+    }
+
+    /// The grant that names such a tool, for its work at `path`.
+    pub(super) fn special_tool_grant(&self, path: &ResolvedPath) -> Option<Reason> {
+        let rule = self.rules.allowance(Request::Tool(&Tool::File(self.special_tool()?)), path)?;
+        Some(self.rules.granted(rule))
+    }
+
+    /// The restriction that names such a tool, at the path of `touch` or somewhere below it.
+    pub(super) fn special_tool_restriction(&self, touch: &Touch) -> Option<Reason> {
+        let (tool, target) = (self.special_tool()?, touch.target.resolution());
+        self.rules.path_restriction(tool, target).or_else(|| self.rules.restriction_naming_below(tool, target?.path()))
     }
 }
 

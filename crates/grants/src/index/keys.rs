@@ -142,12 +142,15 @@ fn of_names<'a>(tool: &Tool, hosts: impl IntoIterator<Item = &'a str>) -> Keys {
 fn of_tool(tool: &Tool) -> Key {
     match tool {
         Tool::McpServer(server) => of_server(server),
+        Tool::Named(name) => on(Shelf::Tool).then(Tool::unpunctuated(name)),
         _ => on(Shelf::Tool).then(tool),
     }
 }
 
+/// Once punctuation is respelled, a tool's name may seem to end its server's name early: `a--b` becomes `a__b`.
 fn of_server(server: &str) -> Key {
-    on(Shelf::Tool).then(server)
+    let server = Tool::unpunctuated(server);
+    on(Shelf::Tool).then(server.split("__").next().map(|start| start.trim_end_matches('_')))
 }
 
 fn is_for_files(tool: &Tool) -> bool {

@@ -22,12 +22,16 @@ pub(super) fn other_names(host: Option<Host>, name: &str, rules: &RuleSet) -> Ve
     restricted
         .filter_map(|(tool, server)| {
             let (own_name, ceiling) = match host {
-                Some(Host::Copilot) => (name.strip_prefix(server)?.strip_prefix('-')?, Verdict::Deny),
+                Some(Host::Copilot) => {
+                    let (start, rest) = name.split_at_checked(server.len())?;
+                    let is_server = Tool::unpunctuated(start) == Tool::unpunctuated(server);
+                    (rest.strip_prefix('-').filter(|_| is_server)?, Verdict::Deny)
+                }
                 // The tool may as well be another server's.
                 _ => (name.strip_prefix(CURSOR_PREFIX)?, Verdict::Ask),
             };
             let name = format!("mcp__{server}__{own_name}");
-            tool.covers(&Tool::Named(name.clone()))
+            tool.covers_in_any_spelling(&Tool::Named(name.clone()))
                 .then(|| (Action::Tool(Box::new(ToolCall { name, ..ToolCall::default() })), ceiling))
         })
         .collect()

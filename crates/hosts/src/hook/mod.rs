@@ -180,9 +180,9 @@ fn existing(folder: &Path) -> &Path {
 }
 
 fn path_of(action: &Action) -> Option<&str> {
-    use FileOperation::{Create, Delete, Edit, List, Read, Search};
+    use FileOperation::{Create, Delete, Edit, Glob, List, Read, ReadImage, Search};
     match action {
-        Action::File(Read(path) | List(path) | Search { path, .. } | Create(path) | Edit(path) | Delete(path)) => {
+        Action::File(Read(path) | ReadImage(path) | List(path) | Glob(path) | Search { path, .. } | Create(path) | Edit(path) | Delete(path)) => {
             Some(path)
         }
         _ => None,

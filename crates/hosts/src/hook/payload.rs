@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use authorize::{Action, FileOperation, Mode};
+use authorize::{Action, Mode};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
@@ -80,7 +80,7 @@ impl Payload<'_> {
         match self.hook_event_name.as_deref() {
             Some("beforeShellExecution") => return text(self.command, "command").map(Intent::shell),
             Some("beforeReadFile") => {
-                return Ok(Intent::of(Action::File(FileOperation::Read(text(self.file_path, "path")?))));
+                return Ok(Intent::of(Action::File(crate::tool::read(text(self.file_path, "path")?))));
             }
             _ => {}
         }

@@ -97,8 +97,12 @@ impl Line {
         let file = |tool| {
             let path = self.path.clone().with_context(|| format!("the tool `{name}` needs a `path`"))?;
             anyhow::Ok(Action::File(match tool {
-                FileTool::Read | FileTool::ReadImage => FileOperation::Read(path),
-                FileTool::List | FileTool::Glob | FileTool::Tree | FileTool::FileCount => FileOperation::List(path),
+                FileTool::Read => FileOperation::Read(path),
+                FileTool::ReadImage => FileOperation::ReadImage(path),
+                FileTool::List => FileOperation::List(path),
+                FileTool::Glob => FileOperation::Glob(path),
+                FileTool::Tree => FileOperation::Tree(path),
+                FileTool::FileCount => FileOperation::FileCount(path),
                 FileTool::Search => FileOperation::Search { path, glob: None },
                 FileTool::Create => FileOperation::Create(path),
                 FileTool::Edit => FileOperation::Edit(path),
