@@ -94,7 +94,9 @@ impl ToolCall {
 /// The complete request, as the agent wrote it but for a confirmation token. Show it only as [`Visible`](crate::Visible).
 impl fmt::Display for Action {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        use FileOperation::{Create, CreateFolder, Delete, Edit, FileCount, Glob, List, Move, Read, ReadImage, Search, Tree};
+        use FileOperation::{
+            Create, CreateFolder, Delete, Edit, FileCount, Glob, List, Move, Read, ReadImage, Search, Tree,
+        };
         let name = self.name();
         match self {
             Self::Shell(command) => f.write_str(command),

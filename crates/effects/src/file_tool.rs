@@ -79,7 +79,13 @@ impl FileOperation {
             effects: touches.into_iter().map(effect).collect(),
             ..Step::default()
         };
-        Analysis { steps: vec![step], exhausted: None, names: NameBudget::default() }
+        Analysis {
+            steps: vec![step],
+            exhausted: None,
+            names: NameBudget::default(),
+            outline: None,
+            is_provisional: false,
+        }
     }
 }
 

@@ -21,7 +21,7 @@ pub use effect::{Construct, Effect, EffectKind, Origin};
 pub use file_tool::FileOperation;
 pub use git_selection::GitSelection;
 pub use programs::Dialect;
-pub use step::{Analysis, Outer, Step};
+pub use step::{Analysis, Detail, Outer, Step};
 pub use touch::{Access, Target, Touch};
 pub use visit::Visit;
 
@@ -30,6 +30,10 @@ pub use visit::Visit;
 /// # Errors
 /// If `text` does not parse.
 pub fn analyse(text: &str, context: &Context<'_>) -> Result<Analysis, shellwords::Error> {
-    let script = shellwords::parse(text)?;
-    Ok(walk::Walker::new(context, text).analyse(&script))
+    Ok(analyse_parsed(text, &shellwords::parse(text)?, context, Detail { lists_folders: true, outlines: false }))
+}
+
+/// As [`analyse`], for a caller that has the syntax `tree` of `text`, and chooses the `detail`.
+pub fn analyse_parsed(text: &str, tree: &shellwords::List<'_>, context: &Context<'_>, detail: Detail) -> Analysis {
+    walk::Walker::new(context, text, detail).analyse(tree)
 }

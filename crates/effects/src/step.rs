@@ -3,7 +3,7 @@
 use pathscope::ResolvedPath;
 use programs::{Arg, Form};
 use shellwords::Span;
-use subjects::Invocation;
+use subjects::{Invocation, Outline};
 
 use crate::{Effect, Limit, NameBudget};
 
@@ -17,6 +17,21 @@ pub struct Analysis {
     pub exhausted: Option<Limit>,
     /// What is left for the [visits](crate::Visit::walk) of its recursive effects.
     pub names: NameBudget,
+    /// How its commands are joined and redirected, if that was [asked for](Detail::outlines).
+    pub outline: Option<Outline>,
+    /// Whether a folder had to be listed, and [was not](Detail::lists_folders). The steps are then good for finding
+    /// what speaks against the command, and must not be used to allow it.
+    pub is_provisional: bool,
+}
+
+/// How much an analysis finds out.
+#[derive(Clone, Copy, Debug)]
+pub struct Detail {
+    /// Whether it looks at the names in folders, which may take long. If not, each glob stands for its own text, as
+    /// it does when nothing matches, and each name that `find` hands on is taken to be harmless.
+    pub lists_folders: bool,
+    /// Whether it draws the [outline](Analysis::outline), which only rules on chains and literals need.
+    pub outlines: bool,
 }
 
 /// One command, one use of a file tool, or what the shell itself does for a construct.

@@ -4,7 +4,7 @@ use std::cmp::{Ordering, Reverse};
 use std::path::{Path, PathBuf};
 
 use pathscope::{FinalLink, Kind, ResolvedPath};
-use subjects::{Candidate, Capability, FileTool, Host, Invocation, Literal, SimpleCompound, Subject, Tail, Tool};
+use subjects::{Candidate, Capability, FileTool, Host, Invocation, Literal, PlainChain, Subject, Tail, Tool};
 
 use crate::{Effect, Rule};
 
@@ -15,8 +15,9 @@ pub enum Request<'a> {
     Command(&'a Invocation<'a>),
     /// A whole command, in its canonical form.
     Literal(&'a Literal),
-    /// A whole command that is a plain chain. [`covers`](subjects::Compound::covers) tells what each `:*` stands for.
-    Compound(&'a SimpleCompound),
+    /// A whole command that is a plain chain. [`covers_chain`](subjects::Compound::covers_chain) tells what each `:*`
+    /// stands for.
+    Compound(&'a PlainChain<'a>),
     /// A call of a tool, or the same effect from a program.
     Tool(&'a Tool),
     /// A web tool's request to a host, which may be unknown.
@@ -122,7 +123,9 @@ impl Rule {
             (Subject::Command(pattern), Request::Command(command), None) => {
                 pattern.covers(command.environment(), command.words(), &on_disk)
             }
-            (Subject::Compound(own), Request::Compound(chain), None) => Some(own.covers(chain, &on_disk)?.iter().sum()),
+            (Subject::Compound(own), Request::Compound(chain), None) => {
+                Some(own.covers_chain(chain, &on_disk)?.iter().sum())
+            }
             (Subject::Literal(own), Request::Literal(literal), None) => (own == literal).then_some(usize::MAX),
             (Subject::Tool(own), Request::Tool(tool) | Request::Web(tool, _), None) => own.covers(tool).then_some(0),
             (Subject::Tool(own), Request::Web(tool, Some(host)), Some(own_host)) => {

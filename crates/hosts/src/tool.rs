@@ -166,9 +166,7 @@ impl Input<'_> {
         match kind {
             Kind::Shell => self.shell(),
             Kind::File(operation) => self.file(operation),
-            Kind::Editor if self.command.as_ref().is_some_and(|Text(verb)| verb == "view") => {
-                self.file(read)
-            }
+            Kind::Editor if self.command.as_ref().is_some_and(|Text(verb)| verb == "view") => self.file(read),
             Kind::Editor => self.file(FileOperation::Edit),
             Kind::Patch => self.patch(),
             Kind::Glob => Ok(self.glob()),

@@ -1,6 +1,6 @@
 //! The shapes that we look for in a syntax tree.
 
-use shellwords::{Command, CommandKind, Connector, List, Span, Statement};
+use shellwords::{Command, CommandKind, Fd, List, Redirect, RedirectKind, RedirectOp, Span, Statement};
 
 use crate::Operator;
 use crate::piece::Piece;
@@ -18,9 +18,7 @@ impl<'t, 'a> Chain<'t, 'a> {
         }
         let mut chain = Self { commands: Vec::new(), operators: Vec::new() };
         for statement in &list.statements {
-            let rest = statement.rest.iter().map(|(connector, pipeline)| {
-                (if *connector == Connector::And { Operator::And } else { Operator::Or }, pipeline)
-            });
+            let rest = statement.rest.iter().map(|(connector, pipeline)| (Operator::from(*connector), pipeline));
             for (before, pipeline) in std::iter::once((Operator::Then, &statement.first)).chain(rest) {
                 let has_keyword = pipeline.commands.first()?.span.start() != pipeline.span.start();
                 if statement.background || has_keyword || pipeline.commands.iter().any(|it| it.pipes_stderr) {
@@ -35,6 +33,28 @@ impl<'t, 'a> Chain<'t, 'a> {
         }
         (!chain.commands.is_empty()).then_some(chain)
     }
+}
+
+/// Whether `list` has the shape of a [`PlainChain`](crate::PlainChain).
+pub(crate) fn is_plain_chain(list: &List<'_>, source: &str) -> bool {
+    let Some(Chain { commands, operators }) = Chain::of(list, source) else { return false };
+    let is_known = |word| Piece::read(word, source).is_some_and(|piece| !piece.marks.stars && !piece.may_glob);
+    commands.iter().enumerate().all(|(index, command)| {
+        let feeds_pipe = operators.get(index) == Some(&Operator::Pipe);
+        matches!(&command.kind, CommandKind::Simple(simple) if simple.assignments.is_empty() && simple.words.iter().all(is_known))
+            && command.redirects.iter().all(|redirect| discards_output(redirect, feeds_pipe))
+    })
+}
+
+/// Whether `redirect` only throws away output that no later stage would have read.
+pub(crate) fn discards_output(redirect: &Redirect<'_>, feeds_pipe: bool) -> bool {
+    let RedirectKind::File(RedirectOp::Write, target) = &redirect.kind else { return false };
+    let is_unread = match redirect.fd {
+        Some(Fd::Number(2)) => true,
+        None | Some(Fd::Number(1)) => !feeds_pipe,
+        Some(_) => false,
+    };
+    is_unread && target.literal().as_deref() == Some("/dev/null")
 }
 
 /// The script, if `command` is `sh -c SCRIPT` and no more.

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use programs::Class;
-use shellwords::List;
+use shellwords::{Connector, List};
 
 use crate::chain::Chain;
 use crate::names::{is_builtin, is_wrapper};
@@ -89,6 +89,15 @@ impl fmt::Display for Compound {
             chain.extend([space, operator.as_str(), " ", &stage.to_string()]);
         }
         if self.is_wrapped { write!(f, "sh -c {}", quote_always(&chain)) } else { f.write_str(&chain) }
+    }
+}
+
+impl From<Connector> for Operator {
+    fn from(connector: Connector) -> Self {
+        match connector {
+            Connector::And => Self::And,
+            Connector::Or => Self::Or,
+        }
     }
 }
 

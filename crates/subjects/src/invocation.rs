@@ -70,6 +70,11 @@ impl<'a> Invocation<'a> {
         meaning_of(&self.words)
     }
 
+    /// Other `words` in the same environment, taken as they are.
+    pub(crate) fn with_words(&self, words: Vec<Arg<'static>>) -> Invocation<'static> {
+        Invocation { environment: self.environment.clone().into_owned(), words }
+    }
+
     /// The same invocation, no longer borrowing.
     pub fn into_owned(self) -> Invocation<'static> {
         let words = self.words.into_iter().map(Arg::into_owned).collect();

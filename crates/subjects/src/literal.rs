@@ -31,7 +31,10 @@ const LAYOUT_MARKS: [&str; 9] = ["<<", "LINENO", "&!", "\r", "\u{feff}", "|\\\n"
 
 impl Literal {
     /// The canonical form of `source`, whose syntax tree is `tree`.
-    pub(crate) fn from_tree(source: &str, tree: &List<'_>) -> Result<Self, Error> {
+    ///
+    /// # Errors
+    /// If it holds no command.
+    pub fn from_tree(source: &str, tree: &List<'_>) -> Result<Self, Error> {
         let first = tree.statements.first().ok_or(Error::Empty)?;
         // With no blank before it, `sh -c` and `eval` take such a start for an option of their own.
         if source[first.span.range()].starts_with(['-', '+']) {
@@ -86,6 +89,24 @@ impl fmt::Display for ArgumentHash {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&hex::encode(self.0))
     }
+}
+
+/// The text by which a restriction recognises `command`. A simple command is spelled without its redirections.
+///
+/// It forgives more than the canonical form does, and so must never decide what a grant covers.
+pub(crate) fn spelling(command: &Command<'_>, source: &str) -> String {
+    let CommandKind::Simple(simple) = &command.kind else {
+        let end = command.redirects.first().map_or(command.span.end(), |first| first.span.start());
+        return source[command.span.start()..end].replace("\\\n", "").replace([' ', '\t', '\n', ';', '"'], "");
+    };
+    let printer = Printer { source, text: String::new() };
+    let assignments = simple.assignments.iter().map(|assignment| printer.assignment(assignment).replace('"', ""));
+    assignments.chain(simple.words.iter().map(|word| word_spelling(word, source))).collect::<Vec<_>>().join(" ")
+}
+
+/// The same for one word. `"$file"` and `$file` count as one.
+pub(crate) fn word_spelling(word: &Word<'_>, source: &str) -> String {
+    Printer { source, text: String::new() }.word(word, false).replace('"', "")
 }
 
 /// Whether zsh keeps the value of `time a=b` depends on the blank lines before it.

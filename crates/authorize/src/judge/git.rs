@@ -24,6 +24,7 @@ impl Judge<'_> {
         let Some(work_tree) = self.work_tree(selection) else { return };
         let objections = match selection.source {
             GitSource::Index | GitSource::History => Ok(self.forbidden_tracked(selection, &work_tree)),
+            GitSource::Untracked | GitSource::UntrackedOrIgnored if !self.may_walk() => return,
             GitSource::Untracked => self.forbidden_untracked(selection, &work_tree, IgnoredFiles::Skip),
             GitSource::UntrackedOrIgnored => self.forbidden_untracked(selection, &work_tree, IgnoredFiles::Include),
             GitSource::AnyObject => return,

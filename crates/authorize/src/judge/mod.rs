@@ -5,15 +5,17 @@ mod cover;
 mod git;
 mod permit;
 mod protect;
+mod push;
+mod restrict;
 mod rules;
 mod sandbox;
 mod tool;
 mod whole;
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::collections::HashSet;
 
-use effects::{Analysis, Context, EffectKind, NameBudget, Step};
+use effects::{Analysis, Context, Detail, EffectKind, NameBudget, Step};
 use grants::RuleSet;
 use pathscope::{ResolvedPath, Snapshot};
 use subjects::FileTool;
@@ -23,7 +25,7 @@ use self::rules::{Cited, Rules};
 pub(crate) use self::tool::file_tool;
 use self::whole::Whole;
 pub(crate) use self::whole::runs_a_file;
-use crate::{Action, Engine, Finding, Judgement, Mode, Reason, Request, Run};
+use crate::{Action, Engine, Finding, Judgement, Mode, Reason, Request, Run, Verdict};
 
 /// The state of one decision.
 struct Judge<'a> {
@@ -40,6 +42,24 @@ struct Judge<'a> {
     is_confined: bool,
     /// The folders in which some step needs a command grant.
     granted_folders: OnceCell<HashSet<&'a ResolvedPath>>,
+    walks: Cell<Walks>,
+}
+
+/// Whether the judge may walk the folders below a path.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Walks {
+    /// Not yet, and no effect has called for it.
+    NotNeeded,
+    /// Not yet, so some findings are missing.
+    PutOff,
+    Allowed,
+}
+
+/// What the steps of a request come from.
+enum Requester<'a> {
+    /// A command, with its grants as a whole and the findings of the restrictions on commands.
+    Shell(&'a Whole<'a>, Vec<Finding>),
+    Tool(FileTool),
 }
 
 pub(crate) fn judge(engine: &Engine, request: &Request, run: &Run, extra: Option<&RuleSet>) -> Judgement {
@@ -77,22 +97,47 @@ impl Judgement {
         self.findings.push(Finding { reason, step: None, effect: None });
     }
 
+    /// Folders are looked into last. That may take any time, and neither a deadline nor a budget must hide a denial.
     fn weigh(&mut self, engine: &Engine, action: &Action, run: &Run, context: &Context<'_>, rules: Rules<'_>) {
-        let (analysis, command, tool) = match action {
-            Action::Shell(command) => match effects::analyse(command, context) {
-                Ok(analysis) => (analysis, Some(command), None),
-                Err(error) => return self.add_unfollowed(Reason::Unparsed(error), run),
-            },
-            Action::File(operation) => (operation.analyse(context), None, Some(file_tool(operation))),
-            _ => {
-                for reason in tool::judge(engine, action, run, context.cwd, rules) {
-                    self.add(reason);
+        match action {
+            Action::Shell(text) => {
+                let tree = match shellwords::parse(text) {
+                    Ok(tree) => tree,
+                    Err(error) => return self.add_unfollowed(Reason::Unparsed(error), run),
+                };
+                for lists_folders in [false, true] {
+                    let detail = Detail { lists_folders, outlines: rules.has_whole_commands() };
+                    let analysis = effects::analyse_parsed(text, &tree, context, detail);
+                    let is_provisional = analysis.is_provisional;
+                    let whole = Whole::new(text, &tree, &analysis, context, rules);
+                    let restrictions = restrict::findings(&analysis, context, rules);
+                    self.weigh_steps(engine, analysis, run, rules, Requester::Shell(&whole, restrictions));
+                    if !is_provisional || self.findings.iter().any(is_final_denial) {
+                        break;
+                    }
                 }
-                return;
             }
+            Action::File(operation) => {
+                self.weigh_steps(engine, operation.analyse(context), run, rules, Requester::Tool(file_tool(operation)));
+            }
+            _ => tool::judge(engine, action, run, context.cwd, rules).into_iter().for_each(|reason| self.add(reason)),
+        }
+    }
+
+    /// Replaces the steps and findings by those of `analysis`.
+    fn weigh_steps(
+        &mut self,
+        engine: &Engine,
+        analysis: Analysis,
+        run: &Run,
+        rules: Rules<'_>,
+        requester: Requester<'_>,
+    ) {
+        let Analysis { steps, exhausted, names, is_provisional, .. } = analysis;
+        let (whole, restrictions, tool) = match requester {
+            Requester::Shell(whole, restrictions) => (whole, restrictions, None),
+            Requester::Tool(tool) => (&Whole::default(), Vec::new(), Some(tool)),
         };
-        let Analysis { steps, exhausted, names } = analysis;
-        let whole = command.map(|text| Whole::new(text, &steps, context, rules)).unwrap_or_default();
         let judge = Judge {
             engine,
             run,
@@ -105,12 +150,16 @@ impl Judgement {
             steps: &steps,
             names: &names,
             tool,
-            whole: &whole,
-            is_confined: command.is_some() && sandbox::confines(run, &steps),
+            whole,
+            is_confined: tool.is_none() && sandbox::confines(run, &steps),
             granted_folders: OnceCell::new(),
+            walks: Cell::new(Walks::NotNeeded),
         };
-        (0..steps.len()).for_each(|index| judge.step(index, &mut self.findings));
-        whole.restrictions.iter().for_each(|reason| self.add(reason.clone()));
+        self.findings = judge.steps(&restrictions);
+        if judge.walks.get() == Walks::PutOff && !is_provisional && !self.findings.iter().any(is_final_denial) {
+            judge.walks.set(Walks::Allowed);
+            self.findings = judge.steps(&restrictions);
+        }
         if let Some(limit) = exhausted {
             self.add_unfollowed(Reason::Exhausted(limit), run);
         }
@@ -126,17 +175,34 @@ impl Judgement {
     }
 }
 
+/// Whether `finding` denies the request in every mode, whatever its globs and walks turn up.
+fn is_final_denial(finding: &Finding) -> bool {
+    matches!(finding.reason, Reason::Restricted(_) | Reason::Protected(_) | Reason::ChangesRules)
+        && finding.reason.verdict() == Verdict::Deny
+}
+
 impl Judge<'_> {
+    /// The findings on all steps, among them the `restrictions`, in the order of [`Judgement::findings`].
+    fn steps(&self, restrictions: &[Finding]) -> Vec<Finding> {
+        let mut findings = restrictions.to_vec();
+        (0..self.steps.len()).for_each(|index| self.step(index, &mut findings));
+        if !restrictions.is_empty() {
+            findings.sort_by_key(|finding| finding.step.unwrap_or(usize::MAX));
+        }
+        findings
+    }
+
+    /// Whether a walk may be made now. If not, the steps are judged again once nothing has denied them.
+    fn may_walk(&self) -> bool {
+        if self.walks.get() == Walks::NotNeeded {
+            self.walks.set(Walks::PutOff);
+        }
+        self.walks.get() == Walks::Allowed
+    }
+
     fn step(&self, index: usize, findings: &mut Vec<Finding>) {
         let step = &self.steps[index];
         let mut add = |reason, effect| findings.push(Finding { reason, step: Some(index), effect });
-        for invocation in step.invocation.iter().chain(step.unexpanded.as_deref()) {
-            let request = grants::Request::Command(invocation);
-            let elsewhere = (step.folder != step.start_folder).then_some(&step.start_folder);
-            for folder in [&step.folder].into_iter().chain(elsewhere) {
-                self.rules.restriction(request, folder.as_ref()).into_iter().for_each(|reason| add(reason, None));
-            }
-        }
         if let Some(authority) = sandbox::exceptional(self.run, step) {
             add(Reason::Exceptional(authority), None);
         }

@@ -118,7 +118,8 @@ impl<'a> Judge<'a> {
         let allowance = |tool| self.rules.allowance(Request::Tool(&Tool::File(tool)), path);
         // To place a tree is to make both folders and files, so both must be allowed.
         let is_whole = *access != Access::Place || tool == FileTool::Move || allowance(FileTool::Create).is_some();
-        self.special_tool_grant(path).or_else(|| allowance(tool).filter(|_| is_whole).map(|rule| self.rules.granted(rule)))
+        self.special_tool_grant(path)
+            .or_else(|| allowance(tool).filter(|_| is_whole).map(|rule| self.rules.granted(rule)))
     }
 
     fn is_granted_folder(&self, folder: &ResolvedPath) -> bool {

@@ -41,7 +41,7 @@ impl Judge<'_> {
                 self.rules.restriction_below(tool, target.path()).into_iter().for_each(&mut *add);
             }
         }
-        if let Some(visit) = touch.visit.as_deref().filter(|_| is_folder) {
+        if let Some(visit) = touch.visit.as_deref().filter(|_| is_folder && self.may_walk()) {
             self.protect_below(touch, target, visit, add);
         }
     }

@@ -1,5 +1,6 @@
 //! The rules of the settings and those of one request, consulted as one.
 
+use std::borrow::Cow;
 use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -7,7 +8,8 @@ use std::sync::Arc;
 
 use grants::{Match, Request, Rule, RuleSet, Timestamp};
 use pathscope::{Resolution, ResolvedPath};
-use subjects::{FileTool, Host, Subject, Tool};
+use programs::Meaning;
+use subjects::{FileTool, Host, Invocation, Sequence, Subject, Tool};
 
 use crate::{Engine, Reason};
 
@@ -64,9 +66,46 @@ impl<'a> Rules<'a> {
         if self.restricts_nothing() {
             return None;
         }
-        let keyed = path.map(|path| self.engine.rule_path(path));
-        let (own, twin) = (path.map(ResolvedPath::as_path), keyed.as_deref());
-        self.strongest(request, [own].into_iter().chain((twin != own).then_some(twin)))
+        let found = self.names(path).flat_map(|name| {
+            self.restricting().filter_map(move |set| set.restriction(request, name.as_deref(), self.now))
+        });
+        found.max().map(|found| self.ruling(found))
+    }
+
+    /// The same for a command. `sureness` says how sure it is that the request amounts to that command.
+    pub(super) fn command_restriction(
+        self,
+        command: &Invocation<'_>,
+        meaning: &Meaning<'_>,
+        folder: Option<&ResolvedPath>,
+        sureness: subjects::Match,
+    ) -> Option<Reason> {
+        let found = self.names(folder).flat_map(|name| {
+            self.restricting()
+                .filter_map(move |set| set.command_restriction(command, meaning, name.as_deref(), self.now))
+        });
+        let found = found.max()?;
+        Some(self.ruling(Match { is_certain: found.is_certain && sureness == subjects::Match::Certain, ..found }))
+    }
+
+    /// The same for chains and literals. `occurrences` tells how sure each occurrence of one is, and its folder.
+    pub(super) fn sequence_restriction<'p>(
+        self,
+        occurrences: impl Fn(&Sequence) -> Vec<(subjects::Match, Option<&'p ResolvedPath>)>,
+    ) -> Option<Reason> {
+        let by_name = |sequence: &Sequence| {
+            let named = |(sureness, folder)| self.names(folder).map(move |name| (sureness, name.map(Cow::into_owned)));
+            occurrences(sequence).into_iter().flat_map(named).collect()
+        };
+        let found = self.restricting().filter_map(|set| set.sequence_restriction(self.now, by_name));
+        found.max().map(|found| self.ruling(found))
+    }
+
+    /// `path` itself, and in a worktree also its twin under the main root.
+    fn names(self, path: Option<&ResolvedPath>) -> impl Iterator<Item = Option<Cow<'_, Path>>> {
+        let own = path.map(|path| Cow::Borrowed(path.as_path()));
+        let twin = path.map(|path| self.engine.rule_path(path)).filter(|twin| Some(twin) != own.as_ref());
+        [own].into_iter().chain(twin.map(Some))
     }
 
     pub(super) fn fetch_restriction(self, host: &Host, folder: Option<&ResolvedPath>) -> Option<Reason> {
@@ -119,7 +158,7 @@ impl<'a> Rules<'a> {
         places.chain(self.name_restriction(tool, root).map(|_| root.to_owned())).collect()
     }
 
-    fn restricts_nothing(self) -> bool {
+    pub(super) fn restricts_nothing(self) -> bool {
         self.restricting().next().is_none()
     }
 
@@ -130,8 +169,11 @@ impl<'a> Rules<'a> {
     fn strongest<'p>(self, request: Request<'_>, names: impl Iterator<Item = Option<&'p Path>>) -> Option<Reason> {
         let found =
             names.flat_map(|name| self.restricting().filter_map(move |set| set.restriction(request, name, self.now)));
-        let Match { rule, is_certain, .. } = found.max()?;
-        let rule = self.cite(rule);
-        Some(if is_certain { Reason::Restricted(rule) } else { Reason::MaybeRestricted(rule) })
+        found.max().map(|found| self.ruling(found))
+    }
+
+    fn ruling(self, found: Match<'a>) -> Reason {
+        let rule = self.cite(found.rule);
+        if found.is_certain { Reason::Restricted(rule) } else { Reason::MaybeRestricted(rule) }
     }
 }

@@ -30,7 +30,8 @@ pub(crate) fn file_tool(operation: &FileOperation) -> FileTool {
 impl Judge<'_> {
     /// The file tool, if it is a special way to list or to read. Rules on `list` or `read` hold for it too.
     fn special_tool(&self) -> Option<FileTool> {
-        self.tool.filter(|tool| matches!(tool, FileTool::Glob | FileTool::Tree | FileTool::FileCount | FileTool::ReadImage))
+        self.tool
+            .filter(|tool| matches!(tool, FileTool::Glob | FileTool::Tree | FileTool::FileCount | FileTool::ReadImage))
     }
 
     /// The grant that names such a tool, for its work at `path`.

@@ -1,11 +1,11 @@
-//! The rules that are about a whole command rather than one of its steps.
+//! The grants that are about a whole command rather than one of its steps.
 
-use effects::{Context, Origin, Step};
+use effects::{Analysis, Context, Origin, Step};
 use grants::{Request, Rule};
-use subjects::{Literal, SimpleCompound, Subject, Tail};
+use shellwords::List;
+use subjects::{Literal, Subject, Tail};
 
 use super::rules::Rules;
-use crate::Reason;
 
 #[derive(Default)]
 pub(super) struct Whole<'a> {
@@ -13,27 +13,31 @@ pub(super) struct Whole<'a> {
     pub(super) literal: Option<&'a Rule>,
     /// The grant whose stages each cover one step.
     pub(super) compound: Option<&'a Rule>,
-    pub(super) restrictions: Vec<Reason>,
 }
 
 impl<'a> Whole<'a> {
-    pub(super) fn new(text: &str, steps: &[Step], context: &Context<'_>, rules: Rules<'a>) -> Self {
-        let mut whole = Self { literal: spelled_out(text, steps, context, rules), ..Self::default() };
-        if rules.has_whole_commands() {
-            whole.look_up(text, context, rules);
-        }
-        whole.literal.take_if(|rule| runs_a_file(steps) && !rules.is_anchored_at(rule, context.cwd));
-        whole
-    }
-
-    fn look_up(&mut self, text: &str, context: &Context<'_>, rules: Rules<'a>) {
-        if let Ok(literal) = text.parse::<Literal>() {
-            self.literal = self.literal.or_else(|| rules.allowance(Request::Literal(&literal), context.cwd));
-            self.restrictions.extend(rules.restriction(Request::Literal(&literal), Some(context.cwd)));
-        }
-        if let Some(chain) = SimpleCompound::recognise_for_grant(text, &context.route_facts()) {
-            self.compound = rules.allowance(Request::Compound(&chain), context.cwd);
-            self.restrictions.extend(rules.restriction(Request::Compound(&chain), Some(context.cwd)));
+    /// `tree` and `analysis` are those of `text`.
+    pub(super) fn new(
+        text: &str,
+        tree: &List<'_>,
+        analysis: &Analysis,
+        context: &Context<'_>,
+        rules: Rules<'a>,
+    ) -> Self {
+        let steps = &analysis.steps;
+        // A literal also covers what the steps leave unknown, so only the very same text will do for it.
+        let by_text = || {
+            let literal = rules.has_whole_commands().then(|| Literal::from_tree(text, tree))?.ok()?;
+            rules.allowance(Request::Literal(&literal), context.cwd)
+        };
+        let literal = spelled_out(text, steps, context, rules).or_else(by_text);
+        let chain = analysis
+            .outline
+            .as_ref()
+            .and_then(|outline| outline.plain_chain(|step| steps.get(step)?.invocation.as_ref()));
+        Self {
+            literal: literal.filter(|rule| !runs_a_file(steps) || rules.is_anchored_at(rule, context.cwd)),
+            compound: chain.and_then(|chain| rules.allowance(Request::Compound(&chain), context.cwd)),
         }
     }
 }

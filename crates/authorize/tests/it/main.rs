@@ -9,6 +9,7 @@ mod denials;
 mod groups;
 mod modes;
 mod order;
+mod restrictions;
 mod spans;
 mod summaries;
 mod tokens;

@@ -139,6 +139,10 @@ pub(crate) fn request(text: &str) -> Request {
     match call.split(' ').collect::<Vec<_>>()[..] {
         ["read", path] => FileOperation::Read(path.into()).into(),
         ["list", path] => FileOperation::List(path.into()).into(),
+        ["read_image", path] => FileOperation::ReadImage(path.into()).into(),
+        ["glob", path] => FileOperation::Glob(path.into()).into(),
+        ["tree", path] => FileOperation::Tree(path.into()).into(),
+        ["file_count", path] => FileOperation::FileCount(path.into()).into(),
         ["search", path] => FileOperation::Search { path: path.into(), glob: None }.into(),
         ["create", path] => FileOperation::Create(path.into()).into(),
         ["edit", path] => FileOperation::Edit(path.into()).into(),

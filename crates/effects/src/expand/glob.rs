@@ -49,6 +49,9 @@ impl Expander<'_, '_> {
     }
 
     fn matching(&mut self, pattern: &str, span: Span) -> Result<Vec<String>, Failure> {
+        if !self.walker.may_list_folders() {
+            return Ok(Vec::new());
+        }
         let folder = self.shell.folder().cloned();
         let mut paths = vec![String::new()];
         let (mut is_first_listing, mut ends_in_literal) = (true, false);

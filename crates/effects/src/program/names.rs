@@ -94,6 +94,9 @@ impl Walker<'_> {
 
     /// Whether each of the names, split by `separator`, arrives as one word that is not an option.
     pub(crate) fn are_tame(&mut self, names: NamesId, separator: Separator) -> Result<bool, Limit> {
+        if !self.may_list_folders() {
+            return Ok(true);
+        }
         let found = &self.found[names.0];
         let splits = |text: &[u8]| match separator {
             Separator::Nul => false,

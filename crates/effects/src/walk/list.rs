@@ -1,7 +1,10 @@
 //! Lists and pipelines.
 
+use std::ops::Range;
+
 use programs::Dialect;
 use shellwords::{Command, Connector, List, Pipeline, Statement};
+use subjects::Operator;
 
 use super::{Outcome, Stream, Walker};
 use crate::Construct;
@@ -12,22 +15,32 @@ impl Walker<'_> {
     /// Walks `list` from each of `shells`. Commands that cannot be reached are still found, as if from `fallback`.
     pub(super) fn list(&mut self, list: &List<'_>, shells: Shells, fallback: &Shell) -> Result<Outcome, Limit> {
         let mut outcome = Outcome { succeeded: shells, ..Outcome::default() };
+        let first = self.next_command();
+        let mut before = first..first;
         for statement in &list.statements {
             let shells = outcome.ended();
             outcome = if statement.background {
-                let left = self.concurrently(|walker| walker.statement(statement, &shells, fallback))?;
+                let left = self.concurrently(|walker| walker.statement(statement, &shells, fallback, &mut before))?;
                 Outcome::either_of(shells.with(&left.ended()))
             } else {
-                self.statement(statement, &shells, fallback)?
+                self.statement(statement, &shells, fallback, &mut before)?
             };
         }
+        self.note(|outline, source| outline.end_list(first, list, source));
         if list.statements.len() > 1 {
             outcome.printed = Stream::Unknown;
         }
         Ok(outcome)
     }
 
-    fn statement(&mut self, statement: &Statement<'_>, shells: &Shells, fallback: &Shell) -> Result<Outcome, Limit> {
+    /// `before` holds the outline's commands for the pipeline that was walked last.
+    fn statement(
+        &mut self,
+        statement: &Statement<'_>,
+        shells: &Shells,
+        fallback: &Shell,
+        before: &mut Range<usize>,
+    ) -> Result<Outcome, Limit> {
         let fallback = shells.iter().next().unwrap_or(fallback);
         let mut outcome = Outcome::default();
         let rest = statement.rest.iter().map(|(connector, pipeline)| (Some(connector), pipeline));
@@ -38,6 +51,11 @@ impl Walker<'_> {
                 Some(Connector::Or) => std::mem::take(&mut outcome.failed),
             };
             let ended = self.reachable(pipeline, &taken, fallback)?;
+            self.note(|outline, _| {
+                outline.join(before, connector.map_or(Operator::Then, |&connector| connector.into()));
+                outline.end_pipeline(before.end, pipeline, statement.background);
+                *before = before.end..outline.next_index();
+            });
             // Zsh sends only the last pipeline to the background, and runs the others in the shell itself.
             let is_detached = statement.background && index == statement.rest.len();
             let ended = if is_detached { Outcome::either_of(taken) } else { ended };
@@ -91,8 +109,13 @@ impl Walker<'_> {
     fn stages(&mut self, stages: &[Command<'_>], shell: &Shell) -> Result<Outcome, Limit> {
         let first_step = self.steps.len();
         let mut last: Option<Outcome> = None;
+        let mut before = self.next_command()..self.next_command();
         for stage in stages {
             last = Some(self.command(stage, shell, last.map(|before| before.printed))?);
+            self.note(|outline, _| {
+                outline.join(&before, Operator::Pipe);
+                before = before.end..outline.next_index();
+            });
         }
         self.ledger.run_in_any_order(first_step..self.steps.len());
         let mut last = last.unwrap_or_default();
@@ -110,10 +133,17 @@ impl Walker<'_> {
     ) -> Result<Outcome, Limit> {
         self.budget.enter()?;
         shell.charge(&mut self.budget)?;
+        if self.outline.is_some() {
+            self.budget.text(command.span.range().len())?;
+        }
+        let first_step = self.steps.len();
+        self.note(|outline, source| outline.open(command, source, first_step));
         let mut outcome = match &command.kind {
             shellwords::CommandKind::Simple(simple) => self.simple(command, simple, shell, piped)?,
             _ => self.compound(command, shell)?,
         };
+        let end = self.steps.len();
+        self.note(|outline, _| outline.close(end));
         self.budget.leave();
         if !command.redirects.is_empty() {
             outcome.failed.add(shell.clone());

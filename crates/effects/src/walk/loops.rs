@@ -117,6 +117,7 @@ impl Walker<'_> {
         mut round: impl FnMut(&mut Self, &Shell) -> Result<Round, Limit>,
     ) -> Result<Outcome, Limit> {
         let (first_step, first_jump) = (self.steps.len(), self.jumps.len());
+        let first_command = self.next_command();
         let mut entry = shell.clone();
         loop {
             let Round { again, leaving } = round(self, &entry)?;
@@ -130,6 +131,7 @@ impl Walker<'_> {
             self.jumps.truncate(first_jump);
             self.harmless_steps = self.harmless_steps.min(first_step);
             self.ledger.rewind(first_step);
+            self.note(|outline, _| outline.rewind(first_command));
         }
     }
 

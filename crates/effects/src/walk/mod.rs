@@ -8,6 +8,7 @@ mod compound;
 mod condition;
 mod list;
 mod loops;
+mod outline;
 mod redirect;
 mod script;
 mod simple;
@@ -17,7 +18,7 @@ use std::rc::Rc;
 
 use programs::{Arg, Certainty, Dialect, NamesId, Separator};
 use shellwords::{List, Span};
-use subjects::{Environment, Invocation};
+use subjects::{Environment, Invocation, Outline};
 
 pub(crate) use self::assign::Attribute;
 use crate::budget::{Budget, Limit};
@@ -25,7 +26,7 @@ use crate::expand::Expander;
 use crate::program::{FoundNames, Locator};
 use crate::shell::{Place, Shell, Shells};
 use crate::stale::{Assumption, Ledger};
-use crate::{Analysis, Construct, Context, Effect, EffectKind, Step};
+use crate::{Analysis, Construct, Context, Detail, Effect, EffectKind, Step};
 
 pub(crate) struct Walker<'c> {
     pub(crate) context: &'c Context<'c>,
@@ -43,11 +44,23 @@ pub(crate) struct Walker<'c> {
     attributes: BTreeSet<(Attribute, Box<str>)>,
     /// How many of the first steps are known to leave every file as it is.
     harmless_steps: usize,
+    outline: Option<Outline>,
+    lists_folders: bool,
+    is_provisional: bool,
 }
 
 enum Source<'c> {
     Outermost(&'c str),
     Inner(Rc<str>),
+}
+
+impl Source<'_> {
+    fn text(&self) -> &str {
+        match self {
+            Self::Outermost(text) => text,
+            Self::Inner(text) => text,
+        }
+    }
 }
 
 /// What is known of the bytes in a pipe.
@@ -93,7 +106,7 @@ impl Outcome {
 }
 
 impl<'c> Walker<'c> {
-    pub(crate) fn new(context: &'c Context<'c>, text: &'c str) -> Self {
+    pub(crate) fn new(context: &'c Context<'c>, text: &'c str, detail: Detail) -> Self {
         Self {
             context,
             dialect: context.dialect,
@@ -105,6 +118,9 @@ impl<'c> Walker<'c> {
             jumps: Vec::new(),
             attributes: BTreeSet::new(),
             harmless_steps: 0,
+            outline: detail.outlines.then(Outline::default),
+            lists_folders: detail.lists_folders,
+            is_provisional: false,
         }
     }
 
@@ -112,7 +128,13 @@ impl<'c> Walker<'c> {
         let place = Place::new(self.context.cwd.clone(), self.context.cwd_as_given);
         let exhausted = self.subshell(script, &Shell::new(Some(place), Environment::default())).err();
         self.ledger.settle(&mut self.steps);
-        Analysis { steps: self.steps, exhausted, names: self.budget.names }
+        Analysis {
+            steps: self.steps,
+            exhausted,
+            names: self.budget.names,
+            outline: self.outline,
+            is_provisional: self.is_provisional,
+        }
     }
 
     /// Walks commands whose changes to the shell end with them, and returns what they print.
@@ -133,10 +155,13 @@ impl<'c> Walker<'c> {
 
     /// The script being walked.
     pub(crate) fn text(&self) -> &str {
-        match &self.source {
-            Source::Outermost(text) => text,
-            Source::Inner(text) => text,
-        }
+        self.source.text()
+    }
+
+    /// Whether the names in a folder may be looked at. If not, the analysis is only provisional from here on.
+    pub(crate) fn may_list_folders(&mut self) -> bool {
+        self.is_provisional |= !self.lists_folders;
+        self.lists_folders
     }
 
     /// Notes what the next step takes for granted.

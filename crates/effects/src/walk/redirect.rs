@@ -27,9 +27,10 @@ impl Expander<'_, '_> {
         }
         for redirect in &command.redirects {
             let fd = self.descriptor(redirect);
+            let mut target = None;
             let stream = match &redirect.kind {
                 RedirectKind::File(operator, word) => {
-                    self.file(*operator, fd, word, command.redirects.len())?;
+                    target = self.file(*operator, fd, word, command.redirects.len())?;
                     let is_silenced = fd == 2 && word.plain() == Some("/dev/null");
                     prints_plainly &= fd == 0 || is_silenced;
                     self.may_fail |= !is_silenced;
@@ -54,6 +55,7 @@ impl Expander<'_, '_> {
                     }
                 }
             };
+            self.walker.note(|outline, source| outline.redirect(redirect, source, target));
             if fd == 0 {
                 // Zsh joins all the inputs, and bash takes the last.
                 input = Some(if input.is_some() { Stream::Unknown } else { stream });
@@ -75,7 +77,14 @@ impl Expander<'_, '_> {
         }
     }
 
-    fn file(&mut self, operator: RedirectOp, fd: u32, word: &Word<'_>, redirects: usize) -> Result<(), Limit> {
+    /// Returns the file that `word` expands to.
+    fn file(
+        &mut self,
+        operator: RedirectOp,
+        fd: u32,
+        word: &Word<'_>,
+        redirects: usize,
+    ) -> Result<Option<Arg<'static>>, Limit> {
         let mut words = Words::default();
         self.fields(word, &mut words)?;
         if matches!(operator, RedirectOp::WriteBoth | RedirectOp::AppendBoth) || !words.globs.is_empty() {
@@ -92,7 +101,7 @@ impl Expander<'_, '_> {
             self.walker.budget.folder(self.shell.folder().map(ResolvedPath::as_path))?;
             self.target(operator, fd, word, target);
         }
-        Ok(())
+        Ok(words.args.pop())
     }
 
     fn target(&mut self, operator: RedirectOp, fd: u32, word: &Word<'_>, target: &Arg<'_>) {

@@ -27,6 +27,10 @@ pub(super) fn file(pattern: &Pattern, number: usize, table: &mut Table) {
     for key in [on(Shelf::AnyProgram), program, rarest.unwrap_or(program.then(Shelf::NoOperand))] {
         table.file(key, number);
     }
+    if let Some(script) = pattern.script_key().map(|name| of_program(&name)) {
+        table.file(script, number);
+        table.file(script.then(Shelf::NoOperand), number);
+    }
 }
 
 /// Where the restrictions on a command are, with no key twice.

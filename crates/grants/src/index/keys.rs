@@ -75,8 +75,8 @@ pub(super) fn of_allowances(request: Request<'_>, path: &Path) -> Keys {
         Request::Command(command) => of_words(command.environment(), command.words()).collect(),
         Request::Literal(literal) => [on(Shelf::Literal).then(literal)].into_iter().collect(),
         Request::Compound(compound) => {
-            let first = &compound.stages()[0].invocation;
-            of_words(first.environment(), first.words()).map(|key| key.then(Shelf::Compound)).collect()
+            let first = compound.stages.iter().take(1);
+            first.flat_map(|it| of_words(it.environment(), it.words())).map(|key| key.then(Shelf::Compound)).collect()
         }
         Request::Tool(tool) | Request::Web(tool, _) if is_for_files(tool) => {
             of_folders(path).map(|key| key.then(Shelf::At)).collect()

@@ -4,14 +4,14 @@ mod commands;
 mod keys;
 mod table;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use foldhash::{HashMap, HashSet};
 use jiff::Timestamp;
 use pathscope::{Case, ResolvedPath};
-use programs::Arg;
+use programs::{Arg, Meaning};
 use smallvec::SmallVec;
-use subjects::{Candidate, Environment, PathFacts, Subject, Tool};
+use subjects::{Candidate, Environment, Invocation, PathFacts, Sequence, Subject, Tool};
 
 use self::table::{Key, Table};
 use crate::{Effect, Match, Request, Rule, Scope};
@@ -26,6 +26,8 @@ pub struct RuleSet {
     restrictions: Table,
     /// For each restriction on a folder, where its path leads if that is elsewhere.
     targets: HashMap<usize, Option<ResolvedPath>>,
+    /// The restrictions that are a literal or a compound, by their numbers. They may start at any step of a command.
+    sequences: Vec<(usize, Sequence)>,
     has_whole_commands: bool,
 }
 
@@ -62,7 +64,7 @@ impl RuleSet {
         !self.restrictions.is_empty()
     }
 
-    /// Whether any rule is a literal or a compound. If not, a whole command need not be put in canonical form.
+    /// Whether any rule is a literal or a compound. If not, a whole command needs neither a canonical form nor an outline.
     pub fn has_whole_commands(&self) -> bool {
         self.has_whole_commands
     }
@@ -110,13 +112,44 @@ impl RuleSet {
     pub fn restriction(&self, request: Request<'_>, path: Option<&Path>, now: Timestamp) -> Option<Match<'_>> {
         match request {
             _ if !self.has_restrictions() => None,
-            Request::Command(command) => {
-                let (meaning, folder) = (command.meaning(), path.and_then(Path::to_str));
-                let keys = commands::keys(command, &meaning, folder, &self.restrictions);
-                self.strongest(keys, path, now, |rule| rule.restricts(Candidate::new(command, &meaning, folder)))
-            }
+            Request::Command(command) => self.command_restriction(command, &command.meaning(), path, now),
             _ => self.strongest(keys::of_restrictions(request, path), path, now, |rule| rule.matches(request)),
         }
+    }
+
+    /// The [restriction](Self::restriction) on a command, for a caller that has its `meaning` at hand.
+    pub fn command_restriction(
+        &self,
+        command: &Invocation<'_>,
+        meaning: &Meaning<'_>,
+        path: Option<&Path>,
+        now: Timestamp,
+    ) -> Option<Match<'_>> {
+        let folder = path.and_then(Path::to_str);
+        let keys = commands::keys(command, meaning, folder, &self.restrictions);
+        self.strongest(keys, path, now, |rule| rule.restricts(Candidate::new(command, meaning, folder)))
+    }
+
+    /// The strongest restriction that is a literal or a compound, and occurs anywhere in a command.
+    ///
+    /// `occurrences` tells how sure each occurrence of a rule is, and the folder that it runs in if that is known.
+    pub fn sequence_restriction(
+        &self,
+        now: Timestamp,
+        occurrences: impl Fn(&Sequence) -> Vec<(subjects::Match, Option<PathBuf>)>,
+    ) -> Option<Match<'_>> {
+        let holding = self.sequences.iter().filter(|(number, _)| self.rules[*number].holds_at(now));
+        let found = holding.filter_map(|(number, sequence)| {
+            let in_scope =
+                |(found, path): (_, Option<PathBuf>)| self.scope_match(*number, path.as_deref()).min(Some(found));
+            let surest = occurrences(sequence).into_iter().filter_map(in_scope).max()?;
+            Some(Match {
+                rule: &self.rules[*number],
+                pinned: usize::MAX,
+                is_certain: surest == subjects::Match::Certain,
+            })
+        });
+        found.max()
     }
 
     /// The restrictions on a file tool whose scope lies strictly below `folder`: what a recursive use may reach.
@@ -145,6 +178,9 @@ impl RuleSet {
     fn index(&mut self, number: usize) {
         let rule = &self.rules[number];
         self.has_whole_commands |= matches!(rule.subject, Subject::Literal(_) | Subject::Compound(_));
+        if rule.effect != Effect::Allow {
+            self.sequences.extend(Sequence::of(&rule.subject).map(|sequence| (number, sequence)));
+        }
         let table = if rule.effect == Effect::Allow { &mut self.allowances } else { &mut self.restrictions };
         let target = match (rule.effect, &rule.scope) {
             (Effect::Ask | Effect::Deny, Scope::Folder(_)) => self.targets.entry(number).or_insert(rule.scope.target()),
@@ -161,15 +197,21 @@ impl RuleSet {
         matches: impl Fn(&'s Rule) -> Option<Match<'s>>,
     ) -> Option<Match<'s>> {
         let found = self.filed(&self.restrictions, keys, now).filter_map(|(number, rule)| {
-            let holds_at = |path| self.places(number).any(|place| Case::NATIVE.relative(place, path).is_some());
-            let is_in_scope = if rule.binds_whole_run() { Some(true) } else { path.map(holds_at) };
-            if is_in_scope == Some(false) {
-                return None;
-            }
+            let is_in_scope = self.scope_match(number, path)? == subjects::Match::Certain;
             let found = matches(rule)?;
-            Some(Match { is_certain: found.is_certain && is_in_scope.is_some(), ..found })
+            Some(Match { is_certain: found.is_certain && is_in_scope, ..found })
         });
         found.max()
+    }
+
+    /// Whether the restriction with this number holds at `path`, which may be unknown.
+    fn scope_match(&self, number: usize, path: Option<&Path>) -> Option<subjects::Match> {
+        let holds_at = |path| self.places(number).any(|place| Case::NATIVE.relative(place, path).is_some());
+        match path {
+            _ if self.rules[number].binds_whole_run() => Some(subjects::Match::Certain),
+            Some(path) => holds_at(path).then_some(subjects::Match::Certain),
+            None => Some(subjects::Match::Possible),
+        }
     }
 
     /// The unexpired rules under `keys`, with their numbers.

@@ -148,6 +148,7 @@ fn whole_commands_match_as_literals_and_compounds() {
         assert_eq!(effect_at(&settings, Request::Literal(&text.parse().unwrap()), world.root.as_path()), expected);
     }
     let chains = ["make all && ls", "make all || ls"].map(chain);
+    let chains = chains.each_ref().map(subjects::SimpleCompound::as_chain);
     assert_eq!(chains.each_ref().map(|chain| effect(Request::Compound(chain))), [Some(Allow), None]);
 }
 

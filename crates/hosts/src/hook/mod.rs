@@ -182,9 +182,16 @@ fn existing(folder: &Path) -> &Path {
 fn path_of(action: &Action) -> Option<&str> {
     use FileOperation::{Create, Delete, Edit, Glob, List, Read, ReadImage, Search};
     match action {
-        Action::File(Read(path) | ReadImage(path) | List(path) | Glob(path) | Search { path, .. } | Create(path) | Edit(path) | Delete(path)) => {
-            Some(path)
-        }
+        Action::File(
+            Read(path)
+            | ReadImage(path)
+            | List(path)
+            | Glob(path)
+            | Search { path, .. }
+            | Create(path)
+            | Edit(path)
+            | Delete(path),
+        ) => Some(path),
         _ => None,
     }
 }

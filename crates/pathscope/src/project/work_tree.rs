@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::checkout::Checkout;
 use super::{GitConfig, GitIndex};
 use crate::path::{ResolvedPath, expand_tilde};
-use crate::probe::Kind;
+use crate::probe::{self, Kind};
 use crate::resolve::Resolution;
 use crate::walk::{Choice, Found, IgnoreFiles, Next, Walk, WalkError};
 
@@ -36,6 +36,15 @@ impl WorkTree {
     /// The files that git tracks, if the index can be read.
     pub fn index(&self) -> Option<&GitIndex> {
         self.index.get_or_init(|| GitIndex::read(&self.checkout)).as_ref()
+    }
+
+    /// The branch that is checked out, if `HEAD` names one.
+    pub fn branch(&self) -> Option<String> {
+        const MAX_HEAD: u64 = 4096;
+        let head = probe::read(&self.checkout.storage.as_ref()?.private.as_path().join("HEAD"), MAX_HEAD)?;
+        let name = str::from_utf8(&head).ok()?.trim_end().strip_prefix("ref: refs/heads/")?;
+        // A repository in the reftable format has this placeholder there.
+        (name != ".invalid").then(|| name.to_owned())
     }
 
     /// The settings that git may obey here.

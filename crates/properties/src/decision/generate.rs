@@ -63,6 +63,18 @@ const RESTRICTIONS: &[&str] = &[
     r#"{"subject": "read*", "path_scope": "src"}"#,
 ];
 
+/// Chain and literal rules, each with a command that it is about. Chance alone would seldom bring the two together.
+const SEQUENCES: &[(&str, &str)] = &[
+    (r#""cat :* | head :*""#, "cat PATH | head -n 3"),
+    (r#""mkdir :* && touch :*""#, "mkdir -p+v PATH && touch PATH"),
+    (r#""ls :* || touch :*""#, "ls PATH || touch PATH"),
+    (r#""sh -c 'ls :*; make'""#, "ls -l+a ; make"),
+    (r#""make > new.txt""#, "make > new.txt"),
+    (r#""ls src | wc -l""#, "ls src | wc -l"),
+    (r#""echo $(pwd)""#, "echo $(pwd)"),
+    (r#""( ls ; make )""#, "( ls ; make )"),
+];
+
 /// Words and operators, which can be spelt in many ways.
 #[derive(Default)]
 pub(super) struct Script(Vec<&'static str>);
@@ -72,6 +84,14 @@ impl Script {
         let mut script = Self::default();
         script.add_list(recipe, 2);
         script
+    }
+
+    /// A command, and a chain or literal restriction that is about it.
+    pub(super) fn with_its_restriction(site: &Site, recipe: &mut Recipe<'_>) -> (Self, Rule) {
+        let (subject, template) = recipe.pick(SEQUENCES);
+        let mut script = Self::default();
+        script.add_template(template, recipe, 0);
+        (script, site.rule(recipe.pick(&[Effect::Deny, Effect::Ask]), subject))
     }
 
     pub(super) fn plainly(&self) -> String {
@@ -116,6 +136,10 @@ impl Script {
             }
             _ => one_of(COMMANDS, ", ", recipe),
         };
+        self.add_template(template, recipe, depth);
+    }
+
+    fn add_template(&mut self, template: &'static str, recipe: &mut Recipe<'_>, depth: usize) {
         for token in template.split(' ') {
             match token {
                 "LIST" => self.add_list(recipe, depth - 1),
@@ -141,7 +165,8 @@ pub(super) fn rules(site: &Site, recipe: &mut Recipe<'_>) -> Vec<Rule> {
 }
 
 pub(super) fn restriction(site: &Site, recipe: &mut Recipe<'_>) -> Rule {
-    site.rule(recipe.pick(&[Effect::Deny, Effect::Ask]), recipe.pick(RESTRICTIONS))
+    let subject = if recipe.below(4) == 3 { recipe.pick(SEQUENCES).0 } else { recipe.pick(RESTRICTIONS) };
+    site.rule(recipe.pick(&[Effect::Deny, Effect::Ask]), subject)
 }
 
 fn one_of(list: &'static str, separator: &str, recipe: &mut Recipe<'_>) -> &'static str {

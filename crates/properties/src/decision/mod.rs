@@ -60,8 +60,15 @@ pub fn respelling_keeps_the_verdict(recipe: &[u8]) {
 
 /// A further command never makes a verdict looser.
 pub fn adding_a_command_never_loosens(recipe: &[u8]) {
-    with_case(recipe, |case, recipe| {
-        let (command, added) = (Script::new(recipe).plainly(), Script::new(recipe).plainly());
+    with_case(recipe, |mut case, recipe| {
+        let script = if recipe.below(3) == 2 {
+            let (script, restriction) = Script::with_its_restriction(case.site, recipe);
+            case.rules.push(restriction);
+            script
+        } else {
+            Script::new(recipe)
+        };
+        let (command, added) = (script.plainly(), Script::new(recipe).plainly());
         let alone = case.verdict(&command);
         // What runs first or alongside can put the folder in doubt, and a rule that only might match asks.
         let in_doubt = alone.min(Verdict::Ask);

@@ -1,8 +1,12 @@
 //! Matching for deny and ask rules: by what a command means, however it is spelled.
 
+mod hidden;
 mod operands;
 mod options;
+mod push;
 mod reading;
+mod respell;
+mod sequence;
 mod values;
 
 use std::borrow::Cow;
@@ -10,7 +14,11 @@ use std::borrow::Cow;
 use programs::spelling::last_component;
 use programs::{Arg, Danger, Meaning, Value};
 
+pub use self::hidden::HiddenScript;
+pub use self::push::PushFacts;
 use self::reading::Reading;
+pub use self::respell::Respelling;
+pub use self::sequence::{Sequence, StepFacts};
 use crate::invocation::meaning_of;
 use crate::{Environment, Invocation, Pattern, Tail};
 
@@ -67,6 +75,19 @@ impl Pattern {
         key(self.program())
     }
 
+    /// The further key of a rule such as `bash deploy.sh`, which is about that script however it is started.
+    pub fn script_key(&self) -> Option<Cow<'_, str>> {
+        Some(key(self.words()[self.script_word(&meaning_of(self.words()))?].start()))
+    }
+
+    fn script_word(&self, meaning: &Meaning<'_>) -> Option<usize> {
+        let is_file = |script: &Value<'_>| script.start().contains(['.', '/']) && !script.start().contains('*');
+        let has_own_options = |script: &Value<'_>| meaning.options.iter().any(|given| given.word < script.word);
+        respell::script_of(meaning)
+            .filter(|script| is_file(script) && !has_own_options(script))
+            .map(|script| script.word)
+    }
+
     /// Whether this pattern, as a deny or ask rule, is about `candidate`. It should be [anchored](Self::anchored).
     ///
     /// The folder of the program, aliases, global options and the spelling and order of options make no difference,
@@ -77,7 +98,12 @@ impl Pattern {
         reading.words.first()?;
         let own_meaning = meaning_of(self.words());
         let rule = Rule { pattern: self, offset: 0, reading: Reading::new(self.words(), &own_meaning), folder };
-        let direct = rule.command(reading).min(environment(self.environment(), invocation.environment()));
+        let as_script = self.script_word(&own_meaning).and_then(|offset| {
+            let words = &self.words()[offset..];
+            Rule { offset, reading: Reading::new(words, &meaning_of(words)), ..rule }.command(reading)
+        });
+        let direct =
+            rule.command(reading).max(as_script).min(environment(self.environment(), invocation.environment()));
         direct.or_else(|| rule.hidden(candidate))
     }
 }

@@ -2,7 +2,7 @@
 
 use programs::glob::{self, Case};
 use programs::spelling::last_component;
-use programs::{Certainty, Value};
+use programs::{Arg, Certainty, Value};
 
 use super::reading::Reading;
 use super::{CERTAIN, Match, POSSIBLE, Rule};
@@ -84,10 +84,22 @@ impl Rule<'_> {
     }
 
     fn resolve<'p>(&'p self, text: &'p str) -> Option<LexicalPath<'p>> {
-        let path = LexicalPath::new(text);
-        let mut names = if path.is_absolute { Vec::new() } else { LexicalPath::new(self.folder?).names };
-        names.extend(path.names);
-        Some(LexicalPath { is_absolute: true, names }.climbed())
+        LexicalPath::resolved(text, self.folder)
+    }
+}
+
+/// Whether `given` is the file that a rule's redirection names as `wanted`, for a command in `folder`.
+pub(super) fn same_file(wanted: &str, given: &Arg<'_>, folder: Option<&str>) -> Option<Match> {
+    let Some(text) = given.text() else {
+        return POSSIBLE.filter(|_| wanted.starts_with(given.start()) || given.start().contains('/'));
+    };
+    let marks = Marks { home: false, stars: true };
+    let [own, path] =
+        [wanted, text].map(|path| LexicalPath::resolved(path, folder).unwrap_or_else(|| LexicalPath::new(path)));
+    match wanted.strip_prefix("~/") {
+        // With no home folder to go by, any folder may be it.
+        Some(rest) => POSSIBLE.filter(|_| path.names.ends_with(&LexicalPath::new(rest).names)),
+        None => CERTAIN.filter(|_| own.is_absolute == path.is_absolute && fits(&own.names, &path.names, marks)),
     }
 }
 
@@ -101,6 +113,14 @@ impl<'a> LexicalPath<'a> {
     fn new(text: &'a str) -> Self {
         let names = text.split('/').filter(|name| !matches!(*name, "" | ".")).collect();
         Self { is_absolute: text.starts_with('/'), names }
+    }
+
+    /// The absolute path of `text`, unless it is relative and the `folder` is not known.
+    fn resolved(text: &'a str, folder: Option<&'a str>) -> Option<Self> {
+        let path = Self::new(text);
+        let mut names = if path.is_absolute { Vec::new() } else { Self::new(folder?).names };
+        names.extend(path.names);
+        Some(Self { is_absolute: true, names }.climbed())
     }
 
     /// Where it leads unless a link comes before a `..`.

@@ -46,7 +46,12 @@ impl Pattern {
     /// Reads a command of the syntax tree of `source`. `None` if only a literal can spell it.
     pub(crate) fn from_command(command: &shellwords::Command<'_>, source: &str) -> Option<Result<Self, Error>> {
         let CommandKind::Simple(simple) = &command.kind else { return None };
-        if !command.redirects.is_empty() || simple.words.is_empty() {
+        command.redirects.is_empty().then(|| Self::from_simple(simple, source))?
+    }
+
+    /// The same for the assignments and words alone.
+    pub(crate) fn from_simple(simple: &Simple<'_>, source: &str) -> Option<Result<Self, Error>> {
+        if simple.words.is_empty() {
             return None;
         }
         let mut environment = assigned(simple, source)?;

@@ -1,11 +1,11 @@
 //! Chains of direct stages, and the compounds that cover them.
 
-use shellwords::{Fd, Redirect, RedirectKind, RedirectOp};
+use shellwords::Redirect;
 
 use super::{RouteFacts, Stage};
-use crate::chain::{Chain, script_of};
+use crate::chain::{Chain, discards_output, script_of};
 use crate::names::is_wrapper;
-use crate::{Compound, Error, Operator, PathFacts, Pattern};
+use crate::{Compound, Error, Operator, PathFacts, Pattern, PlainChain};
 
 /// A command that is only direct stages joined by `&&`, `||`, `;` and `|`, perhaps inside one `sh -c`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,7 +23,7 @@ impl SimpleCompound {
 
     /// As [`recognise`](Self::recognise), but passes over output that is sent to `/dev/null`.
     ///
-    /// The result is for matching grants. Running its stages would lose those redirections.
+    /// The result is for making a grant. Running its stages would lose those redirections.
     pub fn recognise_for_grant(command: &str, facts: &impl RouteFacts) -> Option<Self> {
         Self::read(command, false, facts, discards_output)
     }
@@ -41,6 +41,12 @@ impl SimpleCompound {
     /// The operators between them.
     pub fn operators(&self) -> &[Operator] {
         &self.operators
+    }
+
+    /// Its stages and operators, as a grant sees them.
+    pub fn as_chain(&self) -> PlainChain<'_> {
+        let stages = self.stages.iter().map(|stage| &stage.invocation).collect();
+        PlainChain { is_wrapped: self.is_wrapped, stages, operators: self.operators.clone() }
     }
 
     /// The compound of this shape that has one of `patterns` for each stage.
@@ -84,24 +90,10 @@ impl SimpleCompound {
 impl Compound {
     /// If it covers `command`, the number of pinned words of each stage. See [`Pattern::covers`].
     pub fn covers(&self, command: &SimpleCompound, paths: &impl PathFacts) -> Option<Vec<usize>> {
-        if self.is_wrapped() != command.is_wrapped || self.operators() != command.operators {
-            return None;
-        }
-        self.stages().iter().zip(&command.stages).map(|(pattern, stage)| pinned(pattern, stage, paths)).collect()
+        self.covers_chain(&command.as_chain(), paths)
     }
 }
 
 fn pinned(pattern: &Pattern, stage: &Stage, paths: &impl PathFacts) -> Option<usize> {
     pattern.covers(stage.invocation.environment(), stage.invocation.words(), paths)
-}
-
-/// Whether `redirect` only throws away output that no later stage would have read.
-fn discards_output(redirect: &Redirect<'_>, feeds_pipe: bool) -> bool {
-    let RedirectKind::File(RedirectOp::Write, target) = &redirect.kind else { return false };
-    let is_unread = match redirect.fd {
-        Some(Fd::Number(2)) => true,
-        None | Some(Fd::Number(1)) => !feeds_pipe,
-        Some(_) => false,
-    };
-    is_unread && target.literal().as_deref() == Some("/dev/null")
 }

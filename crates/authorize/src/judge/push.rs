@@ -1,0 +1,89 @@
+//! What the repository says of where a `git push` goes, and which earlier steps may change that.
+
+use std::cell::{OnceCell, RefCell};
+use std::collections::HashMap;
+
+use effects::{EffectKind, Step};
+use pathscope::{Project, ResolvedPath};
+use programs::{Meaning, Value};
+use subjects::PushFacts;
+
+/// After more changes of branch than this, any branch may be checked out.
+const MAX_SWITCHES: usize = 8;
+
+/// The facts for the pushes among some steps. Nothing is read until one asks.
+pub(super) struct Pushes<'a> {
+    steps: &'a [Step],
+    /// The user's home, unless the steps may run on another machine.
+    home: Option<&'a ResolvedPath>,
+    /// The facts as they are before the command runs, by folder.
+    on_disk: RefCell<HashMap<&'a ResolvedPath, Option<PushFacts>>>,
+    /// The steps that may change them, by their index.
+    switches: OnceCell<Vec<(usize, Switch)>>,
+}
+
+/// What a step may do to where a later push goes.
+enum Switch {
+    /// It may check out the branch of this name.
+    To(String),
+    /// It may check out any branch, or change the settings.
+    Unknown,
+}
+
+impl<'a> Pushes<'a> {
+    pub(super) fn new(steps: &'a [Step], home: Option<&'a ResolvedPath>) -> Self {
+        Self { steps, home, on_disk: RefCell::default(), switches: OnceCell::new() }
+    }
+
+    /// The facts by the time that the step with this index runs, if they are known.
+    pub(super) fn facts(&self, index: usize) -> Option<PushFacts> {
+        let step = &self.steps[index];
+        let variables = step.invocation.as_ref()?.environment().variables();
+        let is_redirected = variables.iter().any(|it| {
+            ["GIT_DIR", "GIT_COMMON_DIR", "GIT_CONFIG", "HOME"].iter().any(|start| it.name.starts_with(start))
+        });
+        let folder = step.folder.as_ref().filter(|_| !is_redirected)?;
+        let mut facts = self.on_disk.borrow_mut().entry(folder).or_insert_with(|| self.read(folder)).clone()?;
+        let all = || self.steps.iter().enumerate().filter_map(|(index, step)| Some((index, switch(step)?))).collect();
+        for (_, switch) in self.switches.get_or_init(all).iter().take_while(|(earlier, _)| *earlier < index) {
+            // The step may fail, so the branches before it still count.
+            match switch {
+                Switch::To(branch) if facts.branches.len() <= MAX_SWITCHES => facts.branches.push(branch.clone()),
+                Switch::To(_) | Switch::Unknown => return None,
+            }
+        }
+        Some(facts)
+    }
+
+    fn read(&self, folder: &ResolvedPath) -> Option<PushFacts> {
+        let work_tree = Project::at(folder.clone(), self.home?)?.work_tree_at(folder)?;
+        let settings = work_tree.config().settings().map(|(key, value)| (key.to_owned(), value.to_owned())).collect();
+        Some(PushFacts { branches: vec![work_tree.branch()?], settings })
+    }
+}
+
+fn switch(step: &Step) -> Option<Switch> {
+    let changes = step.effects.iter().any(|effect| matches!(effect.kind, EffectKind::Run(_) | EffectKind::Unknown(..)));
+    let meaning = step.invocation.as_ref().filter(|_| changes)?.meaning();
+    match meaning.path[..] {
+        ["git", "checkout" | "switch"] => checked_out(&meaning),
+        ["git", "rebase"] if meaning.operands.len() < 2 => None,
+        ["git", "branch"] if !meaning.options.iter().any(|given| matches!(given.name, "-m" | "-M" | "-u")) => None,
+        ["git", "bisect" | "branch" | "config" | "rebase" | "symbolic-ref", ..]
+        | ["git", "stash", "branch"]
+        | ["gh", "co"]
+        | ["gh" | "glab", _, "checkout"] => Some(Switch::Unknown),
+        _ => None,
+    }
+}
+
+fn checked_out(meaning: &Meaning<'_>) -> Option<Switch> {
+    let own = || meaning.options.iter().filter(|given| !given.is_global);
+    let created =
+        own().find(|given| matches!(given.name, "-b" | "-B" | "-c" | "-C" | "--orphan")).and_then(|given| given.value);
+    let name = created.or(meaning.operands.first().copied())?;
+    // `-` and `@{-1}` are earlier branches, and `--track origin/main` makes up a name.
+    let is_made_up = created.is_none() && own().any(|given| matches!(given.name, "-t" | "--track"));
+    let name = Value::text(name).filter(|name| *name != "-" && !name.starts_with('@') && !is_made_up);
+    Some(name.map_or(Switch::Unknown, |name| Switch::To(name.to_owned())))
+}

@@ -1,0 +1,200 @@
+//! Other ways to write a command, by which a deny or ask rule may know it.
+
+use programs::spelling::{is_listed, last_component};
+use programs::{Access, Arg, Class, Code, Effect, Meaning, Value};
+
+use super::push::{self, PushFacts};
+use super::reading::Reading;
+use super::{Candidate, Match};
+use crate::{Invocation, Pattern};
+
+/// Commands that do the same, each as its program and subcommands under their usual names. An alias of a single name,
+/// such as `npm i`, is part of its program's description.
+const ALIASES: &[[&[&str]; 2]] = &[
+    [&["docker-compose"], &["docker", "compose"]],
+    [&["docker", "build"], &["docker", "buildx", "build"]],
+    [&["docker", "images"], &["docker", "image", "ls"]],
+    [&["docker", "ps"], &["docker", "container", "ls"]],
+    [&["docker", "rmi"], &["docker", "image", "rm"]],
+    [&["gh", "co"], &["gh", "pr", "checkout"]],
+    [&["bunx"], &["bun", "x"]],
+    [&["npx"], &["npm", "exec"]],
+    [&["pnpx"], &["pnpm", "dlx"]],
+    [&["uvx"], &["uv", "tool", "run"]],
+    [&["npm", "start"], &["npm", "run", "start"]],
+    [&["npm", "test"], &["npm", "run", "test"]],
+];
+/// The subcommands that Docker has both by themselves and in a group, as `docker rm` and `docker container rm`.
+const DOCKER_GROUPS: [(&str, &str); 2] =
+    [("container", "cp exec kill logs restart rm run start stop"), ("image", "build pull push")];
+
+/// A command that does what another does.
+#[derive(Clone, Debug)]
+pub struct Respelling {
+    /// The command. Only restrictions may be matched against it.
+    pub invocation: Invocation<'static>,
+    /// How sure it is that the two are the same.
+    pub sureness: Match,
+}
+
+/// The words of a [`Respelling`], with its sureness.
+pub(super) type Reworded = (Vec<Arg<'static>>, Match);
+
+impl Invocation<'_> {
+    /// The other commands that this one amounts to, given its `meaning`: without a version, without an interpreter
+    /// before a script, under an alias, and for `git push` with the remote and the branch that it implies.
+    ///
+    /// `push_facts` is called only for `git push`, and gives `None` if nothing is known of the repository.
+    pub fn respellings(&self, meaning: &Meaning<'_>, push_facts: impl Fn() -> Option<PushFacts>) -> Vec<Respelling> {
+        /// `busybox sh x.sh` takes two rounds. Aliases lead back to where they started, so there must be an end.
+        const ROUNDS: usize = 3;
+        let mut found = self.respelled(meaning, Match::Certain, &push_facts);
+        let mut done = 0;
+        // A push that has been spelled out implies nothing more.
+        for _ in (1..ROUNDS).filter(|_| !push::is_push(meaning)) {
+            let further =
+                |one: &Respelling| one.invocation.respelled(&one.invocation.meaning(), one.sureness, &push_facts);
+            let further: Vec<_> = found[done..].iter().flat_map(further).collect();
+            done = found.len();
+            found.extend(further.into_iter().filter(|one| one.invocation.words() != self.words()));
+        }
+        found
+    }
+
+    fn respelled(
+        &self,
+        meaning: &Meaning<'_>,
+        at_most: Match,
+        push_facts: &impl Fn() -> Option<PushFacts>,
+    ) -> Vec<Respelling> {
+        let Some(program) = self.program_name() else { return Vec::new() };
+        let words = self.words();
+        let mut found: Vec<Reworded> = Vec::new();
+        found.extend(without_versions(words, meaning));
+        found.extend(started(program, words, meaning));
+        add_aliases(Reading::new(words, meaning), &mut found);
+        if push::is_push(meaning) {
+            found.extend(push::spelled_out(words, meaning, push_facts().as_ref()));
+        }
+        let respelling = |(words, sureness): Reworded| Respelling {
+            invocation: self.with_words(words),
+            sureness: sureness.min(at_most),
+        };
+        found.into_iter().map(respelling).collect()
+    }
+}
+
+impl Respelling {
+    /// Whether `pattern`, as a deny or ask rule, is about it when it runs in `folder`.
+    pub fn is_restricted_by(&self, pattern: &Pattern, folder: Option<&str>) -> Option<Match> {
+        pattern.restricts(Candidate::new(&self.invocation, &self.invocation.meaning(), folder)).min(Some(self.sureness))
+    }
+}
+
+/// The file that an interpreter is told to run.
+pub(super) fn script_of<'a>(meaning: &Meaning<'a>) -> Option<Value<'a>> {
+    let first = *meaning.operands.first()?;
+    let takes_script = match meaning.path[..] {
+        [program] => programs::lookup(program)?.class() == Class::Interpreter,
+        // `uv run x.py` reads the file, while `npm run x` only names a task.
+        [program, "run"] => program == "bun" || meaning.effects.contains(&Effect::Path(Access::Read, first)),
+        _ => false,
+    };
+    let is_other_work =
+        |effect: &Effect<'_>| matches!(effect, Effect::Run(Code::Inline) | Effect::Inner(_) | Effect::Script(..));
+    // `node -c` and `ruby -c` only check the syntax.
+    let only_checks = meaning.options.iter().any(|given| given.name == "-c");
+    let runs_file = meaning.effects.contains(&Effect::Run(Code::Files)) && !meaning.effects.iter().any(is_other_work);
+    (takes_script && runs_file && !only_checks).then_some(first)
+}
+
+/// A package without its version: `vercel@latest`, `@scope/name@1`, `black==24.1`.
+pub(super) fn package_name(word: &str) -> Option<&str> {
+    let name = last_component(word);
+    let version = name.find(['@', '=', '<', '>', '~', '[']).filter(|&at| at > 0)?;
+    Some(&word[..word.len() - name.len() + version])
+}
+
+/// A program without the version in its name, as in `ruby3.2` and `gcc-13`.
+fn program_stem(word: &str) -> Option<(&str, Match)> {
+    let stem = word.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.');
+    let is_numbered = word[stem.len()..].starts_with(|letter: char| letter.is_ascii_digit());
+    let stem = stem.strip_suffix('-').unwrap_or(stem);
+    let is_described = |word| programs::lookup(last_component(word)).is_some();
+    if !is_numbered || last_component(stem).is_empty() || is_described(word) {
+        return None;
+    }
+    // The number may be just a part of the name, as in `ec2`.
+    let is_version = is_described(stem) || word[stem.len()..].contains('.');
+    Some((stem, if is_version { Match::Certain } else { Match::Possible }))
+}
+
+/// The command with no version on its program, on the program that it runs, or on the packages that it installs.
+fn without_versions(words: &[Arg<'_>], meaning: &Meaning<'_>) -> Option<Reworded> {
+    let programs = [0].into_iter().chain(crate::invocation::inner_start(meaning, words.len()));
+    let installs = meaning.path[..].last().is_some_and(|last| meaning.path.len() > 1 && is_listed("add install", last));
+    let packages = meaning.operands.iter().filter(|_| installs).map(|operand| operand.word);
+    let mut found: Option<Reworded> = None;
+    for (index, is_program) in programs.map(|index| (index, true)).chain(packages.map(|index| (index, false))) {
+        let word = &words[index];
+        let package = package_name(word.start()).map(|name| (name, Match::Certain));
+        if let Some((name, sureness)) = package.or_else(|| program_stem(word.text().filter(|_| is_program)?)) {
+            let (words, least) = found.get_or_insert_with(|| (owned(words).collect(), Match::Certain));
+            words[index] = Arg::exact(name.to_owned());
+            *least = sureness.min(*least);
+        }
+    }
+    found
+}
+
+/// The script, module or command that the program exists to start, where the walk makes no step of it.
+fn started(program: &str, words: &[Arg<'_>], meaning: &Meaning<'_>) -> Option<Reworded> {
+    let from =
+        |word: usize| Some((owned(words.get(word..).filter(|rest| !rest.is_empty())?).collect(), Match::Certain));
+    let script = match program {
+        "busybox" | "toybox" => return from(1),
+        "chroot" => return from(meaning.operands.get(1)?.word),
+        "source" | "." => *meaning.operands.first()?,
+        _ => script_of(meaning)?,
+    };
+    let name = script.text()?;
+    let is_module = meaning.path.first() == Some(&"python3") && meaning.options.iter().any(|given| given.name == "-m");
+    let file = match name.replace('.', "/") {
+        // `python -m tools.deploy` runs `tools/deploy.py`, and `python -m black` is the program `black`.
+        path if is_module && name.contains('.') => path + ".py",
+        _ if is_module || name.contains('/') => name.to_owned(),
+        _ => format!("./{name}"),
+    };
+    Some(([Arg::exact(file)].into_iter().chain(owned(&words[script.word + 1..])).collect(), Match::Certain))
+}
+
+fn add_aliases(reading: Reading<'_>, found: &mut Vec<Reworded>) {
+    let mut add = |one: &[&'static str], other: &[&'static str]| {
+        found.extend(renamed(reading, one, other).into_iter().chain(renamed(reading, other, one)));
+    };
+    ALIASES.iter().for_each(|[one, other]| add(one, other));
+    if reading.path.first() == Some(&"docker") {
+        for (group, names) in DOCKER_GROUPS {
+            names.split(' ').for_each(|name| add(&["docker", name], &["docker", group, name]));
+        }
+    }
+}
+
+/// The command with the names `to` in place of `from`, if it starts with those. Options among them are dropped.
+fn renamed(reading: Reading<'_>, from: &[&str], to: &[&'static str]) -> Option<Reworded> {
+    let (last, leading) = from.split_last()?;
+    let word = match reading.path.strip_prefix(leading)? {
+        [name, ..] if name != last => return None,
+        [_, ..] if leading.is_empty() => 0,
+        [_, ..] => reading.subcommand_word(leading.len()),
+        [] if leading.is_empty() => return None,
+        // The last name may be an operand, as the task in `npm run test` is.
+        [] => reading.operands.first().filter(|first| first.text() == Some(last))?.word,
+    };
+    let rest = owned(reading.words.get(word + 1..)?);
+    Some((to.iter().map(|&name| Arg::exact(name)).chain(rest).collect(), Match::Certain))
+}
+
+pub(super) fn owned<'w>(words: &'w [Arg<'w>]) -> impl Iterator<Item = Arg<'static>> + 'w {
+    words.iter().cloned().map(Arg::into_owned)
+}
