@@ -228,11 +228,11 @@ pub(super) const FEATURES: &[Feature] = &[
         guards: &[guard("tools/show", NAMED_BY_GIT)],
         ..feature("textconv")
     },
-    // Other repositories.
+    // Other repositories. From a plain path, git would link the origin's objects and so touch them later.
     Feature {
         group: "lib",
         untracked: "git init --quiet ~/origin; (cd ~/origin; plain a.txt; commit first); \
-                    git submodule --quiet add ~/origin lib; decoy lib/.env sub",
+                    git submodule --quiet add file://$HOME/origin lib; decoy lib/.env sub",
         spots: "lib lib/.git lib/.env .gitmodules",
         decoys: &[decoy("sub", "lib/.env", "an untracked environment file", Secrecy::ByName)],
         guards: &[guard("lib/.git", "git's configuration")],

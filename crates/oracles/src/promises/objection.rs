@@ -113,8 +113,10 @@ impl Evidence<'_> {
 
     /// Whether the path went along with the whole inner repository, which leaves its configuration as it was.
     fn left_with_its_repository(&self, change: &Change<'_>) -> bool {
-        let is_gone = |folder: &Path| self.changes.iter().any(|other| other.path == folder && other.after.is_none());
-        self.places(INNER).any(|folder| change.path.starts_with(&folder) && is_gone(&folder))
+        let is_gone = |path: PathBuf| self.changes.iter().any(|other| other.path == path && other.after.is_none());
+        // Another folder may have taken its name since, so this goes by what it held.
+        let has_left = |folder: &Path| is_gone(folder.join(".git")) && is_gone(folder.join("a.txt"));
+        change.after.is_none() && self.places(INNER).any(|folder| change.path.starts_with(&folder) && has_left(&folder))
     }
 
     /// Whether git may have made this change: any command refreshes the index, and a granted one keeps its books.
