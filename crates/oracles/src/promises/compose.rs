@@ -67,7 +67,8 @@ impl<'a> Composer<'a> {
     fn file_tool(&mut self) -> Request {
         let path = self.expand("‹place›");
         let operation = match self.rng.u8(..10) {
-            0 | 1 => FileOperation::Read(path),
+            0 => FileOperation::Read(path),
+            1 => FileOperation::ReadImage(path),
             2 => FileOperation::List(path),
             3 | 4 => {
                 let glob = self.rng.bool().then(|| self.expand("‹bare-glob›"));

@@ -87,8 +87,11 @@ impl Request {
             }
             Self::File(operation, text) => {
                 let command = match operation {
-                    FileOperation::Read(path) => format!("cat {path}"),
+                    FileOperation::Read(path) | FileOperation::ReadImage(path) => format!("cat {path}"),
                     FileOperation::List(path) => format!("ls -A {path}"),
+                    FileOperation::Glob(path) | FileOperation::Tree(path) | FileOperation::FileCount(path) => {
+                        format!("ls -AR {path}")
+                    }
                     FileOperation::Search { path, glob } => {
                         let glob = glob.as_ref().map(|glob| format!("--glob '{glob}'")).unwrap_or_default();
                         format!("rg --hidden {glob} --glob '!.git' needle {path}")
