@@ -260,3 +260,16 @@ fn search_globs(list: &str) -> Vec<Option<String>> {
         _ => taken.into_iter().map(|glob| Some(glob.to_owned())).collect(),
     }
 }
+
+#[test]
+fn a_call_keeps_the_name_by_which_rules_know_its_tool() {
+    for (tool, arguments, name) in [
+        ("Glob", r#"{"pattern": "src/*.rs"}"#, "glob"),
+        ("Read", r#"{"file_path": "/a/shot.PNG"}"#, "read_image"),
+        ("view_image", r#"{"path": "/a/shot"}"#, "read_image"),
+        ("Read", r#"{"file_path": "/a/png"}"#, "read"),
+    ] {
+        let intent = Intent::read(tool, Some(serde_json::from_str(arguments).unwrap())).unwrap();
+        assert_eq!(intent.actions.iter().map(Action::name).collect::<Vec<_>>(), [name], "{tool} {arguments}");
+    }
+}

@@ -122,7 +122,9 @@ impl<'a> Commands<'a> {
                 respellings.extend(command.respellings(&meaning, || pushes.facts(index)));
                 _ = command.hidden_scripts(&meaning).all(|script| found(index, script));
             }
-            respellings.iter().for_each(|one| rule_on(&one.invocation, &one.invocation.meaning(), one.sureness));
+            for one in &respellings {
+                rule_on(&one.invocation, &one.invocation.meaning(), one.sureness);
+            }
             commands.respellings.extend(analysis.outline.is_some().then_some(respellings));
         }
         commands.sequence_restriction(context.cwd).into_iter().for_each(|reason| add(None, reason));

@@ -77,15 +77,7 @@ impl Pattern {
 
     /// The further key of a rule such as `bash deploy.sh`, which is about that script however it is started.
     pub fn script_key(&self) -> Option<Cow<'_, str>> {
-        Some(key(self.words()[self.script_word(&meaning_of(self.words()))?].start()))
-    }
-
-    fn script_word(&self, meaning: &Meaning<'_>) -> Option<usize> {
-        let is_file = |script: &Value<'_>| script.start().contains(['.', '/']) && !script.start().contains('*');
-        let has_own_options = |script: &Value<'_>| meaning.options.iter().any(|given| given.word < script.word);
-        respell::script_of(meaning)
-            .filter(|script| is_file(script) && !has_own_options(script))
-            .map(|script| script.word)
+        Some(key(self.words()[script_word(&meaning_of(self.words()))?].start()))
     }
 
     /// Whether this pattern, as a deny or ask rule, is about `candidate`. It should be [anchored](Self::anchored).
@@ -98,7 +90,7 @@ impl Pattern {
         reading.words.first()?;
         let own_meaning = meaning_of(self.words());
         let rule = Rule { pattern: self, offset: 0, reading: Reading::new(self.words(), &own_meaning), folder };
-        let as_script = self.script_word(&own_meaning).and_then(|offset| {
+        let as_script = script_word(&own_meaning).and_then(|offset| {
             let words = &self.words()[offset..];
             Rule { offset, reading: Reading::new(words, &meaning_of(words)), ..rule }.command(reading)
         });
@@ -184,6 +176,13 @@ impl Rule<'_> {
     fn is_exact(self) -> bool {
         *self.pattern.tail() == Tail::Exact
     }
+}
+
+/// The index of the script in a rule such as `bash deploy.sh`.
+fn script_word(meaning: &Meaning<'_>) -> Option<usize> {
+    let is_file = |script: &Value<'_>| script.start().contains(['.', '/']) && !script.start().contains('*');
+    let has_own_options = |script: &Value<'_>| meaning.options.iter().any(|given| given.word < script.word);
+    respell::script_of(meaning).filter(|script| is_file(script) && !has_own_options(script)).map(|script| script.word)
 }
 
 fn usual_name(program: &str) -> &str {

@@ -61,7 +61,7 @@ pub(super) fn spelled_out(words: &[Arg<'_>], meaning: &Meaning<'_>, facts: Optio
         };
         match refspecs {
             _ if refspecs.len() > MAX_REFSPECS || option("--all").or(option("--mirror")).is_some() => {
-                add(None, vec![ANY])
+                add(None, vec![ANY]);
             }
             [] if option("--tags").is_some() => {}
             [] => add(None, for_each_branch(facts, |facts, branch| facts.destinations(branch, remote))),

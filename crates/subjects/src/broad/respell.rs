@@ -172,7 +172,9 @@ fn add_aliases(reading: Reading<'_>, found: &mut Vec<Reworded>) {
     let mut add = |one: &[&'static str], other: &[&'static str]| {
         found.extend(renamed(reading, one, other).into_iter().chain(renamed(reading, other, one)));
     };
-    ALIASES.iter().for_each(|[one, other]| add(one, other));
+    for [one, other] in ALIASES {
+        add(one, other);
+    }
     if reading.path.first() == Some(&"docker") {
         for (group, names) in DOCKER_GROUPS {
             names.split(' ').for_each(|name| add(&["docker", name], &["docker", group, name]));
