@@ -8,7 +8,7 @@ use crate::path::ResolvedPath;
 use crate::probe::Kind;
 use crate::project::{Obeyed, Project};
 use crate::raw::bytes;
-use crate::resolve::FinalLink;
+use crate::resolve::{FinalLink, Resolution};
 
 /// A place where a change makes something else run.
 #[derive(Debug)]
@@ -41,7 +41,7 @@ impl Discovered {
                 Kind::Folder => extent != Extent::Itself,
                 kind => kind != Kind::Other,
             });
-            let names = resolved.iter().flat_map(|resolved| resolved.names());
+            let names = resolved.iter().flat_map(Resolution::names);
             found.extend(names.map(|name| Self { path: name.to_owned(), extent, label, category }));
         };
         if let Ok(program) = std::env::current_exe() {

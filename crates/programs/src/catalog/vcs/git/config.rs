@@ -69,7 +69,9 @@ pub(super) fn report_shown(call: &mut Call<'_>) {
         ["ls-remote"] if call.has(&["--get-url"]) => &ADDRESS_KEYS,
         _ => &[],
     };
-    keys.iter().for_each(|key| call.add(Effect::GitSettings(Value::implied(key))));
+    for key in keys {
+        call.add(Effect::GitSettings(Value::implied(key)));
+    }
 }
 
 fn is_harmless(setting: Value<'_>) -> bool {

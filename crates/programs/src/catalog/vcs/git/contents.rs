@@ -69,10 +69,10 @@ pub(super) fn report(call: &mut Call<'_>) {
             report_objects(call);
         }
         // With `-L`, git prints the named files alone.
-        ["log" | "reflog" | "diff-index" | "diff-tree", ..] | ["stash", "show" | "list"] => {
-            if has_patch && !call.has(&["-L"]) {
-                report_operands(call, GitSource::History);
-            }
+        ["log" | "reflog" | "diff-index" | "diff-tree", ..] | ["stash", "show" | "list"]
+            if has_patch && !call.has(&["-L"]) =>
+        {
+            report_operands(call, GitSource::History);
         }
         ["format-patch" | "range-diff" | "archive" | "merge-tree"] => report_operands(call, GitSource::History),
         ["status"] if call.has(&["-v"]) => report_all(call, GitSource::History),
