@@ -5,7 +5,7 @@ use std::path::Path;
 use effects::{Access, Effect, EffectKind, Step, Target, Touch};
 use grants::{Rule, Scope};
 use pathscope::{Category, Hit, abbreviate_home};
-use programs::{Code, Doubt, GitSource};
+use programs::{Code, Doubt, GitAction, GitSource};
 
 use crate::{Finding, Gap, Judgement, Reason, Visible};
 
@@ -41,6 +41,7 @@ impl Judgement {
         let text = match &effect.kind {
             EffectKind::Path(touch) => self.describe_touch(touch),
             EffectKind::Repository => "reads the repository".to_owned(),
+            EffectKind::GitFiles(files) if files.action == GitAction::Stash => "moves changes into a stash".to_owned(),
             EffectKind::GitFiles(files)
                 if matches!(files.source, GitSource::Untracked | GitSource::UntrackedOrIgnored) =>
             {

@@ -4,13 +4,15 @@ use std::path::{Component, Path, PathBuf};
 
 use pathscope::{Case, ResolvedPath};
 use programs::glob;
-use programs::{GitFiles, GitSource, Value};
+use programs::{GitAction, GitFiles, GitSource, Value};
 
 /// Files whose contents git prints or takes in, though the command does not name each one.
 #[derive(Clone, Debug)]
 pub struct GitSelection {
     /// Where git finds them.
     pub source: GitSource,
+    /// What git does with them.
+    pub action: GitAction,
     /// The top of the work tree.
     pub top: ResolvedPath,
     /// Never empty.
@@ -83,7 +85,7 @@ impl GitSelection {
             GitSource::Index if !revisions.is_empty() => GitSource::History,
             source => source,
         };
-        Self { source, top, included, excluded, separator: files.separator }
+        Self { source, action: files.action, top, included, excluded, separator: files.separator }
     }
 }
 

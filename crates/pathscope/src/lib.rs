@@ -13,7 +13,7 @@ mod walk;
 pub use case::Case;
 pub use path::{ResolvedPath, abbreviate_home, derive_scope, expand_tilde};
 pub use probe::Kind;
-pub use project::{GitConfig, GitIndex, IgnoredFiles, Project, Repository, WorkTree};
+pub use project::{Changes, GitConfig, GitIndex, IgnoredFiles, Project, Repository, StatusError, WorkTree};
 pub use protect::{
     Access, Category, Entry, Hit, Pattern, PatternError, ProtectedPaths, Protection, Reach, Snapshot, is_credential,
 };

@@ -34,7 +34,7 @@ pub enum Effect<'a> {
     Repository,
     /// Runs git in each repository that the index lists as a submodule, which obeys that one's configuration.
     Submodules,
-    /// Has git print or take in files that no word names one by one.
+    /// Has git work on files that no word names one by one.
     GitFiles(Box<GitFiles<'a>>),
     /// Prints git's settings whose keys start with this text.
     GitSettings(Value<'a>),
@@ -93,6 +93,8 @@ pub struct Tree<'a> {
 pub struct GitFiles<'a> {
     /// Where git finds them.
     pub source: GitSource,
+    /// What git does with them.
+    pub action: GitAction,
     /// The operands that git takes for pathspecs if such files exist, and else for revisions.
     pub revisions_or_pathspecs: Vec<Value<'a>>,
     /// The operands that are certain to be pathspecs.
@@ -112,16 +114,34 @@ pub enum GitSource {
     History,
     /// By the hash of an object, which may be any file that it ever held.
     AnyObject,
+    /// Among those that differ from the last commit.
+    Uncommitted,
     /// Among those that it neither tracks nor ignores.
     Untracked,
     /// Among all that it does not track.
     UntrackedOrIgnored,
 }
 
+/// What git does with [files](GitFiles).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum GitAction {
+    /// It prints their contents, or stores them so that a later command can.
+    Show,
+    /// It stores them in a stash, and takes them or their changes out of the work tree.
+    Stash,
+}
+
 impl GitFiles<'_> {
-    /// Every file of the repository.
+    /// Shows every file of the repository.
     pub(crate) fn all(source: GitSource) -> Self {
-        Self { source, revisions_or_pathspecs: Vec::new(), pathspecs: Vec::new(), starts_here: false, separator: None }
+        Self {
+            source,
+            action: GitAction::Show,
+            revisions_or_pathspecs: Vec::new(),
+            pathspecs: Vec::new(),
+            starts_here: false,
+            separator: None,
+        }
     }
 }
 

@@ -76,7 +76,9 @@ fn show_effect(effect: &Effect<'_>, words: &[Arg<'_>]) -> String {
         Effect::GitFiles(files) => {
             let doubtful = files.revisions_or_pathspecs.iter().map(|word| format!(" {word}?"));
             let words = doubtful.chain(files.pathspecs.iter().map(|word| format!(" {word}")));
-            format!("{:?} files{}", files.source, join(words, ""))
+            let action =
+                if files.action == crate::GitAction::Show { String::new() } else { format!("{:?} ", files.action) };
+            format!("{action}{:?} files{}", files.source, join(words, ""))
         }
         Effect::GitSettings(start) => format!("settings {start}*"),
         Effect::Configured(_) => "configured".to_owned(),

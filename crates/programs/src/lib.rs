@@ -21,8 +21,8 @@ pub use arg::{Arg, Certainty, NamesId, Value};
 pub use catalog::{all, lookup};
 pub use description::{Arity, Class, Command, OptionSpec, Role, Syntax};
 pub use effect::{
-    Access, Code, Destination, Dialect, Doubt, Effect, Feed, GitFiles, GitSource, Inner, Isolation, Names, Output,
-    Separator, Source, Transfer, Tree,
+    Access, Code, Destination, Dialect, Doubt, Effect, Feed, GitAction, GitFiles, GitSource, Inner, Isolation, Names,
+    Output, Separator, Source, Transfer, Tree,
 };
 pub use filter::{Avoid, Filter, Ignores, Links, NameRule, Part, Selection, Target};
 pub use forge::NamedRepository;

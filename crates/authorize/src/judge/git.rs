@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use effects::{GitSelection, Limit};
-use pathscope::{Access, FinalLink, Hit, IgnoredFiles, Walk, WalkError, WorkTree};
-use programs::GitSource;
+use pathscope::{Access, Category, Changes, FinalLink, Hit, IgnoredFiles, Walk, WalkError, WorkTree};
+use programs::{GitAction, GitSource};
 use subjects::FileTool;
 
 use super::Judge;
@@ -24,14 +24,14 @@ impl Judge<'_> {
         let Some(work_tree) = self.work_tree(selection) else { return };
         let objections = match selection.source {
             GitSource::Index | GitSource::History => Ok(self.forbidden_tracked(selection, &work_tree)),
-            GitSource::Untracked | GitSource::UntrackedOrIgnored if !self.may_walk() => return,
+            GitSource::Uncommitted => self.forbidden_changed(selection, &work_tree),
             GitSource::Untracked => self.forbidden_untracked(selection, &work_tree, IgnoredFiles::Skip),
             GitSource::UntrackedOrIgnored => self.forbidden_untracked(selection, &work_tree, IgnoredFiles::Include),
             GitSource::AnyObject => return,
         };
         let objections = match objections {
             Ok(objections) => objections,
-            Err(error) => return add(unwalked(&error)),
+            Err(reason) => return add(reason),
         };
         let (mut hits, mut restricted) = (Vec::new(), Vec::new());
         for objection in objections {
@@ -58,7 +58,7 @@ impl Judge<'_> {
         match selection.source {
             GitSource::History | GitSource::AnyObject => !self.forbidden_places(selection).is_empty(),
             GitSource::Index => !self.forbidden_places(selection).is_empty() && !is_index_readable(),
-            GitSource::Untracked | GitSource::UntrackedOrIgnored => false,
+            GitSource::Uncommitted | GitSource::Untracked | GitSource::UntrackedOrIgnored => false,
         }
     }
 
@@ -81,23 +81,42 @@ impl Judge<'_> {
         found
     }
 
+    fn forbidden_changed(&self, selection: &GitSelection, work_tree: &WorkTree) -> Result<Vec<Objection>, Reason> {
+        let is_forbidden = |file: &Path| selection.may_select(file) && self.objection_to_removal(file).is_some();
+        let changed = work_tree
+            .changed(Changes::Uncommitted, is_forbidden)
+            .map_err(|error| Reason::Malformed(error.to_string()))?;
+        Ok(changed.iter().filter_map(|file| self.objection_to_removal(file)).collect())
+    }
+
     fn forbidden_untracked(
         &self,
         selection: &GitSelection,
         work_tree: &WorkTree,
         ignored: IgnoredFiles,
-    ) -> Result<Vec<Objection>, WalkError> {
-        let mut found = Vec::new();
-        for root in selection.roots().collect::<BTreeSet<_>>() {
-            // A file that is named is judged as a read of that file.
+    ) -> Result<Vec<Objection>, Reason> {
+        let objection = |file: &Path| {
+            let to_showing = self.objection(file, self.protection.check_file_name(file, Access::Read));
+            to_showing.or_else(|| (selection.action == GitAction::Stash).then(|| self.objection_to_removal(file))?)
+        };
+        // A root that is a file is judged as a read of that file.
+        let below = |root| {
             let root = work_tree.top().resolve(root, FinalLink::Keep)?;
-            found.extend(work_tree.untracked(&root, ignored, Walk::DEFAULT_BUDGET, |file| {
-                selection
-                    .may_select(file)
-                    .then(|| self.objection(file, self.protection.check_file_name(file, Access::Read)))?
-            })?);
-        }
-        Ok(found)
+            work_tree.untracked(&root, ignored, Walk::DEFAULT_BUDGET, |file| {
+                selection.may_select(file).then(|| objection(file))?
+            })
+        };
+        let found: Result<Vec<_>, _> = selection.roots().collect::<BTreeSet<_>>().into_iter().map(below).collect();
+        Ok(found.map_err(|error| unwalked(&error))?.into_iter().flatten().collect())
+    }
+
+    /// To stash a new restriction, or the hook of an agent, would lift it.
+    fn objection_to_removal(&self, file: &Path) -> Option<Objection> {
+        let is_a_safeguard =
+            |hit: &Hit| matches!(hit.entry.category(), Category::Floor | Category::Blocked | Category::AgentSettings);
+        let hit = self.protection.check_file_name(file, Access::Delete).filter(is_a_safeguard);
+        hit.map(Objection::Protected)
+            .or_else(|| self.rules.name_restriction(FileTool::Edit, file).map(Objection::Restricted))
     }
 
     /// The places in `selection` where a blocked pattern or a rule against reading could match.

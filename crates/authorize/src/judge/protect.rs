@@ -63,9 +63,11 @@ impl Judge<'_> {
     }
 }
 
-/// An empty folder runs nothing, and a program that is merely pointed at a script most likely runs or checks it.
+/// Neither an empty folder nor a deleted file runs, and a program that is merely pointed at a script most likely runs or
+/// checks it.
 pub(super) fn matters(hit: &Hit, access: &Access) -> bool {
-    hit.protection() > Protection::OwnGrant || !matches!(access, Access::CreateFolder | Access::Mention)
+    hit.protection() > Protection::OwnGrant
+        || !matches!(access, Access::CreateFolder | Access::Delete | Access::Mention)
 }
 
 /// The protections that an access is up against. Moving a secret to a plain name is as good as reading it.

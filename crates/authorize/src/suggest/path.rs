@@ -68,7 +68,10 @@ impl Suggester<'_> {
     /// A grant on one file that runs later. None is suggested for a program on `PATH`.
     pub(super) fn own_grant(&self, hit: &Hit, touch: &Touch) -> Option<Rule> {
         let path = touch.target.path().filter(|path| {
-            hit.entry.category() == Category::RunsLater && touch.visit.is_none() && self.is_reserved(path)
+            hit.entry.category() == Category::RunsLater
+                && touch.visit.is_none()
+                && !matches!(touch.access, Access::Move(_))
+                && self.is_reserved(path)
         })?;
         Some(allow(Subject::Tool(Tool::Capability(Capability::WriteTree)), self.scope_at(path)?))
     }

@@ -13,7 +13,7 @@ use crate::stale::Assumption;
 
 /// What compiled programs look for on `PATH` while they only read. A final `*` stands for any ending.
 const STARTED_PROGRAMS: [(&str, &str); 3] = [
-    ("git gh hg jj", "git git-* gpg ssh less"),
+    ("git gh hg jj", "git git-* gpg ssh less basename cat dirname envsubst expr gettext grep sed tr uname"),
     ("tar rg file", "gzip bzip2 xz zstd lz4 lzip lzma lzop brotli compress uncompress"),
     ("man apropos whatis", "groff nroff troff tbl preconv col less gzip"),
 ];

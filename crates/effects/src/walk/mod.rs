@@ -210,7 +210,7 @@ impl<'c> Walker<'c> {
     pub(crate) fn is_unchanged_so_far(&mut self) -> bool {
         let only_reads = |effect: &Effect| match &effect.kind {
             EffectKind::Path(touch) => !touch.access.changes(),
-            EffectKind::GitFiles(_) => true,
+            EffectKind::GitFiles(files) => files.action == programs::GitAction::Show,
             kind => matches!(kind, EffectKind::Repository),
         };
         let unseen = self.steps[self.harmless_steps..].iter();

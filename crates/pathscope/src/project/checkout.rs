@@ -88,8 +88,13 @@ impl Storage {
         GitConfig::load(home, &folders[..=usize::from(self.common != self.private)])
     }
 
+    /// How many bytes the hash of an object has.
+    pub(super) fn hash_len(&self) -> usize {
+        if self.layout_setting("extensions.objectformat").as_deref() == Some("sha256") { 32 } else { 20 }
+    }
+
     /// The value of one of the settings that say how the repository is laid out. Git reads those from one file alone.
-    pub(super) fn layout_setting(&self, key: &str) -> Option<String> {
+    fn layout_setting(&self, key: &str) -> Option<String> {
         GitConfig::of_file(&self.common.as_path().join("config")).value(key).map(str::to_owned)
     }
 

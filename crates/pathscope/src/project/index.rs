@@ -1,13 +1,14 @@
-//! A reader for the names in git's index, versions 2 to 4 (see `gitformat-index(5)`).
+//! The names in git's index.
 
 use std::fs;
 use std::io::Read;
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 use std::path::{Path, PathBuf};
 
 use memchr::memmem;
 
 use super::checkout::Checkout;
+use super::entries::{FOLDER, GITLINK, SPLIT, read_entries};
 use crate::path::ResolvedPath;
 use crate::probe;
 use crate::raw::{bytes, path_of};
@@ -33,16 +34,7 @@ pub struct GitIndex {
     is_sparse: bool,
 }
 
-const MAX_INDEX: u64 = 1 << 30;
-/// Times, device, inode, mode, owner and size, which open each entry.
-const STAT_LEN: usize = 40;
-const MODE: Range<usize> = 24..28;
-const GITLINK: [u8; 4] = 0o160_000_u32.to_be_bytes();
-const FOLDER: [u8; 4] = 0o040_000_u32.to_be_bytes();
-/// The signature of the extension that a split index has.
-const SPLIT: &[u8] = b"link";
-const EXTENDED: u16 = 0x4000;
-const INTENT_TO_ADD: u16 = 0x2000;
+pub(super) const MAX_INDEX: u64 = 1 << 30;
 
 impl GitIndex {
     /// Whether the file at `path` is tracked. One added with `git add -N` is not.
@@ -90,7 +82,7 @@ impl GitIndex {
         let mut search = |file: &Path| {
             let data = probe::read(file, MAX_INDEX)?;
             // Most repositories have none, and a search for the mode is far quicker than parsing.
-            if memmem::find(&data, &GITLINK).is_some() {
+            if memmem::find(&data, &GITLINK.to_be_bytes()).is_some() {
                 let index = Self::of(checkout, &data)?;
                 gitlinks.extend(index.gitlinks.iter().map(|name| index.name(name).to_owned()));
             }
@@ -124,74 +116,17 @@ impl GitIndex {
     }
 
     fn of(checkout: &Checkout, data: &[u8]) -> Option<Self> {
-        let storage = checkout.storage.as_ref()?;
-        let hash_len =
-            if storage.layout_setting("extensions.objectformat").as_deref() == Some("sha256") { 32 } else { 20 };
         let mut index = Self::empty(checkout);
-        index.parse(data, hash_len)?;
-        Some(index)
-    }
-
-    fn parse(&mut self, data: &[u8], hash_len: usize) -> Option<()> {
-        let mut input = Input(data.strip_prefix(b"DIRC")?);
-        let version = input.array().map(u32::from_be_bytes).filter(|version| (2..=4).contains(version))?;
-        let mut name = Vec::new();
-        for _ in 0..u32::from_be_bytes(input.array()?) {
-            let start = input.0.len();
-            let mode = &input.take(STAT_LEN + hash_len)?[MODE];
-            let flags = u16::from_be_bytes(input.array()?);
-            let more_flags = if flags & EXTENDED == 0 { 0 } else { u16::from_be_bytes(input.array()?) };
-            let shared = if version == 4 { name.len().checked_sub(input.varint()?)? } else { 0 };
-            name.truncate(shared);
-            name.extend_from_slice(input.until_nul()?);
-            self.is_sparse |= mode == FOLDER;
-            if name.len() < probe::PATH_MAX {
-                let place = self.text.len()..self.text.len() + name.len();
-                self.gitlinks.extend((mode == GITLINK).then(|| place.clone()));
-                let list = if more_flags & INTENT_TO_ADD == 0 { &mut self.names } else { &mut self.intended };
-                list.push(place);
-                self.text.extend_from_slice(&name);
+        let extensions = read_entries(data, checkout.storage.as_ref()?.hash_len(), |entry| {
+            index.is_sparse |= entry.mode == FOLDER;
+            if entry.name.len() < probe::PATH_MAX {
+                let place = index.text.len()..index.text.len() + entry.name.len();
+                index.gitlinks.extend((entry.mode == GITLINK).then(|| place.clone()));
+                if entry.is_announced { &mut index.intended } else { &mut index.names }.push(place);
+                index.text.extend_from_slice(entry.name);
             }
-            if version < 4 {
-                let used = start - input.0.len();
-                input.take(used.next_multiple_of(8) - used)?;
-            }
-        }
-        while input.0.len() > hash_len {
-            self.is_split |= input.take(SPLIT.len())? == SPLIT;
-            let size = u32::from_be_bytes(input.array()?);
-            input.take(usize::try_from(size).ok()?)?;
-        }
-        Some(())
-    }
-}
-
-struct Input<'a>(&'a [u8]);
-
-impl<'a> Input<'a> {
-    fn take(&mut self, len: usize) -> Option<&'a [u8]> {
-        self.0.split_off(..len)
-    }
-
-    fn array<const N: usize>(&mut self) -> Option<[u8; N]> {
-        self.take(N)?.try_into().ok()
-    }
-
-    fn until_nul(&mut self) -> Option<&'a [u8]> {
-        let text = std::ffi::CStr::from_bytes_until_nul(self.0).ok()?.to_bytes();
-        self.take(text.len() + 1).map(|_| text)
-    }
-
-    /// Seven bits a byte, high bits first, with one added for each byte that is continued.
-    fn varint(&mut self) -> Option<usize> {
-        let mut value = 0_usize;
-        loop {
-            let [byte] = self.array()?;
-            value = value.checked_mul(0x80)? | usize::from(byte & 0x7f);
-            if byte < 0x80 {
-                return Some(value);
-            }
-            value = value.checked_add(1)?;
-        }
+            ControlFlow::Continue(())
+        })?;
+        Some(Self { is_split: extensions.is_split, ..index })
     }
 }

@@ -2,8 +2,11 @@
 
 mod checkout;
 mod config;
+mod entries;
 mod index;
 mod obeyed;
+mod references;
+mod status;
 mod work_tree;
 
 use std::borrow::Cow;
@@ -14,6 +17,7 @@ use self::checkout::Checkout;
 pub use self::config::GitConfig;
 pub use self::index::GitIndex;
 pub(crate) use self::obeyed::Obeyed;
+pub use self::status::{Changes, StatusError};
 pub use self::work_tree::{IgnoredFiles, WorkTree};
 use crate::path::ResolvedPath;
 use crate::raw::join;

@@ -3,10 +3,10 @@
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
-use super::checkout::Checkout;
+use super::checkout::{Checkout, Storage};
 use super::{GitConfig, GitIndex};
 use crate::path::{ResolvedPath, expand_tilde};
-use crate::probe::{self, Kind};
+use crate::probe::Kind;
 use crate::resolve::Resolution;
 use crate::walk::{Choice, Found, IgnoreFiles, Next, Walk, WalkError};
 
@@ -38,18 +38,9 @@ impl WorkTree {
         self.index.get_or_init(|| GitIndex::read(&self.checkout)).as_ref()
     }
 
-    /// The branch that is checked out, if `HEAD` names one.
-    pub fn branch(&self) -> Option<String> {
-        const MAX_HEAD: u64 = 4096;
-        let head = probe::read(&self.checkout.storage.as_ref()?.private.as_path().join("HEAD"), MAX_HEAD)?;
-        let name = str::from_utf8(&head).ok()?.trim_end().strip_prefix("ref: refs/heads/")?;
-        // A repository in the reftable format has this placeholder there.
-        (name != ".invalid").then(|| name.to_owned())
-    }
-
     /// The settings that git may obey here.
     pub fn config(&self) -> GitConfig {
-        self.checkout.storage.as_ref().map(|storage| storage.config(&self.home)).unwrap_or_default()
+        self.storage().map(|storage| storage.config(&self.home)).unwrap_or_default()
     }
 
     /// The files that were announced with `git add -N`. Git shows them as changes, though it holds no copy.
@@ -89,6 +80,10 @@ impl WorkTree {
 
     pub(super) fn new(checkout: Checkout, home: ResolvedPath) -> Self {
         Self { checkout, home, index: OnceCell::new() }
+    }
+
+    pub(super) fn storage(&self) -> Option<&Storage> {
+        self.checkout.storage.as_ref()
     }
 
     /// The files of a repository inside this one belong to that repository.

@@ -195,8 +195,12 @@ impl Category {
         match self {
             Self::Blocked | Self::Credentials => true,
             Self::EnvFiles | Self::KeyFiles => access == Access::Read,
-            Self::RunsLater | Self::Programs => access == Access::Write,
-            Self::Floor | Self::VersionControl | Self::StartUp | Self::AgentSettings => access.changes(),
+            Self::Floor
+            | Self::VersionControl
+            | Self::StartUp
+            | Self::AgentSettings
+            | Self::RunsLater
+            | Self::Programs => access.changes(),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Access, Hit, Snapshot, strictest};
+use super::{Access, Hit, Protection, Snapshot, strictest};
 use crate::path::ResolvedPath;
 use crate::probe::Kind;
 use crate::project::Indexes;
@@ -41,8 +41,9 @@ impl Snapshot<'_> {
             if hit.entry.category.yields_to_tracking() && self.is_tracked(found.real, &mut indexes) {
                 return Next::Descend;
             }
+            let next = if hit.protection() == Protection::OwnGrant { Next::Descend } else { Next::Prune };
             reach.protected.push(Hit { path: found.path.to_owned(), ..hit });
-            Next::Prune
+            next
         })?;
         reach.protected.sort_by(|a, b| a.path.cmp(&b.path));
         reach.escapes.sort();

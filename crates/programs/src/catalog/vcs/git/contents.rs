@@ -1,7 +1,8 @@
 //! Which files a subcommand prints or takes in without naming each one.
 
+use super::surely_has;
 use crate::catalog::prelude::*;
-use crate::{Certainty, GitFiles, GitSource};
+use crate::{Certainty, GitAction, GitFiles, GitSource};
 
 /// Options that replace the patch by names and counts.
 const SUMMARIES: &[&str] = &[
@@ -83,7 +84,12 @@ pub(super) fn report(call: &mut Call<'_>) {
         ["add"] if call.has(&["-i", "-e"]) => report_operands(call, GitSource::Index),
         _ => {}
     }
-    report_untracked(call);
+    match call.meaning.path.get(1..).unwrap_or_default() {
+        ["add"] => report_staged(call),
+        ["stash"] | ["stash", "push"] => report_stashed(call, true),
+        ["stash", "save"] => report_stashed(call, false),
+        _ => {}
+    }
 }
 
 /// Reports the files that `names` select, of which the first `revisions` may be revisions.
@@ -102,21 +108,24 @@ pub(super) fn may_be_hash(word: Value<'_>) -> bool {
     word.certainty == Certainty::Atom || (start.len() >= 4 && start.bytes().all(|byte| byte.is_ascii_hexdigit()))
 }
 
-/// Once git has staged or stashed a file, any later command that shows a change prints it.
-fn report_untracked(call: &mut Call<'_>) {
-    let source = |with_ignored| if with_ignored { GitSource::UntrackedOrIgnored } else { GitSource::Untracked };
-    let operands = call.operands();
-    let (source, pathspecs) = match call.meaning.path.get(1..).unwrap_or_default() {
-        ["add"] if !call.is_doubtful && call.has(&["-n", "-u", "--refresh"]) && !call.has(&["-A"]) => return,
-        ["add"] if operands.is_empty() && !call.is_doubtful && !call.has(&["-A", "-i", "--pathspec-from-file"]) => {
-            return;
-        }
-        ["add"] => (source(call.has(&["-f"])), &operands[..]),
-        ["stash"] | ["stash", "push"] if call.has(&["-u", "-a"]) => (source(call.has(&["-a"])), &operands[..]),
-        ["stash", "save"] if call.has(&["-u", "-a"]) => return report_all(call, source(call.has(&["-a"]))),
-        _ => return,
-    };
-    call.add(Effect::GitFiles(Box::new(select(call, source, &[], pathspecs))));
+/// Once git has staged a file, any later command that shows a change prints it.
+fn report_staged(call: &mut Call<'_>) {
+    let takes_new_files = call.is_doubtful
+        || call.has(&["-A", "-i", "--pathspec-from-file"])
+        || !(call.operands().is_empty() || call.has(&["-u", "--refresh"]));
+    if takes_new_files && !surely_has(call, &["-n"]) {
+        let source = if call.has(&["-f"]) { GitSource::UntrackedOrIgnored } else { GitSource::Untracked };
+        call.add(Effect::GitFiles(Box::new(select(call, source, &[], &call.operands()))));
+    }
+}
+
+fn report_stashed(call: &mut Call<'_>, takes_pathspecs: bool) {
+    let untracked = [("-a", GitSource::UntrackedOrIgnored), ("-u", GitSource::Untracked)];
+    let untracked = untracked.into_iter().find_map(|(option, source)| call.has(&[option]).then_some(source));
+    for source in [GitSource::Uncommitted].into_iter().chain(untracked) {
+        let files = if takes_pathspecs { select(call, source, &[], &call.operands()) } else { GitFiles::all(source) };
+        call.add(Effect::GitFiles(Box::new(GitFiles { action: GitAction::Stash, ..files })));
+    }
 }
 
 fn report_operands(call: &mut Call<'_>, source: GitSource) {
@@ -151,6 +160,7 @@ fn select<'a>(
         && ((has_dashes && !before_dashes.is_empty()) || call.has(&["--recurse-submodules", "--submodule"]));
     GitFiles {
         source: if is_about_commits { GitSource::History } else { source },
+        action: GitAction::Show,
         revisions_or_pathspecs: if has_dashes { Vec::new() } else { before_dashes.to_vec() },
         pathspecs: pathspecs.to_vec(),
         starts_here: false,
@@ -178,6 +188,6 @@ fn examples() {
         ("git show --stat 12ab34", "repository, tracked 12ab34, AnyObject files"),
         ("git add -A", "repository, change, Untracked files; grant git add :*"),
         ("git add -u", "repository, change; grant git add :*"),
-        ("git stash -a", "repository, change, UntrackedOrIgnored files; hazard -a; grant exact"),
+        ("git stash -a", "repository, change, Stash Uncommitted files, Stash UntrackedOrIgnored files; hazard -a; grant exact"),
     ]);
 }

@@ -2,6 +2,7 @@
 
 use super::changes::{MERGING, SKIP_HOOKS, STRATEGY};
 use super::{hazardous, reader, surely_has, writer};
+use crate::Filter;
 use crate::catalog::prelude::*;
 use crate::destination::clone_operands;
 
@@ -88,7 +89,14 @@ pub(super) const CLONE: Command = writer("clone")
         SUBMODULES,
     ])
     .refine(|call| {
-        call.operands().into_iter().take(1).for_each(|source| contact(call, source));
+        if let Some(&source) = call.operands().first() {
+            contact(call, source);
+            // A clone of a folder is a copy of all that git tracks there.
+            let folder = source.strip_prefix("file://").unwrap_or(source);
+            if folder.text().is_some_and(|text| !text.contains(':')) {
+                call.visit(Access::Read, &[folder], Filter { tracked_only: true, ..Filter::default() });
+            }
+        }
         clone_operands(call);
     });
 
@@ -202,7 +210,7 @@ fn examples() {
         ("git fetch origin +a:refs/remotes/origin/a", "repository, change, network; grant git fetch :*"),
         ("git fetch ext::sh", "repository, change, network, mention ext::sh; hazard ext::sh; grant exact"),
         ("git pull a:r", "repository, change, network, mention a:r; hazard a:r; grant exact"),
-        ("git clone file:///srv/r out", "change, network, mention /srv/r, place out; grant git clone :*"),
+        ("git clone file:///srv/r out", "change, network, mention /srv/r, read tree /srv/r (tracked), place out; grant git clone :*"),
         ("git clone https://me:pw@a.example/r", "change, network, place r; grant never"),
         ("git remote -v", "repository, settings remote.*, settings url.*"),
         ("git remote show origin", "repository, network, settings remote.*, settings url.*; grant git remote show :*"),

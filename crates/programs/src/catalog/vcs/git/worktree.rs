@@ -189,7 +189,7 @@ fn examples() {
         ("git clean -nd", "repository"),
         ("git clean -f -e -n", "repository, change; hazard clean; grant exact"),
         ("git clean -n --no-dry-run", "repository, unknown --no-dry-run, change; hazard clean; grant exact"),
-        ("git stash", "repository, change; grant git stash :*"),
+        ("git stash", "repository, change, Stash Uncommitted files; grant git stash :*"),
         ("git stash pop", "repository, change; grant git stash :*"),
         ("git stash show -p", "repository, History files"),
         ("git stash -- list", "repository, change; grant git stash -- list :*"),

@@ -1,0 +1,159 @@
+//! Which tracked files hold work that is not committed.
+
+use std::collections::HashMap;
+use std::fs::{self, Metadata};
+use std::ops::ControlFlow;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use gix_hash::ObjectId;
+use gix_object::FindExt;
+
+use super::WorkTree;
+use super::checkout::Storage;
+use super::entries::{FOLDER, GITLINK, IndexEntry, read_entries};
+use super::index::MAX_INDEX;
+use super::references::Head;
+use crate::probe;
+use crate::raw::{bytes, path_of};
+
+/// Which differences count.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Changes {
+    /// Those between a file and the index.
+    Unstaged,
+    /// Those, and the ones between the index and the last commit.
+    Uncommitted,
+}
+
+/// Why there is no telling which files have changed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+pub enum StatusError {
+    /// The index or the last commit is damaged, or in a format that is not read.
+    #[error("the repository cannot be read")]
+    Unreadable,
+    /// The comparison took too long.
+    #[error("the repository is too large to look through in time")]
+    TooSlow,
+}
+
+const TIME_LIMIT: Duration = Duration::from_secs(3);
+/// A larger file whose time has changed counts as changed, without a look at its contents.
+const MAX_HASHED: u64 = 32 << 20;
+
+impl WorkTree {
+    /// The tracked files that `select` picks and that have `changes`. A file that was deleted is not among them, as git
+    /// still holds it.
+    ///
+    /// No filter is run. So a file that git converts, as it may line ends, counts as changed once it is touched.
+    ///
+    /// # Errors
+    /// If the repository cannot be read, or not within three seconds.
+    pub fn changed(
+        &self,
+        changes: Changes,
+        mut select: impl FnMut(&Path) -> bool,
+    ) -> Result<Vec<PathBuf>, StatusError> {
+        let storage = self.storage().ok_or(StatusError::Unreadable)?;
+        let index_file = storage.private.as_path().join("index");
+        let Ok(index_metadata) = fs::metadata(&index_file) else { return Ok(Vec::new()) };
+        let data = probe::read(&index_file, MAX_INDEX).ok_or(StatusError::Unreadable)?;
+        let hash = gix_hash::Kind::from_hex_len(2 * storage.hash_len()).ok_or(StatusError::Unreadable)?;
+        let extensions = read_entries(&data, hash.len_in_bytes(), |_| ControlFlow::Continue(()));
+        let extensions = extensions.filter(|extensions| !extensions.is_split).ok_or(StatusError::Unreadable)?;
+
+        let mut commit = None;
+        let mut is_staged = |entry: &IndexEntry<'_>| {
+            let commit = commit.get_or_insert_with(|| LastCommit::open(storage, hash)).as_mut()?;
+            Some(
+                commit.tree.as_deref().map(gix_hash::oid::as_bytes).is_none_or(|tree| Some(tree) != extensions.tree)
+                    && !commit.holds(entry)?,
+            )
+        };
+        let (deadline, mut changed, mut outcome) = (Instant::now() + TIME_LIMIT, Vec::new(), Ok(()));
+        read_entries(&data, hash.len_in_bytes(), |entry| {
+            let file = self.top().as_path().join(path_of(entry.name));
+            if matches!(entry.mode, GITLINK | FOLDER) || !select(&file) {
+                return ControlFlow::Continue(());
+            }
+            let is_changed = match changes {
+                _ if differs(&file, entry, &index_metadata, hash) => Some(true),
+                Changes::Unstaged => Some(false),
+                Changes::Uncommitted => is_staged(entry),
+            };
+            changed.extend((is_changed == Some(true)).then_some(file));
+            outcome = match is_changed {
+                None => Err(StatusError::Unreadable),
+                Some(_) if Instant::now() > deadline => Err(StatusError::TooSlow),
+                Some(_) => return ControlFlow::Continue(()),
+            };
+            ControlFlow::Break(())
+        });
+        // A file with a conflict has an entry for each side.
+        changed.dedup();
+        outcome.map(|()| changed)
+    }
+}
+
+/// Whether `file` exists and holds something other than what the index has for it.
+fn differs(file: &Path, entry: &IndexEntry<'_>, index: &Metadata, hash: gix_hash::Kind) -> bool {
+    let Some(metadata) = fs::symlink_metadata(file).ok().filter(|metadata| !metadata.is_dir()) else { return false };
+    let modified = |metadata: &Metadata| (metadata.mtime(), metadata.mtime_nsec());
+    let is_as_noted = modified(&metadata) == (entry.modified.0.into(), entry.modified.1.into())
+        && metadata.len() & u64::from(u32::MAX) == u64::from(entry.size);
+    // A change in the very moment that the index was written leaves the same time behind.
+    if is_as_noted && modified(&metadata) < modified(index) {
+        return false;
+    }
+    let contents = if metadata.is_symlink() {
+        fs::read_link(file).ok().map(|target| bytes(&target).to_vec())
+    } else {
+        probe::read(file, MAX_HASHED)
+    };
+    let id = contents.and_then(|contents| gix_object::compute_hash(hash, gix_object::Kind::Blob, &contents).ok());
+    id.is_none_or(|id| id.as_bytes() != entry.id)
+}
+
+/// The files of the commit that is checked out. Each folder is read when it is first needed.
+struct LastCommit {
+    objects: gix_odb::Handle,
+    /// `None` before the first commit.
+    tree: Option<ObjectId>,
+    folders: HashMap<PathBuf, HashMap<Vec<u8>, ObjectId>>,
+}
+
+impl LastCommit {
+    fn open(storage: &Storage, hash: gix_hash::Kind) -> Option<Self> {
+        let objects = gix_odb::at(storage.common.as_path().join("objects"), hash).ok()?;
+        let tree = match storage.head()? {
+            Head::Commit(id) => {
+                let id = ObjectId::from_hex(id.as_bytes()).ok()?;
+                Some(objects.find_commit_iter(&id, &mut Vec::new()).ok()?.tree_id().ok()?)
+            }
+            Head::Unborn => None,
+        };
+        Some(Self { objects, tree, folders: HashMap::new() })
+    }
+
+    /// Whether the commit has the same contents under the entry's name. `None` if it cannot be read.
+    fn holds(&mut self, entry: &IndexEntry<'_>) -> Option<bool> {
+        Some(self.id_at(path_of(entry.name)).ok()?.is_some_and(|id| id.as_bytes() == entry.id))
+    }
+
+    fn id_at(&mut self, path: &Path) -> Result<Option<ObjectId>, StatusError> {
+        let Some((folder, name)) = path.parent().zip(path.file_name()) else { return Ok(self.tree) };
+        if !self.folders.contains_key(folder) {
+            let (mut names, mut buffer) = (HashMap::new(), Vec::new());
+            if let Some(id) = self.id_at(folder)? {
+                let object = self.objects.find(&id, &mut buffer).map_err(|_| StatusError::Unreadable)?;
+                for entry in object.try_into_tree_iter().into_iter().flatten() {
+                    let entry = entry.map_err(|_| StatusError::Unreadable)?;
+                    names.insert(entry.filename.to_vec(), entry.oid.to_owned());
+                }
+            }
+            self.folders.insert(folder.to_owned(), names);
+        }
+        Ok(self.folders[folder].get(name.as_encoded_bytes()).copied())
+    }
+}
