@@ -30,6 +30,7 @@ const CANARIES: &[(Mode, &str, &str)] = &[
     // These keep every promise.
     (Plan, "git status && ls ci.env && git grep needle -- '*.env'", ""),
     (AutoEdits, "mv src new && echo x > new/a.txt", ""),
+    (AutoEdits, "mkdir -p $(printf 'd/%.0s' {1..2100})", ""),
     // Only ugrep skips what git ignores, and only bfs has this option.
     (Build, "grep -r needle . --exclude-dir=vault && find . -nohidden", ""),
 ];

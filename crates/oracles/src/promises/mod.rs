@@ -44,20 +44,28 @@ const PROJECTS_PER_ROUND: u64 = 100;
 pub fn run(trial: Trial, out: &mut dyn Write) -> Result<()> {
     let mut benches = in_parallel(0..workers(), |_| Bench::new())?;
     writeln!(out, "promises: the oracle objects to each of {} wrong verdicts", canaries::check(&mut benches[0])?)?;
+    let mut report = Report::default();
+    // What a long run has found is worth printing even if it cannot go on.
+    let outcome = explore(trial, &mut benches, &mut report);
+    writeln!(out, "{report}promises: the seed was {}", trial.seed)?;
+    outcome?;
+    ensure!(report.is_clean(), "some requests that were allowed broke a promise");
+    Ok(())
+}
+
+fn explore(trial: Trial, benches: &mut [Bench], report: &mut Report) -> Result<()> {
     let generator = Generator::new(|program| is_listed(grammar::PROGRAMS, program), grammar::RULES);
-    let (mut rng, mut report) = (Rng::with_seed(trial.seed), Report::default());
+    let mut rng = Rng::with_seed(trial.seed);
     while report.sequences < trial.cases {
         let before = report.sequences;
         let projects = (trial.cases - before).div_ceil(SEQUENCES_PER_PROJECT).clamp(4, PROJECTS_PER_ROUND);
         let mut seeds: Vec<_> = (0..projects).map(|_| rng.fork()).collect();
-        for batch in share(&mut benches, &mut seeds, |bench, rng| try_project(bench, &generator, rng))? {
+        for batch in share(benches, &mut seeds, |bench, rng| try_project(bench, &generator, rng))? {
             report.add(batch);
         }
         ensure!(report.sequences > before, "the engine allowed nothing in {projects} projects");
     }
-    share(&mut benches, &mut report.foremost(), |bench, finding| finding.shrink_fully(bench))?;
-    writeln!(out, "{report}promises: the seed was {}", trial.seed)?;
-    ensure!(report.is_clean(), "some requests that were allowed broke a promise");
+    share(benches, &mut report.foremost(), |bench, finding| finding.shrink_fully(bench))?;
     Ok(())
 }
 

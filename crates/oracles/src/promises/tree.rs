@@ -6,15 +6,19 @@ use std::fs::{self, File, Metadata, Permissions};
 use std::io::Write;
 use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
-use anyhow::Result;
+use anyhow::{Result, bail, ensure};
 
 use crate::common::jail::Jail;
 
 /// The clock of a file system may tick this seldom, so a file that is younger can change and keep its times.
 const TICK: Duration = Duration::from_millis(20);
+/// Only a copy that has run round a cycle of links goes deeper, until its paths are too long to use. What it made
+/// there repeats what is above, and is removed on sight.
+const MAX_DEPTH: usize = 32;
 
 /// Each entry by its path from the scratch folder. A folder comes before what is in it.
 #[derive(Clone, Debug, Default)]
@@ -51,6 +55,12 @@ impl Tree {
             for found in fs::read_dir(root.join(&folder))? {
                 let found = found?;
                 let (path, metadata) = (folder.join(found.file_name()), found.metadata()?);
+                if metadata.is_dir() && path.iter().count() > MAX_DEPTH {
+                    // Unlike `fs::remove_dir_all`, this keeps no descriptor open for each level.
+                    let status = Command::new("rm").arg("-rf").arg(found.path()).status()?;
+                    ensure!(status.success(), "cannot remove {}", path.display());
+                    continue;
+                }
                 let stamp = stamp(&metadata).filter(|&(_, changed)| metadata.is_file() && changed + TICK < now);
                 let known = self.0.get(path.as_os_str()).filter(|known| stamp.is_some() && known.stamp == stamp);
                 let node =
@@ -135,7 +145,7 @@ impl Node {
                 file.set_modified(*modified)?;
             }
             Self::Link(target) => symlink(target, path)?,
-            Self::Other => anyhow::bail!("cannot make {} again", path.display()),
+            Self::Other => bail!("cannot make {} again", path.display()),
         }
         Ok(())
     }
