@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use authorize::programs::Arg;
 use authorize::subjects::{Environment, Invocation, ProgramFacts, ProgramFile};
 use authorize::{Engine, Request, Run, Scope, Verdict};
-use grants::{Effect, Rule, RuleSet, Timestamp, on_disk};
+use grants::{Rule, RuleAction, RuleSet, Timestamp, on_disk};
 use rippy_cli::analyzer::Analyzer;
 use rippy_cli::config::Config;
 use rippy_cli::verdict::Decision;
@@ -82,12 +82,12 @@ pub fn matching(setup: &Setup) -> Result<Comparison> {
     let (folder, now) = (Path::new("/srv/app"), Timestamp::now());
     let mut sides = Vec::new();
     for (name, count) in [("among 100,000 rules", 100_000), ("among 100 rules", FEW)] {
-        let effect = |number| if number % 4 == 0 { Effect::Deny } else { Effect::Allow };
+        let effect = |number| if number % 4 == 0 { RuleAction::Deny } else { RuleAction::Allow };
         let rule =
             |number| Ok(Rule::new(effect(number), format!("{} :*", rules::prefix(number)).parse()?, Scope::Global));
         let set: RuleSet = (0..count).map(rule).collect::<Result<_>>()?;
         let matches = move |command: &Invocation| {
-            let is_restricted = set.restriction(grants::Request::Command(command), Some(folder), now).is_some();
+            let is_restricted = set.restriction(grants::RuleQuery::Command(command), Some(folder), now).is_some();
             !set.command_allowances(command.environment(), command.words(), &on_disk, now).is_empty() || is_restricted
         };
         ensure!(

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use grants::Kept;
+use grants::KeptRule;
 use safety_tokens::Confirmed;
 
 use crate::{Denial, Extent, Question, Reason, Run};
@@ -51,10 +51,10 @@ pub type Outcome = Result<Permit, Denial>;
 #[derive(Debug)]
 #[must_use]
 pub struct Permit {
-    pub(crate) grounds: Vec<Ground>,
+    pub(crate) grounds: Vec<PermitBasis>,
     pub(crate) is_confined: bool,
     pub(crate) environment: BTreeMap<&'static str, Option<&'static str>>,
-    pub(crate) kept: Vec<Kept>,
+    pub(crate) kept: Vec<KeptRule>,
     pub(crate) confirmed: Vec<Confirmed>,
     pub(crate) delegated: Option<Box<Run>>,
 }
@@ -62,7 +62,7 @@ pub struct Permit {
 /// On what ground a request may run.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub enum Ground {
+pub enum PermitBasis {
     /// Nobody had to be asked, chiefly for this reason.
     Judged(Reason),
     /// A person allowed the very same request earlier in this turn.
@@ -87,7 +87,7 @@ impl Permit {
     }
 
     /// The ground for each request, in their order.
-    pub fn grounds(&self) -> &[Ground] {
+    pub fn grounds(&self) -> &[PermitBasis] {
         &self.grounds
     }
 
@@ -102,7 +102,7 @@ impl Permit {
     }
 
     /// The grants that the answer added. Tell the user of any that could not be saved.
-    pub fn kept(&self) -> &[Kept] {
+    pub fn kept(&self) -> &[KeptRule] {
         &self.kept
     }
 
@@ -117,7 +117,7 @@ impl Permit {
     }
 }
 
-impl Ground {
+impl PermitBasis {
     /// Its lasting name in the audit log.
     pub fn name(&self) -> &'static str {
         match self {

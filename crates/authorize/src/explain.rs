@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use effects::{Access, Effect, EffectKind, Step, Target, Touch};
+use effects::{Access, Effect, EffectKind, PathAccess, PathTarget, Step};
 use grants::{Rule, Scope};
-use pathscope::{Category, Hit, abbreviate_home};
-use programs::{Code, Doubt, GitAction, GitSource};
+use pathscope::{PathCategory, ProtectedHit, abbreviate_home};
+use programs::{CodeSource, GitAction, GitSource, UnknownPart};
 
-use crate::{Finding, Gap, Judgement, Reason, Visible};
+use crate::{CoverageGap, Finding, Judgement, Reason, Visible};
 
 /// How many characters of a command or a word a message repeats.
 const EXCERPT_LEN: usize = 80;
@@ -49,9 +49,9 @@ impl Judgement {
             }
             EffectKind::GitFiles(_) => "shows the contents of tracked files".to_owned(),
             EffectKind::ShowsCredential(place) => format!("shows a password or token from {}", excerpt(place)),
-            EffectKind::Run(Code::Files) => "runs code from files".to_owned(),
-            EffectKind::Run(Code::Inline) => "runs code that comes with the command".to_owned(),
-            EffectKind::Run(Code::Program) => "makes changes".to_owned(),
+            EffectKind::Run(CodeSource::Files) => "runs code from files".to_owned(),
+            EffectKind::Run(CodeSource::Inline) => "runs code that comes with the command".to_owned(),
+            EffectKind::Run(CodeSource::Program) => "makes changes".to_owned(),
             EffectKind::ForeignRepository => "obeys a repository that is not the project's own".to_owned(),
             EffectKind::Configured(_) => "may take code from the project's files".to_owned(),
             EffectKind::ChangedEnvironment(Some(name)) => format!("has {} changed in its environment", excerpt(name)),
@@ -61,14 +61,18 @@ impl Judgement {
             EffectKind::Environment(Some(name)) => format!("reveals ${}, which may be a secret", excerpt(name)),
             EffectKind::Environment(None) => "reveals the environment, which may hold secrets".to_owned(),
             EffectKind::ChangeRules => "changes Hallpass's rules".to_owned(),
-            EffectKind::Unknown(Doubt::Program, _) => "is a program that Hallpass does not know".to_owned(),
-            EffectKind::Unknown(Doubt::Subcommand, word) => format!("has the unknown subcommand {}", excerpt(word)),
-            EffectKind::Unknown(Doubt::Option, word) => format!("has the unknown option {}", excerpt(word)),
-            EffectKind::Unknown(Doubt::Operand, word) => {
+            EffectKind::Unknown(UnknownPart::Program, _) => "is a program that Hallpass does not know".to_owned(),
+            EffectKind::Unknown(UnknownPart::Subcommand, word) => {
+                format!("has the unknown subcommand {}", excerpt(word))
+            }
+            EffectKind::Unknown(UnknownPart::Option, word) => format!("has the unknown option {}", excerpt(word)),
+            EffectKind::Unknown(UnknownPart::Operand, word) => {
                 format!("has an argument that is not understood, {}", excerpt(word))
             }
-            EffectKind::Unknown(Doubt::TooLarge, _) => "has more parts than the limit that is followed".to_owned(),
-            EffectKind::Unknown(Doubt::Value | Doubt::Evaluated, _) => {
+            EffectKind::Unknown(UnknownPart::TooLarge, _) => {
+                "has more parts than the limit that is followed".to_owned()
+            }
+            EffectKind::Unknown(UnknownPart::Value | UnknownPart::Evaluated, _) => {
                 "has a word that is not known until it runs".to_owned()
             }
             EffectKind::Opaque(construct) => construct.to_string(),
@@ -93,7 +97,7 @@ impl Judgement {
                 format!("that would take in the protected {}; try again with {advice}", self.short(&hit.path))
             }
             Reason::ChangesRules => "only the user may do that; ask them to run it".to_owned(),
-            Reason::Restricted(rule) if rule.effect == grants::Effect::Deny => {
+            Reason::Restricted(rule) if rule.effect == grants::RuleAction::Deny => {
                 let advice = rule.reason.as_deref().unwrap_or("find another way, or ask the user to change the rule");
                 format!("denied by the rule {}; {advice}", quoted(rule))
             }
@@ -140,7 +144,7 @@ impl Judgement {
         Visible(text).to_string()
     }
 
-    fn describe_touch(&self, touch: &Touch) -> String {
+    fn describe_touch(&self, touch: &PathAccess) -> String {
         let verb = match touch.access {
             Access::Enter => "enters",
             Access::List => "lists",
@@ -153,50 +157,54 @@ impl Judgement {
             Access::Mention => "may touch",
         };
         match &touch.target {
-            Target::Resolved(found) if touch.visit.is_some() && found.kind() == pathscope::Kind::Folder => {
+            PathTarget::Resolved(found) if touch.visit.is_some() && found.kind() == pathscope::FileKind::Folder => {
                 format!("{verb} files under {}", self.short(found.path().as_path()))
             }
-            Target::Resolved(found) => format!("{verb} {}", self.short(found.path().as_path())),
-            Target::Unknown(text) if text == "…" => format!("{verb} a path that is not known until it runs"),
-            Target::Unknown(text) => format!("{verb} {}, which may lead anywhere", excerpt(text)),
+            PathTarget::Resolved(found) => format!("{verb} {}", self.short(found.path().as_path())),
+            PathTarget::Unknown(text) if text == "…" => format!("{verb} a path that is not known until it runs"),
+            PathTarget::Unknown(text) => format!("{verb} {}, which may lead anywhere", excerpt(text)),
         }
     }
 
-    fn why_not(&self, gap: &Gap) -> String {
+    fn why_not(&self, gap: &CoverageGap) -> String {
         match gap {
-            Gap::NoGrant => "no grant covers that".to_owned(),
-            Gap::Dangerous(rule, danger) => {
+            CoverageGap::NoGrant => "no grant covers that".to_owned(),
+            CoverageGap::Dangerous(rule, danger) => {
                 format!("{} does not cover a form that {}", quoted(rule), danger.describe())
             }
-            Gap::Beyond(rule) => format!("{} does not reach that far", quoted(rule)),
-            Gap::NeedsOwnGrant(hit) => self.why_protected(hit),
-            Gap::UnseenHistory => {
+            CoverageGap::Beyond(rule) => format!("{} does not reach that far", quoted(rule)),
+            CoverageGap::NeedsOwnGrant(hit) => self.why_protected(hit),
+            CoverageGap::UnseenHistory => {
                 "an old commit may hold a blocked or denied file, and no grant covers that".to_owned()
             }
-            Gap::Escape(link, target) => {
+            CoverageGap::Escape(link, target) => {
                 format!("the link {} leads out of the project, to {}", self.short(link), self.short(target.as_path()))
             }
         }
     }
 
-    fn why_protected(&self, hit: &Hit) -> String {
+    fn why_protected(&self, hit: &ProtectedHit) -> String {
         let path = self.short(&hit.path);
         match hit.entry.category() {
-            Category::Blocked => format!(
+            PathCategory::Blocked => format!(
                 "{path} is blocked by `{}` in {}; do without it, or ask the user",
                 hit.entry.pattern(),
                 hit.entry.source().unwrap_or("the settings")
             ),
-            Category::Floor => format!("{path} holds Hallpass's own rules; ask the user to change them"),
-            Category::Credentials => format!("{path} holds credentials; do without them, or ask the user to run this"),
-            Category::EnvFiles | Category::KeyFiles => format!("{path} may hold secrets, so it is asked each time"),
-            Category::VersionControl => format!("{path} steers version control, so it is asked each time"),
-            Category::StartUp => format!("{path} runs later, so it is asked each time"),
-            Category::RunsLater => {
+            PathCategory::Floor => format!("{path} holds Hallpass's own rules; ask the user to change them"),
+            PathCategory::Credentials => {
+                format!("{path} holds credentials; do without them, or ask the user to run this")
+            }
+            PathCategory::EnvFiles | PathCategory::KeyFiles => {
+                format!("{path} may hold secrets, so it is asked each time")
+            }
+            PathCategory::VersionControl => format!("{path} steers version control, so it is asked each time"),
+            PathCategory::StartUp => format!("{path} runs later, so it is asked each time"),
+            PathCategory::RunsLater => {
                 format!("an agent, editor or build tool runs {path} later, so it needs a grant of its own")
             }
-            Category::Programs => format!("{path} is on PATH, so it needs a grant of its own"),
-            Category::AgentSettings => format!("{path} steers an agent, so it is asked each time"),
+            PathCategory::Programs => format!("{path} is on PATH, so it needs a grant of its own"),
+            PathCategory::AgentSettings => format!("{path} steers an agent, so it is asked each time"),
         }
     }
 

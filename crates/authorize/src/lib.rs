@@ -17,20 +17,20 @@ mod summary;
 mod visible;
 
 pub use audit::{AuditError, Event, JsonLines, Record, RevokeError, RuleRecord, Sink};
-pub use decision::{Decision, Ground, Outcome, Permit};
+pub use decision::{Decision, Outcome, Permit, PermitBasis};
 pub use denial::{Denial, DeniedBy, ToolResult};
 pub use effects::{Dialect, FileOperation, Inherited};
 pub use engine::{Engine, OpenError};
-pub use grants::{Document, Kept, Locations, Notice, Rule, RuleSet, Scope, Settings};
+pub use grants::{Document, KeptRule, Locations, Notice, Rule, RuleSet, Scope, Settings};
 pub use judgement::{Finding, Judgement, Verdict};
 pub use pathscope::{Project, ResolvedPath};
-pub use programs::{Class, Danger};
+pub use programs::{Danger, ProgramClass};
 pub use question::{AnswerError, Choice, Extent, Grant, Group, Offer, Question};
-pub use reason::{Authority, Gap, Reason};
+pub use reason::{CoverageGap, Reason, SandboxException};
 pub use request::{Action, Request, ToolCall};
 pub use run::{DeclaredScope, Mode, Run, WiderScope};
 pub use safety_tokens::{Risk, TokenStore};
-pub use subjects::{Host, Subject};
+pub use subjects::{Subject, WebHost};
 pub use summary::{Summary, Warning};
 pub use visible::Visible;
 

@@ -1,7 +1,7 @@
 //! Questions for a person, and the replies to them.
 
 use grants::Rule;
-use programs::Class;
+use programs::ProgramClass;
 
 use crate::decide::{Case, Standing, Ticket};
 use crate::{AuditError, Denial, Run, Summary, Verdict};
@@ -71,7 +71,7 @@ pub struct Offer {
     /// Whether these are the suggested ones.
     pub is_recommended: bool,
     /// If it hands over a whole program, so that the person must confirm it, what that amounts to.
-    pub confirmation: Option<Class>,
+    pub confirmation: Option<ProgramClass>,
 }
 
 /// Why a reply was not applied. Short of `Audit`, nothing has changed, and an open question stays open.
@@ -86,7 +86,7 @@ pub enum AnswerError {
     NotCovering,
     /// A rule hands over a whole program.
     #[error("that grant covers every use of a program, and must be confirmed")]
-    Unconfirmed(Class),
+    Unconfirmed(ProgramClass),
     /// A rule holds a secret.
     #[error("that grant would store a secret; allow the request once instead")]
     HoldsSecret,

@@ -4,9 +4,9 @@ use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use effects::Limit;
-use grants::{Problem, Rule};
-use pathscope::{Hit, Protection, ResolvedPath};
+use effects::ExceededLimit;
+use grants::{Rule, SettingsProblem};
+use pathscope::{ProtectedHit, Protection, ResolvedPath};
 use programs::Danger;
 
 use crate::Verdict;
@@ -33,14 +33,14 @@ pub enum Reason {
     Granted(Arc<Rule>),
 
     /// Nothing covers it.
-    NotCovered(Gap),
+    NotCovered(CoverageGap),
 
     /// It touches a protected path.
-    Protected(Hit),
+    Protected(ProtectedHit),
     /// A recursive read would take in protected files that it does not name.
     Brushes {
         /// One of them.
-        hit: Hit,
+        hit: ProtectedHit,
         /// The words that make it pass over all of them.
         advice: String,
     },
@@ -55,24 +55,24 @@ pub enum Reason {
     /// It is not read-only, and the mode is plan.
     PlanMode,
     /// It needs more than the sandbox gives without asking.
-    Exceptional(Authority),
+    Exceptional(SandboxException),
     /// A person must agree this very time.
     FreshConfirmation,
     /// The command does not parse, or is too long.
     Unparsed(shellwords::Error),
     /// The analysis ran out of a budget.
-    Exhausted(Limit),
+    Exhausted(ExceededLimit),
     /// The request cannot be understood, for this reason.
     Malformed(String),
     /// Nothing about the request can be checked, for this reason.
     Unjudgeable(String),
     /// A settings file cannot be used.
-    BrokenSettings(Box<Problem>),
+    BrokenSettings(Box<SettingsProblem>),
 }
 
 /// Why no grant covers an effect.
 #[derive(Clone, Debug)]
-pub enum Gap {
+pub enum CoverageGap {
     /// None matches.
     NoGrant,
     /// This one matches, but its `:*` would have to stand for a dangerous word.
@@ -82,14 +82,14 @@ pub enum Gap {
     /// The link at the first path leads a recursive access out of the project, to the second.
     Escape(PathBuf, ResolvedPath),
     /// It writes something that runs later, which no mode and no grant on a folder above approves.
-    NeedsOwnGrant(Hit),
+    NeedsOwnGrant(ProtectedHit),
     /// Git's history may hold a file that is blocked or denied.
     UnseenHistory,
 }
 
 /// What a confined command may not do without asking. The stronger is the greater.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Authority {
+pub enum SandboxException {
     /// Rewriting version-control history.
     HistoryRewrite,
     /// Deleting files.
@@ -112,7 +112,7 @@ impl Reason {
             | Self::Granted(_) => Verdict::Allow,
             Self::NotCovered(_) => Verdict::NotCovered,
             Self::Protected(hit) if hit.protection() == Protection::Deny => Verdict::Deny,
-            Self::Restricted(rule) if rule.effect == grants::Effect::Deny => Verdict::Deny,
+            Self::Restricted(rule) if rule.effect == grants::RuleAction::Deny => Verdict::Deny,
             Self::Unparsed(error) if error.kind == shellwords::ErrorKind::TooLong => Verdict::Deny,
             Self::Brushes { .. } | Self::ChangesRules | Self::OutsideScope | Self::PlanMode | Self::Unjudgeable(_) => {
                 Verdict::Deny
@@ -172,7 +172,7 @@ impl Reason {
     /// Among reasons with one verdict, the heavier is the one to report.
     pub(crate) fn weight(&self) -> u8 {
         match self {
-            Self::ReadOnly | Self::PlanMode | Self::NotCovered(Gap::NoGrant) => 0,
+            Self::ReadOnly | Self::PlanMode | Self::NotCovered(CoverageGap::NoGrant) => 0,
             Self::Brushes { .. } | Self::OpenRead | Self::Isolated => 1,
             Self::BrokenSettings(_) | Self::Confined => 3,
             _ => 2,
@@ -180,16 +180,16 @@ impl Reason {
     }
 }
 
-impl From<Hit> for Reason {
-    fn from(hit: Hit) -> Self {
+impl From<ProtectedHit> for Reason {
+    fn from(hit: ProtectedHit) -> Self {
         match hit.protection() {
-            Protection::OwnGrant => Self::NotCovered(Gap::NeedsOwnGrant(hit)),
+            Protection::OwnGrant => Self::NotCovered(CoverageGap::NeedsOwnGrant(hit)),
             Protection::Ask | Protection::Deny => Self::Protected(hit),
         }
     }
 }
 
-impl fmt::Display for Authority {
+impl fmt::Display for SandboxException {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::HistoryRewrite => "rewriting history",

@@ -7,7 +7,7 @@ use effects::FileOperation;
 use safety_tokens::Risk;
 use serde_json::Value;
 use shellwords::quote;
-use subjects::Host;
+use subjects::WebHost;
 
 use crate::DeclaredScope;
 
@@ -32,7 +32,7 @@ pub enum Action {
     /// Gets this URL. Ask again for each redirect.
     WebFetch(String),
     /// Searches the web, through this host if it is known.
-    WebSearch(Option<Host>),
+    WebSearch(Option<WebHost>),
     /// Calls any other tool.
     Tool(Box<ToolCall>),
     /// Starts a child agent with this scope.

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
-use effects::{Access, Effect, EffectKind, Step, Target};
+use effects::{Access, Effect, EffectKind, PathTarget, Step};
 use programs::Danger;
 
 use crate::decide::Case;
@@ -202,7 +202,7 @@ fn targets(judgement: &Judgement) -> impl Iterator<Item = String> {
     let has_target = |effect: &&Effect| match &effect.kind {
         // Any word of an unknown program may be a path, so only those that exist are worth a row.
         EffectKind::Path(touch) if touch.access == Access::Mention => {
-            matches!(&touch.target, Target::Resolved(found) if found.kind() != pathscope::Kind::Missing)
+            matches!(&touch.target, PathTarget::Resolved(found) if found.kind() != pathscope::FileKind::Missing)
         }
         kind => matches!(kind, EffectKind::Path(_) | EffectKind::Fetch(_)),
     };

@@ -7,7 +7,7 @@ use subjects::Environment;
 
 /// A budget that a command has exhausted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Limit {
+pub enum ExceededLimit {
     /// Loops and branches multiply its commands too often.
     #[error("it unfolds into more than the limit of {EXTRA_COMMANDS} further commands")]
     Commands,
@@ -50,14 +50,14 @@ impl NameBudget {
     }
 
     /// Pays for opening the folder at `path`, each component of which has to be looked up.
-    pub(crate) fn open(&self, path: &Path) -> Result<(), Limit> {
+    pub(crate) fn open(&self, path: &Path) -> Result<(), ExceededLimit> {
         self.spend(NAMES_PER_FOLDER + 2 * path.iter().count())
     }
 
-    pub(crate) fn spend(&self, names: usize) -> Result<(), Limit> {
+    pub(crate) fn spend(&self, names: usize) -> Result<(), ExceededLimit> {
         let left = self.left().checked_sub(names);
         self.0.set(left.unwrap_or(0));
-        left.map(drop).ok_or(Limit::Names)
+        left.map(drop).ok_or(ExceededLimit::Names)
     }
 }
 
@@ -86,39 +86,39 @@ impl Budget {
     }
 
     /// Pays for one command, which counts as a level until [`leave`](Self::leave).
-    pub(crate) fn enter(&mut self) -> Result<(), Limit> {
-        self.commands = self.commands.checked_sub(1).ok_or(Limit::Commands)?;
+    pub(crate) fn enter(&mut self) -> Result<(), ExceededLimit> {
+        self.commands = self.commands.checked_sub(1).ok_or(ExceededLimit::Commands)?;
         self.depth += 1;
-        if self.depth > MAX_DEPTH { Err(Limit::Depth) } else { Ok(()) }
+        if self.depth > MAX_DEPTH { Err(ExceededLimit::Depth) } else { Ok(()) }
     }
 
     /// Pays for parsing an inner script, which takes as much stack again as the levels around it.
-    pub(crate) fn script(&mut self, length: usize) -> Result<(), Limit> {
-        if self.depth > shellwords::MAX_DEPTH { Err(Limit::Depth) } else { self.text(length) }
+    pub(crate) fn script(&mut self, length: usize) -> Result<(), ExceededLimit> {
+        if self.depth > shellwords::MAX_DEPTH { Err(ExceededLimit::Depth) } else { self.text(length) }
     }
 
     pub(crate) fn leave(&mut self) {
         self.depth -= 1;
     }
 
-    pub(crate) fn word(&mut self, length: usize) -> Result<(), Limit> {
+    pub(crate) fn word(&mut self, length: usize) -> Result<(), ExceededLimit> {
         self.text(length + BYTES_PER_WORD)
     }
 
     /// Pays for one more copy of `environment`.
-    pub(crate) fn environment(&mut self, environment: &Environment<'_>) -> Result<(), Limit> {
+    pub(crate) fn environment(&mut self, environment: &Environment<'_>) -> Result<(), ExceededLimit> {
         let mut variables = environment.variables().iter();
         variables
             .try_for_each(|one| self.word(one.name.len() + one.value.as_ref().map_or(0, |value| value.start().len())))
     }
 
     /// Pays for a step or a path in `folder`, which is free unless that is unusually deep.
-    pub(crate) fn folder(&mut self, folder: Option<&Path>) -> Result<(), Limit> {
+    pub(crate) fn folder(&mut self, folder: Option<&Path>) -> Result<(), ExceededLimit> {
         self.text(folder.map_or(0, |folder| folder.as_os_str().len().saturating_sub(FREE_FOLDER_LEN)))
     }
 
-    pub(crate) fn text(&mut self, length: usize) -> Result<(), Limit> {
-        self.bytes = self.bytes.checked_sub(length).ok_or(Limit::Expansion)?;
+    pub(crate) fn text(&mut self, length: usize) -> Result<(), ExceededLimit> {
+        self.bytes = self.bytes.checked_sub(length).ok_or(ExceededLimit::Expansion)?;
         Ok(())
     }
 }

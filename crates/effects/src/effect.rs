@@ -2,11 +2,11 @@
 
 use std::fmt;
 
-use programs::{Code, Doubt, Isolation};
+use programs::{CodeSource, Isolation, UnknownPart};
 use shellwords::Span;
-use subjects::Host;
+use subjects::WebHost;
 
-use crate::{GitSelection, Touch};
+use crate::{GitSelection, PathAccess};
 
 /// One thing that a step would do.
 #[derive(Clone, Debug)]
@@ -14,14 +14,14 @@ pub struct Effect {
     /// What it is.
     pub kind: EffectKind,
     /// Who does it.
-    pub origin: Origin,
+    pub origin: EffectOrigin,
     /// The text that causes it.
     pub span: Span,
 }
 
 /// Who has an effect.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Origin {
+pub enum EffectOrigin {
     /// The program, because of its word with this index. What it does unasked belongs to word 0.
     Word(usize),
     /// The shell, for a redirection or an expansion.
@@ -32,7 +32,7 @@ pub enum Origin {
 #[derive(Clone, Debug)]
 pub enum EffectKind {
     /// Touches a path.
-    Path(Touch),
+    Path(PathAccess),
     /// Reads the project's own git repository.
     Repository,
     /// Has git print or take in the contents of files that the command does not name one by one.
@@ -40,7 +40,7 @@ pub enum EffectKind {
     /// Prints the password or token that is kept in the place that this text names.
     ShowsCredential(String),
     /// Runs code that we cannot see into.
-    Run(Code),
+    Run(CodeSource),
     /// Obeys a repository that is not the project's own, whose configuration can run code.
     ForeignRepository,
     /// Takes code or its own version from project files, unless it is given this environment.
@@ -50,20 +50,20 @@ pub enum EffectKind {
     /// Uses the network.
     Network,
     /// Gets a URL on this host.
-    Fetch(Host),
+    Fetch(WebHost),
     /// Reveals an inherited variable, or with `None` any of them.
     Environment(Option<String>),
     /// Changes Hallpass's own rules.
     ChangeRules,
     /// Does something that the program's description does not cover, because of this word.
-    Unknown(Doubt, String),
+    Unknown(UnknownPart, String),
     /// Makes the shell do something that cannot be followed.
-    Opaque(Construct),
+    Opaque(OpaqueConstruct),
 }
 
 /// Why the shell's own work cannot be followed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Construct {
+pub enum OpaqueConstruct {
     /// Text is read as code only when it runs.
     Evaluation,
     /// Arithmetic may fail, or is done on something not known to be a number.
@@ -88,15 +88,15 @@ pub enum Construct {
 
 impl Effect {
     pub(crate) fn of_shell(kind: EffectKind, span: Span) -> Self {
-        Self { kind, origin: Origin::Shell, span }
+        Self { kind, origin: EffectOrigin::Shell, span }
     }
 
-    pub(crate) fn opaque(construct: Construct, span: Span) -> Self {
+    pub(crate) fn opaque(construct: OpaqueConstruct, span: Span) -> Self {
         Self::of_shell(EffectKind::Opaque(construct), span)
     }
 
     /// The access to a path, if that is what this is.
-    pub fn touch(&self) -> Option<&Touch> {
+    pub fn touch(&self) -> Option<&PathAccess> {
         match &self.kind {
             EffectKind::Path(touch) => Some(touch),
             _ => None,
@@ -104,7 +104,7 @@ impl Effect {
     }
 }
 
-impl fmt::Display for Construct {
+impl fmt::Display for OpaqueConstruct {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Evaluation => "makes the shell evaluate text as code",

@@ -5,10 +5,12 @@ use std::sync::Arc;
 
 use pathscope::expand_tilde;
 use programs::spelling::last_component;
-use programs::{Avoid, Filter, Ignores, NameRule, Selection};
+use programs::{IgnoreRules, NameRule, Selection, SkipOptions, TreeFilter};
 use shellwords::Span;
 
-use crate::{Access, Analysis, Context, Effect, EffectKind, NameBudget, Origin, Step, Target, Touch, Visit};
+use crate::{
+    Access, Analysis, Context, Effect, EffectKind, EffectOrigin, NameBudget, PathAccess, PathTarget, Step, Traversal,
+};
 
 /// What a file tool is asked to do. A relative path starts in the working folder, and `~` is home.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -54,7 +56,10 @@ impl FileOperation {
     pub fn analyse(&self, context: &Context<'_>) -> Analysis {
         let touch = |access: Access, path: &str| {
             let resolved = context.cwd.resolve(expand_tilde(Path::new(path), context.home), access.final_link());
-            Touch::new(access, resolved.map_or_else(|_| Target::Unknown(path.to_owned()), Target::Resolved))
+            PathAccess::new(
+                access,
+                resolved.map_or_else(|_| PathTarget::Unknown(path.to_owned()), PathTarget::Resolved),
+            )
         };
         let touches = match self {
             Self::Read(path) | Self::ReadImage(path) => vec![touch(Access::Read, path)],
@@ -62,7 +67,7 @@ impl FileOperation {
                 vec![touch(Access::List, path)]
             }
             Self::Search { path, glob } => {
-                vec![Touch { visit: Some(Arc::new(search(glob.as_deref()))), ..touch(Access::Read, path) }]
+                vec![PathAccess { visit: Some(Arc::new(search(glob.as_deref()))), ..touch(Access::Read, path) }]
             }
             Self::Create(path) | Self::Edit(path) => vec![touch(Access::Write, path)],
             Self::CreateFolder(path) => vec![touch(Access::CreateFolder, path)],
@@ -72,7 +77,8 @@ impl FileOperation {
                 vec![touch(Access::Move(to.target.path().cloned()), from), to]
             }
         };
-        let effect = |touch| Effect { kind: EffectKind::Path(touch), origin: Origin::Word(0), span: Span::default() };
+        let effect =
+            |touch| Effect { kind: EffectKind::Path(touch), origin: EffectOrigin::Word(0), span: Span::default() };
         let step = Step {
             start_folder: Some(context.cwd.clone()),
             folder: Some(context.cwd.clone()),
@@ -90,13 +96,13 @@ impl FileOperation {
 }
 
 /// Agents' search tools are built on ripgrep: they look into hidden files, and pass over ignored ones.
-fn search(glob: Option<&str>) -> Visit {
-    Visit { filter: Arc::new(search_filter(glob)), ..Visit::default() }
+fn search(glob: Option<&str>) -> Traversal {
+    Traversal { filter: Arc::new(search_filter(glob)), ..Traversal::default() }
 }
 
-fn search_filter(glob: Option<&str>) -> Filter<'static> {
-    let avoid = Avoid { file: &["a glob of", "!{}"], folder: &["a glob of", "!{}"] };
-    let mut filter = Filter { avoid: Some(avoid), ignores: Some(Ignores::Ripgrep), ..Filter::default() };
+fn search_filter(glob: Option<&str>) -> TreeFilter<'static> {
+    let avoid = SkipOptions { file: &["a glob of", "!{}"], folder: &["a glob of", "!{}"] };
+    let mut filter = TreeFilter { avoid: Some(avoid), ignores: Some(IgnoreRules::Ripgrep), ..TreeFilter::default() };
     let Some(glob) = glob else { return filter };
     let (selection, glob) = glob.strip_prefix('!').map_or((Selection::Take, glob), |rest| (Selection::Leave, rest));
     let name = last_component(glob);
@@ -104,11 +110,11 @@ fn search_filter(glob: Option<&str>) -> Filter<'static> {
     match (selection, alternatives(name).filter(|_| !is_list)) {
         (Selection::Take, Some(names)) => {
             filter.unmatched = Selection::Leave;
-            let rule = |name| NameRule::named(Selection::Take, programs::Target::Files, name);
+            let rule = |name| NameRule::named(Selection::Take, programs::EntryKinds::Files, name);
             filter.rules = names.into_iter().map(rule).collect();
         }
         (Selection::Leave, Some(names)) if glob.strip_prefix("**/").unwrap_or(glob) == name => {
-            let rule = |name| NameRule::named(Selection::Leave, programs::Target::All, name);
+            let rule = |name| NameRule::named(Selection::Leave, programs::EntryKinds::All, name);
             filter.rules = names.into_iter().map(rule).collect();
         }
         // A glob that we cannot read may bring back what is ignored.

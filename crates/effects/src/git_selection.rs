@@ -2,9 +2,9 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use pathscope::{Case, ResolvedPath};
+use pathscope::{LetterCase, ResolvedPath};
 use programs::glob;
-use programs::{GitAction, GitFiles, GitSource, Value};
+use programs::{ArgValue, GitAction, GitFiles, GitSource};
 
 /// Files whose contents git prints or takes in, though the command does not name each one.
 #[derive(Clone, Debug)]
@@ -36,12 +36,13 @@ impl GitSelection {
 
     /// Whether git may pick the file at `path`.
     pub fn may_select(&self, path: &Path) -> bool {
-        self.included.iter().any(|pathspec| pathspec.matches(path, Case::NATIVE) != Some(false)) && !self.excludes(path)
+        self.included.iter().any(|pathspec| pathspec.matches(path, LetterCase::NATIVE) != Some(false))
+            && !self.excludes(path)
     }
 
     /// Whether git is certain to pass over `path` and all that is below it.
     pub fn excludes(&self, path: &Path) -> bool {
-        self.excluded.iter().any(|pathspec| pathspec.matches(path, Case::Exact) == Some(true))
+        self.excluded.iter().any(|pathspec| pathspec.matches(path, LetterCase::Exact) == Some(true))
     }
 
     /// The words to append so that git passes over each of `paths`, if the command takes pathspecs.
@@ -57,7 +58,7 @@ impl GitSelection {
     /// Reads the pathspecs of a command that runs in `folder`, in the work tree whose top is `top`.
     pub(crate) fn new(files: &GitFiles<'_>, top: ResolvedPath, folder: &ResolvedPath) -> Self {
         // Without `--`, git takes a word for a path only if the file exists, and refuses one that could be both.
-        let is_pathspec = |word: &&Value<'_>| {
+        let is_pathspec = |word: &&ArgValue<'_>| {
             word.text().is_some_and(|text| {
                 [":!", ":^", ":("].iter().any(|magic| text.starts_with(magic))
                     || folder.as_path().join(text).symlink_metadata().is_ok()
@@ -75,7 +76,7 @@ impl GitSelection {
         }
         // What does not exist is a revision, unless it is a pattern or unknown.
         let may_be_pathspec =
-            |word: &&Value<'_>| word.text().is_none_or(|text| has_wildcard(text) || text.starts_with(':'));
+            |word: &&ArgValue<'_>| word.text().is_none_or(|text| has_wildcard(text) || text.starts_with(':'));
         if revisions.iter().any(may_be_pathspec) {
             included.push(Pathspec::at(top.as_path()));
         } else if included.is_empty() {
@@ -95,14 +96,14 @@ impl Pathspec {
     }
 
     /// `None` if there is no telling.
-    fn matches(&self, path: &Path, case: Case) -> Option<bool> {
+    fn matches(&self, path: &Path, case: LetterCase) -> Option<bool> {
         let Some(rest) = case.relative(&self.base, path) else { return Some(false) };
         let Some(pattern) = &self.pattern else { return Some(true) };
         // Git also tries a pattern as plain text, which finds a folder called `[id]`.
         if rest.starts_with(pattern) {
             Some(true)
         } else {
-            glob::matches(pattern, rest.to_str()?, glob::Case::Sensitive)
+            glob::matches(pattern, rest.to_str()?, glob::GlobCase::Sensitive)
         }
     }
 }

@@ -15,15 +15,15 @@ mod variables;
 mod visit;
 mod walk;
 
-pub use budget::{Limit, NameBudget};
+pub use budget::{ExceededLimit, NameBudget};
 pub use context::{Context, Inherited};
-pub use effect::{Construct, Effect, EffectKind, Origin};
+pub use effect::{Effect, EffectKind, EffectOrigin, OpaqueConstruct};
 pub use file_tool::FileOperation;
 pub use git_selection::GitSelection;
 pub use programs::Dialect;
-pub use step::{Analysis, Detail, Outer, Step};
-pub use touch::{Access, Target, Touch};
-pub use visit::Visit;
+pub use step::{Analysis, Detail, OuterStep, Step};
+pub use touch::{Access, PathAccess, PathTarget};
+pub use visit::Traversal;
 
 /// Finds every command in `text`, and works out what each would do.
 ///

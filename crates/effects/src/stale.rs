@@ -5,9 +5,9 @@ use std::cell::OnceCell;
 use std::ops::{ControlFlow, Range};
 use std::path::Path;
 
-use pathscope::{Case, FinalLink, IgnoreFiles, Kind, Resolution, ResolvedPath, Walk};
+use pathscope::{FileKind, FinalLink, IgnoreFiles, LetterCase, Resolution, ResolvedPath, Walk};
 
-use crate::{Access, Construct, Effect, EffectKind, Step, Target, Touch};
+use crate::{Access, Effect, EffectKind, OpaqueConstruct, PathAccess, PathTarget, Step};
 
 /// Past this many changes, all of them count as one change to an unknown path.
 const MAX_CHANGES: usize = 512;
@@ -84,7 +84,7 @@ impl Ledger {
             let linked_ignore_files = OnceCell::new();
             let is_broken = seen.any(|change| change.breaks(assumption, &linked_ignore_files));
             if let Some(step) = steps.get_mut(*index).filter(|_| is_broken) {
-                step.effects.push(Effect::opaque(Construct::Stale, step.span));
+                step.effects.push(Effect::opaque(OpaqueConstruct::Stale, step.span));
             }
         }
         if !changes.iter().any(Change::alters_paths) {
@@ -168,8 +168,8 @@ impl Change {
     }
 
     /// Whether `touch`, which belongs to the step with this index, may reach another file after it.
-    fn redirects(&self, touch: &Touch, step: usize) -> bool {
-        let Target::Resolved(target) = &touch.target else { return false };
+    fn redirects(&self, touch: &PathAccess, step: usize) -> bool {
+        let PathTarget::Resolved(target) = &touch.target else { return false };
         let Some(changed) = &self.path else { return self.access != Access::Delete || !target.links().is_empty() };
         if self.is_removal() {
             return target.follows_link_in(changed);
@@ -196,7 +196,7 @@ fn obscure(step: &mut Step, index: usize, changes: &[&Change]) {
     let doubt = |effect: &Effect| {
         let kind = match &effect.kind {
             EffectKind::Path(touch) if has_moved || changes.iter().any(|change| change.redirects(touch, index)) => {
-                EffectKind::Path(Touch::unknown(touch.access.clone(), touch.target.path()?))
+                EffectKind::Path(PathAccess::unknown(touch.access.clone(), touch.target.path()?))
             }
             EffectKind::Repository if step.folder.is_none() => EffectKind::ForeignRepository,
             _ => return None,
@@ -221,7 +221,7 @@ fn find_linked_ignore_files(root: &ResolvedPath) -> Option<Vec<Resolution>> {
     let mut folders: Vec<_> = root.as_path().ancestors().map(Path::to_owned).collect();
     let start = root.resolve(".", FinalLink::Follow).ok()?;
     let walked = Walk::new(&start).ignore_files(Some(IgnoreFiles::Ripgrep)).visit(|found| {
-        folders.extend((found.kind == Kind::Folder).then(|| found.path.to_owned()));
+        folders.extend((found.kind == FileKind::Folder).then(|| found.path.to_owned()));
         ControlFlow::Continue(())
     });
     walked.ok()?;
@@ -230,7 +230,7 @@ fn find_linked_ignore_files(root: &ResolvedPath) -> Option<Vec<Resolution>> {
 }
 
 fn holds(outer: &ResolvedPath, inner: &ResolvedPath) -> bool {
-    Case::NATIVE.relative(outer.as_path(), inner.as_path()).is_some()
+    LetterCase::NATIVE.relative(outer.as_path(), inner.as_path()).is_some()
 }
 
 fn file_name(path: &Path) -> &std::ffi::OsStr {

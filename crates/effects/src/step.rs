@@ -1,11 +1,11 @@
 //! The result of an analysis.
 
 use pathscope::ResolvedPath;
-use programs::{Arg, Form};
+use programs::{Arg, GrantHints};
 use shellwords::Span;
 use subjects::{Invocation, Outline};
 
-use crate::{Effect, Limit, NameBudget};
+use crate::{Effect, ExceededLimit, NameBudget};
 
 /// All that a command would do.
 #[derive(Clone, Debug)]
@@ -14,8 +14,8 @@ pub struct Analysis {
     /// a variable, has a step for each.
     pub steps: Vec<Step>,
     /// The budget that ran out, if one did. The steps are then only the first few.
-    pub exhausted: Option<Limit>,
-    /// What is left for the [visits](crate::Visit::walk) of its recursive effects.
+    pub exhausted: Option<ExceededLimit>,
+    /// What is left for the [visits](crate::Traversal::walk) of its recursive effects.
     pub names: NameBudget,
     /// How its commands are joined and redirected, if that was [asked for](Detail::outlines).
     pub outline: Option<Outline>,
@@ -44,7 +44,7 @@ pub struct Step {
     /// The path by which the program was called, if that led to the one on `PATH` and became a bare name.
     pub program_path: Option<Arg<'static>>,
     /// What a grant has to spell of those words.
-    pub form: Form,
+    pub form: GrantHints,
     /// The words before globs were expanded, if any were.
     pub unexpanded: Option<Box<Invocation<'static>>>,
     /// The folder that it starts in, if that is known.
@@ -54,12 +54,12 @@ pub struct Step {
     /// What it does.
     pub effects: Vec<Effect>,
     /// The step whose last words are exactly this one's.
-    pub outer: Option<Outer>,
+    pub outer: Option<OuterStep>,
 }
 
 /// The wrapper or runner around a [`Step`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Outer {
+pub struct OuterStep {
     /// Its index among the steps.
     pub step: usize,
     /// How many of its words come before the inner program.

@@ -6,17 +6,17 @@ use std::sync::Arc;
 
 use pathscope::{FinalLink, Resolution, ResolveError, ResolvedPath};
 
-use crate::Visit;
+use crate::Traversal;
 
 /// An access to a path.
 #[derive(Clone, Debug)]
-pub struct Touch {
+pub struct PathAccess {
     /// What is done.
     pub access: Access,
     /// To which path.
-    pub target: Target,
+    pub target: PathTarget,
     /// For a recursive access, which of the entries below the path it reaches.
-    pub visit: Option<Arc<Visit>>,
+    pub visit: Option<Arc<Traversal>>,
 }
 
 /// What is done to a path.
@@ -42,9 +42,9 @@ pub enum Access {
     Mention,
 }
 
-/// The path of a [`Touch`].
+/// The path of a [`PathAccess`].
 #[derive(Clone, Debug)]
-pub enum Target {
+pub enum PathTarget {
     /// Where it leads now.
     Resolved(Resolution),
     /// There is no telling where it leads. This is as much as is known of its text.
@@ -62,7 +62,7 @@ impl Access {
     }
 }
 
-impl Target {
+impl PathTarget {
     /// Where it leads, if that is known.
     pub fn path(&self) -> Option<&ResolvedPath> {
         self.resolution().map(Resolution::path)
@@ -100,9 +100,9 @@ impl Target {
 /// The longest name of one file, in characters, on any file system of Linux or macOS.
 const MAX_NAME_LEN: usize = 255;
 
-impl Touch {
+impl PathAccess {
     /// The access to `target` alone, and to nothing below it.
-    pub(crate) fn new(access: Access, target: Target) -> Self {
+    pub(crate) fn new(access: Access, target: PathTarget) -> Self {
         Self { access, target, visit: None }
     }
 
@@ -111,12 +111,12 @@ impl Touch {
         if is_stream(text, &access) {
             return None;
         }
-        let target = Target::resolve(folder, text, access.final_link())?;
+        let target = PathTarget::resolve(folder, text, access.final_link())?;
         Some(Self::new(access, target))
     }
 
     pub(crate) fn unknown(access: Access, text: impl fmt::Display) -> Self {
-        Self::new(access, Target::Unknown(text.to_string()))
+        Self::new(access, PathTarget::Unknown(text.to_string()))
     }
 }
 

@@ -6,8 +6,8 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use pathscope::{Choice, Found, IgnoreFiles, Kind, Resolution, Walk, WalkError};
-use programs::{Avoid, Filter, Ignores, Links, NameRule, Part, Selection, Target};
+use pathscope::{FileKind, IgnoreFiles, Resolution, Walk, WalkChoice, WalkEntry, WalkError};
+use programs::{EntryKinds, FollowedLinks, IgnoreRules, MatchedPart, NameRule, Selection, SkipOptions, TreeFilter};
 
 use crate::NameBudget;
 
@@ -16,16 +16,16 @@ const RULES_PER_NAME: usize = 16;
 
 /// Which entries below a path a recursive access reaches.
 #[derive(Clone, Debug, Default)]
-pub struct Visit {
-    pub(crate) filter: Arc<Filter<'static>>,
+pub struct Traversal {
+    pub(crate) filter: Arc<TreeFilter<'static>>,
     /// The root as the program spells it, which its rules on whole paths see.
     pub(crate) root_text: String,
     /// Whether the names go to another program, which follows each that is a link.
     pub(crate) is_handed_on: bool,
 }
 
-impl Visit {
-    pub(crate) fn new(filter: &Arc<Filter<'static>>, root_text: &str) -> Self {
+impl Traversal {
+    pub(crate) fn new(filter: &Arc<TreeFilter<'static>>, root_text: &str) -> Self {
         Self { filter: Arc::clone(filter), root_text: root_text.to_owned(), is_handed_on: false }
     }
 
@@ -45,11 +45,11 @@ impl Visit {
         // The walk stops by itself when the budget is gone.
         _ = budget.open(root.path().as_path());
         let cost_of_name = 1 + self.filter.rules.len() / RULES_PER_NAME;
-        let choose = |found: &Found<'_>| {
+        let choose = |found: &WalkEntry<'_>| {
             _ = budget.spend(cost_of_name);
             let is_on_the_way = towards
                 .is_none_or(|ends| ends.iter().any(|end| end.starts_with(found.path) || found.path.starts_with(end)));
-            if is_on_the_way { self.choose(found) } else { Choice::Skip }
+            if is_on_the_way { self.choose(found) } else { WalkChoice::Skip }
         };
         inspect(
             &Walk::new(root)
@@ -57,9 +57,9 @@ impl Visit {
                 .follow_links(self.follows_links())
                 .skip_hidden(self.filter.skips_hidden)
                 .ignore_files(self.filter.ignores.map(|ignores| match ignores {
-                    Ignores::Ripgrep => IgnoreFiles::Ripgrep,
-                    Ignores::Fd => IgnoreFiles::Fd,
-                    Ignores::Ugrep => IgnoreFiles::Ugrep,
+                    IgnoreRules::Ripgrep => IgnoreFiles::Ripgrep,
+                    IgnoreRules::Fd => IgnoreFiles::Fd,
+                    IgnoreRules::Ugrep => IgnoreFiles::Ugrep,
                 }))
                 .take_ignored(self.filter.takes_ignored)
                 .max_depth(self.filter.max_depth.unwrap_or(usize::MAX))
@@ -69,7 +69,7 @@ impl Visit {
 
     /// Whether it goes where links lead.
     pub fn follows_links(&self) -> bool {
-        self.filter.links != Links::Skip || self.is_handed_on
+        self.filter.links != FollowedLinks::Skip || self.is_handed_on
     }
 
     /// Whether it takes only the files that its rules name.
@@ -93,7 +93,7 @@ impl Visit {
     /// picked out, or the attempt to leave it was overruled; a second attempt would fare no better.
     pub fn asks_for(&self, path: &Path) -> bool {
         let is_named = |rule: &NameRule<'_>| path.file_name().is_some_and(|name| *name == *rule.glob.trim_matches('*'));
-        let may_be_overruled = self.filter.ignores == Some(Ignores::Ugrep);
+        let may_be_overruled = self.filter.ignores == Some(IgnoreRules::Ugrep);
         let is_left = |rule: &NameRule<'_>| may_be_overruled && rule.target == target_at(path);
         self.filter.rules.iter().any(|rule| is_named(rule) && (rule.selection == Selection::Take || is_left(rule)))
     }
@@ -104,49 +104,49 @@ impl Visit {
     }
 
     /// The words that make the program pass over an entry, if it has any.
-    pub fn avoid(&self) -> Option<Avoid> {
+    pub fn avoid(&self) -> Option<SkipOptions> {
         self.filter.avoid.filter(|_| !self.is_handed_on)
     }
 
-    fn choose(&self, found: &Found<'_>) -> Choice {
-        let is_folder = found.kind == Kind::Folder;
-        if is_folder && found.target.is_some() && self.filter.links != Links::Follow {
-            return Choice::Skip;
+    fn choose(&self, found: &WalkEntry<'_>) -> WalkChoice {
+        let is_folder = found.kind == FileKind::Folder;
+        if is_folder && found.target.is_some() && self.filter.links != FollowedLinks::Follow {
+            return WalkChoice::Skip;
         }
-        let skips_binary = self.filter.links == Links::FollowToText && !self.is_handed_on;
+        let skips_binary = self.filter.links == FollowedLinks::FollowToText && !self.is_handed_on;
         match self.ruling(found, is_folder) {
-            _ if skips_binary && found.target.is_some() && !may_be_text(found) => Choice::Skip,
-            Some(Selection::Take) => Choice::Force,
-            Some(Selection::Leave) if self.filter.ignores == Some(Ignores::Ugrep) => Choice::SkipUnlessLetIn,
-            None if is_folder || self.filter.unmatched == Selection::Take => Choice::Keep,
-            Some(Selection::Leave) | None => Choice::Skip,
+            _ if skips_binary && found.target.is_some() && !may_be_text(found) => WalkChoice::Skip,
+            Some(Selection::Take) => WalkChoice::Force,
+            Some(Selection::Leave) if self.filter.ignores == Some(IgnoreRules::Ugrep) => WalkChoice::SkipUnlessLetIn,
+            None if is_folder || self.filter.unmatched == Selection::Take => WalkChoice::Keep,
+            Some(Selection::Leave) | None => WalkChoice::Skip,
         }
     }
 
     /// Whether the program may print this entry's name, be it a file's or a folder's.
-    pub(crate) fn may_print(&self, found: &Found<'_>) -> bool {
+    pub(crate) fn may_print(&self, found: &WalkEntry<'_>) -> bool {
         self.ruling(found, false).unwrap_or(self.filter.unmatched) == Selection::Take
     }
 
-    fn ruling(&self, found: &Found<'_>, is_folder: bool) -> Option<Selection> {
+    fn ruling(&self, found: &WalkEntry<'_>, is_folder: bool) -> Option<Selection> {
         if self.filter.rules.is_empty() {
             return None;
         }
         let Some(relative) = found.relative.to_str() else { return Some(Selection::Take) };
-        if self.filter.rules.iter().all(|rule| rule.part == Part::Name) {
+        if self.filter.rules.iter().all(|rule| rule.part == MatchedPart::Name) {
             return self.filter.ruling(relative, is_folder);
         }
         self.filter.ruling(&Path::new(&self.root_text).join(relative).to_string_lossy(), is_folder)
     }
 }
 
-fn target_at(path: &Path) -> Target {
-    if path.is_dir() { Target::Folders } else { Target::Files }
+fn target_at(path: &Path) -> EntryKinds {
+    if path.is_dir() { EntryKinds::Folders } else { EntryKinds::Files }
 }
 
 /// Whether a program that passes over binary files may search this entry, such as the link to a system's `python`.
-fn may_be_text(found: &Found<'_>) -> bool {
+fn may_be_text(found: &WalkEntry<'_>) -> bool {
     let mut start = [0; 64];
     let mut read_start = || File::open(found.path)?.read(&mut start);
-    found.kind == Kind::File && !read_start().is_ok_and(|length| start[..length].contains(&0))
+    found.kind == FileKind::File && !read_start().is_ok_and(|length| start[..length].contains(&0))
 }

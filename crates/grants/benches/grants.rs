@@ -8,7 +8,7 @@ use std::hint::black_box;
 use std::path::Path;
 
 use criterion::{BenchmarkId, Criterion};
-use grants::{Effect, Locations, Request, Rule, RuleSet, Scope, Settings, Timestamp, on_disk};
+use grants::{Locations, Rule, RuleAction, RuleQuery, RuleSet, Scope, Settings, Timestamp, on_disk};
 use pathscope::{Project, ResolvedPath};
 use subjects::{Environment, Invocation, ProgramFacts, ProgramFile};
 
@@ -39,13 +39,17 @@ fn matching(criterion: &mut Criterion) {
             let script =
                 |effect| Rule::new(effect, format!("npm run task-{number} :*").parse().unwrap(), Scope::Global);
             let part = Scope::Folder(folder.join(format!("part-{number}")).into());
-            [script(Effect::Allow), script(Effect::Deny), Rule::new(Effect::Allow, "write".parse().unwrap(), part)]
+            [
+                script(RuleAction::Allow),
+                script(RuleAction::Deny),
+                Rule::new(RuleAction::Allow, "write".parse().unwrap(), part),
+            ]
         };
         let set: RuleSet = (0..count).flat_map(rules).collect();
         let lookups: [(_, &dyn Fn() -> bool); 3] = [
             ("allowance", &|| !set.command_allowances(command.environment(), &words, &on_disk, now).is_empty()),
-            ("restriction", &|| set.restriction(Request::Command(&command), Some(folder), now).is_some()),
-            ("path", &|| set.allowance(Request::Tool(&edit), file, now).is_some()),
+            ("restriction", &|| set.restriction(RuleQuery::Command(&command), Some(folder), now).is_some()),
+            ("path", &|| set.allowance(RuleQuery::Tool(&edit), file, now).is_some()),
         ];
         for (name, finds) in lookups {
             group.bench_function(BenchmarkId::new(name, count), |bencher| bencher.iter(|| assert!(black_box(finds)())));
@@ -67,7 +71,7 @@ fn files(criterion: &mut Criterion) {
     fs::write(locations.saved_globally(), serde_json::json!({"version": 1, "rules": subjects}).to_string()).unwrap();
     criterion.bench_function("load/1000 saved", |bencher| bencher.iter(load));
 
-    let (mut settings, mut rule) = (load(), Rule::new(Effect::Allow, "make".parse().unwrap(), Scope::Global));
+    let (mut settings, mut rule) = (load(), Rule::new(RuleAction::Allow, "make".parse().unwrap(), Scope::Global));
     criterion.bench_function("refresh/1000 saved", |bencher| bencher.iter(|| settings.refresh()));
     criterion.bench_function("save/1000 saved", |bencher| {
         bencher.iter(|| {

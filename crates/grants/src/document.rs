@@ -1,10 +1,10 @@
 //! A settings file, as it is written.
 
-use pathscope::Pattern;
+use pathscope::PathPattern;
 use serde::Deserialize;
 
 use crate::lenient::{any_case, list, patterns, permissions, restrictions};
-use crate::{Effect, Entry, Item, Problem, WrittenPath, yaml};
+use crate::{Item, ListPosition, RuleAction, SettingsProblem, WrittenPath, yaml};
 
 /// The keys of one settings file, checked but not yet tied to a home or a project.
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -25,10 +25,10 @@ pub struct Document {
     pub permissions: Vec<Item>,
     /// Paths that nothing may touch.
     #[serde(deserialize_with = "patterns::<true, _>")]
-    pub blocked_paths: Vec<Pattern>,
+    pub blocked_paths: Vec<PathPattern>,
     /// Paths, and categories of them, that lose their default protection.
     #[serde(deserialize_with = "patterns::<false, _>")]
-    pub unprotected_paths: Vec<Pattern>,
+    pub unprotected_paths: Vec<PathPattern>,
     /// The starts of commands that run unasked in `auto-edits` mode.
     #[serde(deserialize_with = "list")]
     pub declared_commands: Vec<String>,
@@ -39,15 +39,15 @@ pub struct Document {
     pub open_read: Option<bool>,
     /// How much the audit log records.
     #[serde(deserialize_with = "any_case")]
-    pub audit: Option<Audit>,
+    pub audit: Option<AuditLevel>,
     /// The version of the format.
-    pub version: Version,
+    pub version: FormatVersion,
 }
 
 /// How much the audit log records.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Audit {
+pub enum AuditLevel {
     /// Nothing.
     Off,
     /// Each decision, without the text of the request.
@@ -60,21 +60,25 @@ pub enum Audit {
 /// Proof that a file has a format that this release reads. So far there is only version 1.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
 #[serde(try_from = "u64")]
-pub struct Version;
+pub struct FormatVersion;
 
 impl Document {
     /// Reads the bytes of a settings file: at most 16 MiB of YAML.
     ///
     /// # Errors
     /// If any part of it is not understood.
-    pub fn from_yaml(bytes: impl AsRef<[u8]>) -> Result<Self, Problem> {
+    pub fn from_yaml(bytes: impl AsRef<[u8]>) -> Result<Self, SettingsProblem> {
         let document: Self = yaml::read(bytes.as_ref())?;
-        let lists = [(Effect::Allow, &document.allow), (Effect::Ask, &document.ask), (Effect::Deny, &document.deny)];
+        let lists = [
+            (RuleAction::Allow, &document.allow),
+            (RuleAction::Ask, &document.ask),
+            (RuleAction::Deny, &document.deny),
+        ];
         for (effect, items) in lists {
             for (index, item) in items.iter().enumerate() {
                 if let Some(other) = item.effect().filter(|&other| other != effect) {
                     let cause = format!("{effect}[{index}]: its effect is `{other}`");
-                    return Err(Problem::new(cause, format!("move it to `{other}`, or remove its `effect`")));
+                    return Err(SettingsProblem::new(cause, format!("move it to `{other}`, or remove its `effect`")));
                 }
             }
         }
@@ -82,24 +86,24 @@ impl Document {
     }
 
     /// Takes out every rule, with its place and the effect of its list.
-    pub(crate) fn drain_items(&mut self) -> impl Iterator<Item = (Entry, Effect, Item)> {
+    pub(crate) fn drain_items(&mut self) -> impl Iterator<Item = (ListPosition, RuleAction, Item)> {
         let lists = [
-            ("allow", Effect::Allow, &mut self.allow),
-            ("ask", Effect::Ask, &mut self.ask),
-            ("deny", Effect::Deny, &mut self.deny),
-            ("permissions", Effect::Allow, &mut self.permissions),
+            ("allow", RuleAction::Allow, &mut self.allow),
+            ("ask", RuleAction::Ask, &mut self.ask),
+            ("deny", RuleAction::Deny, &mut self.deny),
+            ("permissions", RuleAction::Allow, &mut self.permissions),
         ];
         lists.into_iter().flat_map(|(list, effect, items)| {
-            items.drain(..).enumerate().map(move |(index, item)| (Entry { list, index }, effect, item))
+            items.drain(..).enumerate().map(move |(index, item)| (ListPosition { list, index }, effect, item))
         })
     }
 }
 
-impl Version {
+impl FormatVersion {
     pub(crate) const NUMBER: u64 = 1;
 }
 
-impl TryFrom<u64> for Version {
+impl TryFrom<u64> for FormatVersion {
     type Error = String;
 
     fn try_from(number: u64) -> Result<Self, String> {

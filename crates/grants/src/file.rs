@@ -9,7 +9,7 @@ use jiff::Timestamp;
 use rustix::fs::{Mode, OFlags};
 use rustix::io::Errno;
 
-use crate::Problem;
+use crate::SettingsProblem;
 
 pub(crate) const MEBIBYTE: usize = 1 << 20;
 
@@ -17,7 +17,7 @@ pub(crate) const MEBIBYTE: usize = 1 << 20;
 #[derive(Debug, Clone)]
 pub(crate) struct Reading {
     /// `None` if there is no such file.
-    pub(crate) contents: Result<Option<Vec<u8>>, Problem>,
+    pub(crate) contents: Result<Option<Vec<u8>>, SettingsProblem>,
     pub(crate) is_link: bool,
     /// Present only if any later change is sure to alter it.
     stamp: Option<Stamp>,
@@ -52,14 +52,17 @@ impl Reading {
     }
 }
 
-pub(crate) fn too_large(limit: usize) -> Problem {
-    Problem::new(format!("it is larger than the limit of {} MiB", limit / MEBIBYTE), "remove entries from it")
+pub(crate) fn too_large(limit: usize) -> SettingsProblem {
+    SettingsProblem::new(format!("it is larger than the limit of {} MiB", limit / MEBIBYTE), "remove entries from it")
 }
 
 /// What is wrong with `link`, which leads nowhere.
-pub(crate) fn dangling(link: &Path) -> Problem {
+pub(crate) fn dangling(link: &Path) -> SettingsProblem {
     let target = fs::read_link(link).unwrap_or_default();
-    Problem::new(format!("it is a link to {}, which is missing", target.display()), "restore that, or remove the link")
+    SettingsProblem::new(
+        format!("it is a link to {}, which is missing", target.display()),
+        "restore that, or remove the link",
+    )
 }
 
 /// The kernel moves a file's change time on every write, rename and change of mode, and no program can set it back.
@@ -89,7 +92,7 @@ impl Stamp {
     }
 }
 
-fn read(file: &File, limit: usize, stamp: &mut Option<Stamp>) -> Result<Vec<u8>, Problem> {
+fn read(file: &File, limit: usize, stamp: &mut Option<Stamp>) -> Result<Vec<u8>, SettingsProblem> {
     let found = file.metadata().map_err(|error| unreadable(&error))?;
     if !found.is_file() {
         return Err(irregular());
@@ -101,10 +104,10 @@ fn read(file: &File, limit: usize, stamp: &mut Option<Stamp>) -> Result<Vec<u8>,
     Ok(contents)
 }
 
-fn irregular() -> Problem {
-    Problem::new("it is not a regular file", "replace it with one, or remove it")
+fn irregular() -> SettingsProblem {
+    SettingsProblem::new("it is not a regular file", "replace it with one, or remove it")
 }
 
-fn unreadable(error: &io::Error) -> Problem {
-    Problem::new(format!("it cannot be read: {error}"), "check its owner and permissions")
+fn unreadable(error: &io::Error) -> SettingsProblem {
+    SettingsProblem::new(format!("it cannot be read: {error}"), "check its owner and permissions")
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use pathscope::Pattern;
+use pathscope::PathPattern;
 use serde::de::{self, DeserializeOwned, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
@@ -69,8 +69,8 @@ pub(crate) fn variant<T: DeserializeOwned>(name: &str) -> Result<T, de::value::E
 /// A [`list`] of patterns. If they are `BLOCKED`, one with a slip is refused.
 pub(crate) fn patterns<'de, const BLOCKED: bool, D: Deserializer<'de>>(
     deserializer: D,
-) -> Result<Vec<Pattern>, D::Error> {
-    struct Row<const BLOCKED: bool>(Pattern);
+) -> Result<Vec<PathPattern>, D::Error> {
+    struct Row<const BLOCKED: bool>(PathPattern);
     struct Rows<const BLOCKED: bool>;
 
     impl<'de, const BLOCKED: bool> Deserialize<'de> for Row<BLOCKED> {
@@ -79,14 +79,14 @@ pub(crate) fn patterns<'de, const BLOCKED: bool, D: Deserializer<'de>>(
                 if BLOCKED {
                     Slip::check_path(text).map_err(with_fix)?;
                 }
-                Pattern::new(text).map_err(with_fix)
+                PathPattern::new(text).map_err(with_fix)
             };
             parsed(deserializer, parse).map(Self)
         }
     }
 
     impl<'de, const BLOCKED: bool> Visitor<'de> for Rows<BLOCKED> {
-        type Value = Vec<Pattern>;
+        type Value = Vec<PathPattern>;
 
         fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
             f.write_str("a sequence")

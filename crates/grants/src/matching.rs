@@ -3,14 +3,14 @@
 use std::cmp::{Ordering, Reverse};
 use std::path::{Path, PathBuf};
 
-use pathscope::{FinalLink, Kind, ResolvedPath};
-use subjects::{Candidate, Capability, FileTool, Host, Invocation, Literal, PlainChain, Subject, Tail, Tool};
+use pathscope::{FileKind, FinalLink, ResolvedPath};
+use subjects::{Candidate, Capability, FileTool, Invocation, Literal, PatternTail, PlainChain, Subject, Tool, WebHost};
 
-use crate::{Effect, Rule};
+use crate::{Rule, RuleAction};
 
 /// What rules are matched against.
 #[derive(Debug, Clone, Copy)]
-pub enum Request<'a> {
+pub enum RuleQuery<'a> {
     /// One simple command.
     Command(&'a Invocation<'a>),
     /// A whole command, in its canonical form.
@@ -21,7 +21,7 @@ pub enum Request<'a> {
     /// A call of a tool, or the same effect from a program.
     Tool(&'a Tool),
     /// A web tool's request to a host, which may be unknown.
-    Web(&'a Tool, Option<&'a Host>),
+    Web(&'a Tool, Option<&'a WebHost>),
 }
 
 /// A rule that matches a request.
@@ -29,7 +29,7 @@ pub enum Request<'a> {
 /// Of two matches, from one set or from several, the greater counts: the stricter, then the surer, then the more
 /// specific. The order of the rules plays no part.
 #[derive(Debug, Clone, Copy)]
-pub struct Match<'a> {
+pub struct RuleMatch<'a> {
     /// The rule.
     pub rule: &'a Rule,
     /// For a command, how many of its words the rule spells. Its `:*` stands for the others.
@@ -49,22 +49,22 @@ struct Specificity {
 /// The [`PathFacts`](subjects::PathFacts) of the real file system.
 pub fn on_disk(path: &Path) -> Option<PathBuf> {
     let found = ResolvedPath::root().resolve(path, FinalLink::Follow).ok()?;
-    (found.kind() != Kind::Missing).then(|| found.path().as_path().to_owned())
+    (found.kind() != FileKind::Missing).then(|| found.path().as_path().to_owned())
 }
 
-impl Match<'_> {
+impl RuleMatch<'_> {
     /// What the match calls for: the rule's effect, or a question if it is not certain.
-    pub fn effect(&self) -> Effect {
-        if self.is_certain { self.rule.effect } else { Effect::Ask }
+    pub fn effect(&self) -> RuleAction {
+        if self.is_certain { self.rule.effect } else { RuleAction::Ask }
     }
 
     /// More words come first, then a closed subject before an open one, then a deeper scope.
     fn specificity(&self) -> Specificity {
         let closedness = match &self.rule.subject {
             Subject::Command(pattern) => match pattern.tail() {
-                Tail::Any => 0,
-                Tail::Under { more, .. } => 2 - u8::from(*more),
-                Tail::Exact => 3,
+                PatternTail::Any => 0,
+                PatternTail::Under { more, .. } => 2 - u8::from(*more),
+                PatternTail::Exact => 3,
             },
             Subject::Compound(_) | Subject::Tool(Tool::McpServer(_)) => 0,
             Subject::Tool(Tool::Capability(family)) => u8::from(*family == Capability::Write),
@@ -74,7 +74,7 @@ impl Match<'_> {
     }
 }
 
-impl Ord for Match<'_> {
+impl Ord for RuleMatch<'_> {
     fn cmp(&self, other: &Self) -> Ordering {
         let weight = |it: &Self| (it.effect(), it.is_certain, it.rule.effect, it.specificity());
         let wording = |it: &Self| {
@@ -85,67 +85,71 @@ impl Ord for Match<'_> {
     }
 }
 
-impl PartialOrd for Match<'_> {
+impl PartialOrd for RuleMatch<'_> {
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }
 }
 
-impl PartialEq for Match<'_> {
+impl PartialEq for RuleMatch<'_> {
     fn eq(&self, other: &Self) -> bool {
         self.cmp(other).is_eq()
     }
 }
 
-impl Eq for Match<'_> {}
+impl Eq for RuleMatch<'_> {}
 
 impl Rule {
     /// Whether its subject is about a fully recorded request: narrowly for an allowance, broadly for a restriction.
     ///
     /// Scope and expiry are not looked at, so an audit can ask this of a rule that has long gone.
-    pub fn matches(&self, request: Request<'_>) -> Option<Match<'_>> {
+    pub fn matches(&self, request: RuleQuery<'_>) -> Option<RuleMatch<'_>> {
         let (pinned, is_certain) = match (self.effect, request) {
-            (Effect::Allow, _) => (self.narrowly(request)?, true),
-            (_, Request::Command(command)) => return self.restricts(Candidate::new(command, &command.meaning(), None)),
+            (RuleAction::Allow, _) => (self.narrowly(request)?, true),
+            (_, RuleQuery::Command(command)) => {
+                return self.restricts(Candidate::new(command, &command.meaning(), None));
+            }
             _ => self.broadly(request)?,
         };
-        Some(Match { rule: self, pinned, is_certain })
+        Some(RuleMatch { rule: self, pinned, is_certain })
     }
 
-    pub(crate) fn restricts(&self, command: Candidate<'_>) -> Option<Match<'_>> {
+    pub(crate) fn restricts(&self, command: Candidate<'_>) -> Option<RuleMatch<'_>> {
         let Subject::Command(pattern) = &self.subject else { return None };
-        let is_certain = pattern.restricts(command)? == subjects::Match::Certain;
-        Some(Match { rule: self, pinned: pattern.words().len(), is_certain })
+        let is_certain = pattern.restricts(command)? == subjects::MatchCertainty::Certain;
+        Some(RuleMatch { rule: self, pinned: pattern.words().len(), is_certain })
     }
 
-    fn narrowly(&self, request: Request<'_>) -> Option<usize> {
+    fn narrowly(&self, request: RuleQuery<'_>) -> Option<usize> {
         match (&self.subject, request, &self.host) {
-            (Subject::Command(pattern), Request::Command(command), None) => {
+            (Subject::Command(pattern), RuleQuery::Command(command), None) => {
                 pattern.covers(command.environment(), command.words(), &on_disk)
             }
-            (Subject::Compound(own), Request::Compound(chain), None) => {
+            (Subject::Compound(own), RuleQuery::Compound(chain), None) => {
                 Some(own.covers_chain(chain, &on_disk)?.iter().sum())
             }
-            (Subject::Literal(own), Request::Literal(literal), None) => (own == literal).then_some(usize::MAX),
-            (Subject::Tool(own), Request::Tool(tool) | Request::Web(tool, _), None) => own.covers(tool).then_some(0),
-            (Subject::Tool(own), Request::Web(tool, Some(host)), Some(own_host)) => {
+            (Subject::Literal(own), RuleQuery::Literal(literal), None) => (own == literal).then_some(usize::MAX),
+            (Subject::Tool(own), RuleQuery::Tool(tool) | RuleQuery::Web(tool, _), None) => {
+                own.covers(tool).then_some(0)
+            }
+            (Subject::Tool(own), RuleQuery::Web(tool, Some(host)), Some(own_host)) => {
                 (own == tool && own_host == host).then_some(1)
             }
             _ => None,
         }
     }
 
-    fn broadly(&self, request: Request<'_>) -> Option<(usize, bool)> {
+    fn broadly(&self, request: RuleQuery<'_>) -> Option<(usize, bool)> {
         match (&self.subject, request, &self.host) {
-            (Subject::Tool(own), Request::Tool(tool) | Request::Web(tool, _), None) => {
+            (Subject::Tool(own), RuleQuery::Tool(tool) | RuleQuery::Web(tool, _), None) => {
                 reaches(own, tool).then_some((0, true))
             }
-            (Subject::Tool(own), Request::Web(tool, Some(host)), Some(own_host)) => {
+            (Subject::Tool(own), RuleQuery::Web(tool, Some(host)), Some(own_host)) => {
                 let is_within = domains(host).any(|domain| domain == own_host.name())
                     && own_host.port().is_none_or(|port| Some(port) == host.port());
                 (own == tool && is_within).then(|| (domains(own_host).count(), true))
             }
-            (Subject::Tool(own), Request::Tool(tool) | Request::Web(tool, None), Some(_)) => {
+            (Subject::Tool(own), RuleQuery::Tool(tool) | RuleQuery::Web(tool, None), Some(_)) => {
                 (own == tool).then_some((0, false))
             }
             _ => Some((self.narrowly(request)?, true)),
@@ -154,7 +158,7 @@ impl Rule {
 }
 
 /// The host's name, then that of each domain above it.
-pub(crate) fn domains(host: &Host) -> impl Iterator<Item = &str> {
+pub(crate) fn domains(host: &WebHost) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(host.name()), |name| Some(name.split_once('.')?.1))
 }
 

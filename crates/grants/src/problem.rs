@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 /// Why a file cannot be used. While there is one, the settings are broken.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-pub struct Problem {
+pub struct SettingsProblem {
     /// The file, unless the text came from memory.
     pub file: Option<Arc<Path>>,
     /// The line, counted from 1.
@@ -43,10 +43,10 @@ pub enum NoticeKind {
     /// The file has restrictions for a project in this folder, which is gone.
     LeftBehind(PathBuf),
     /// The file has changed, and cannot be used.
-    Broken(Problem),
+    Broken(SettingsProblem),
 }
 
-impl Problem {
+impl SettingsProblem {
     pub(crate) fn new(cause: impl Into<String>, fix: impl Into<String>) -> Self {
         Self { file: None, line: None, cause: cause.into(), fix: fix.into() }
     }
@@ -63,7 +63,7 @@ impl Problem {
     }
 }
 
-impl fmt::Display for Problem {
+impl fmt::Display for SettingsProblem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (&self.file, self.line) {
             (Some(file), Some(line)) => write!(f, "{}:{line}: ", file.display())?,

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use pathscope::ResolvedPath;
 use serde::{Deserialize, Serialize, de};
-use subjects::{Host, Subject, Tool};
+use subjects::{Subject, Tool, WebHost};
 
 use crate::{Scope, lenient};
 
@@ -16,11 +16,11 @@ use crate::{Scope, lenient};
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Rule {
     /// What it does to a request that it matches.
-    pub effect: Effect,
+    pub effect: RuleAction,
     /// What it is about.
     pub subject: Subject,
     /// For a web tool, the host that it is about. With none it is about every host.
-    pub host: Option<Host>,
+    pub host: Option<WebHost>,
     /// Where it holds.
     pub scope: Scope,
     /// Why, in its writer's words.
@@ -28,13 +28,13 @@ pub struct Rule {
     /// The first instant at which it no longer holds.
     pub expires: Option<Timestamp>,
     /// Where it was written. This has no bearing on what it matches.
-    pub source: Source,
+    pub source: RuleSource,
 }
 
 /// What a rule does. The stricter is the greater.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Effect {
+pub enum RuleAction {
     /// The request runs unasked.
     Allow,
     /// A person must agree each time.
@@ -45,13 +45,13 @@ pub enum Effect {
 
 /// Where a rule was written.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Source {
+pub struct RuleSource {
     /// Its layer.
     pub layer: Layer,
     /// Its file, if it has one.
     pub file: Option<Arc<Path>>,
     /// Its place in that file.
-    pub entry: Option<Entry>,
+    pub entry: Option<ListPosition>,
 }
 
 /// Who wrote a rule, and how long it lasts.
@@ -72,7 +72,7 @@ pub enum Layer {
 
 /// A place in one of a file's lists, shown as `deny[0]`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Entry {
+pub struct ListPosition {
     /// The list's key.
     pub list: &'static str,
     /// The position in it, counted from 0.
@@ -81,7 +81,7 @@ pub struct Entry {
 
 impl Rule {
     /// A session's rule, with no reason and no expiry.
-    pub fn new(effect: Effect, subject: Subject, scope: Scope) -> Self {
+    pub fn new(effect: RuleAction, subject: Subject, scope: Scope) -> Self {
         Self { effect, subject, host: None, scope, reason: None, expires: None, source: Layer::Session.into() }
     }
 
@@ -91,7 +91,7 @@ impl Rule {
     }
 
     /// What two rules share if one is a duplicate of the other.
-    pub fn identity(&self) -> (Effect, &Subject, Option<&Host>, &Scope) {
+    pub fn identity(&self) -> (RuleAction, &Subject, Option<&WebHost>, &Scope) {
         (self.effect, &self.subject, self.host.as_ref(), &self.scope)
     }
 
@@ -102,23 +102,23 @@ impl Rule {
 
     /// What to keep in memory of a rule that could not be saved. A global allowance shrinks to `folder`.
     pub fn degraded(self, folder: &ResolvedPath) -> Self {
-        let shrinks = self.effect == Effect::Allow && self.scope == Scope::Global;
+        let shrinks = self.effect == RuleAction::Allow && self.scope == Scope::Global;
         Self { scope: if shrinks { folder.clone().into() } else { self.scope }, source: Layer::Session.into(), ..self }
     }
 
     /// Whether it is a restriction that holds wherever a run goes.
     pub(crate) fn binds_whole_run(&self) -> bool {
-        self.effect != Effect::Allow && !matches!(self.scope, Scope::Folder(_))
+        self.effect != RuleAction::Allow && !matches!(self.scope, Scope::Folder(_))
     }
 }
 
-impl From<Layer> for Source {
+impl From<Layer> for RuleSource {
     fn from(layer: Layer) -> Self {
         Self { layer, file: None, entry: None }
     }
 }
 
-impl FromStr for Effect {
+impl FromStr for RuleAction {
     type Err = de::value::Error;
 
     fn from_str(name: &str) -> Result<Self, Self::Err> {
@@ -126,7 +126,7 @@ impl FromStr for Effect {
     }
 }
 
-impl fmt::Display for Effect {
+impl fmt::Display for RuleAction {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.serialize(f)
     }
@@ -138,13 +138,13 @@ impl fmt::Display for Layer {
     }
 }
 
-impl fmt::Display for Entry {
+impl fmt::Display for ListPosition {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}[{}]", self.list, self.index)
     }
 }
 
-impl fmt::Display for Source {
+impl fmt::Display for RuleSource {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.file {
             Some(file) => file.display().fmt(f)?,

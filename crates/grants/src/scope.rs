@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-use pathscope::{Case, FinalLink, ResolvedPath};
+use pathscope::{FinalLink, LetterCase, ResolvedPath};
 
 /// Where a rule holds. How long it holds is a matter of its [layer](crate::Layer) and expiry.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -31,7 +31,7 @@ impl Scope {
 
     /// Whether an allowance with this scope holds at a resolved path.
     pub fn contains(&self, path: impl AsRef<Path>) -> bool {
-        self.path().is_none_or(|scope| Case::Exact.relative(scope, path.as_ref()).is_some())
+        self.path().is_none_or(|scope| LetterCase::Exact.relative(scope, path.as_ref()).is_some())
     }
 
     /// Of two scopes that hold at one path, the narrower has the greater depth.

@@ -6,7 +6,7 @@ use std::io::ErrorKind;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use crate::Problem;
+use crate::SettingsProblem;
 use crate::file::{Stamp, dangling};
 
 const STEMS: [&str; 4] = ["settings", "setting", "config", "hallpass"];
@@ -16,7 +16,7 @@ const ENDINGS: [&str; 8] = ["yaml", "yml", "json", "jsonc", "toml", "txt", "rtf"
 /// What one look around a file found.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Surroundings {
-    pub(crate) problem: Option<Problem>,
+    pub(crate) problem: Option<SettingsProblem>,
     /// The nearest folder that exists, if any change to its names is sure to alter its stamp.
     witness: Option<(PathBuf, Stamp)>,
 }
@@ -44,7 +44,7 @@ impl Surroundings {
         };
         let problem = stray.map(|stray| {
             let fix = format!("move what it says to {}, and remove it", file.display());
-            Problem::new("settings are not read under this name", fix).in_file(&stray.into())
+            SettingsProblem::new("settings are not read under this name", fix).in_file(&stray.into())
         });
         let stamp = Stamp::settled(&found).filter(|_| problem.is_none());
         Self { problem, witness: stamp.map(|stamp| (folder.to_owned(), stamp)) }

@@ -5,7 +5,7 @@ use std::hint::black_box;
 use std::ops::ControlFlow;
 
 use criterion::Criterion;
-use pathscope::{Access, FinalLink, IgnoreFiles, Pattern, Project, ProtectedPaths, ResolvedPath, Walk};
+use pathscope::{FileAccess, FinalLink, IgnoreFiles, PathPattern, Project, ProtectedPaths, ResolvedPath, Walk};
 
 const PATHS: [&str; 5] = ["README.md", "src/main.rs", "a/b/c.rs", "a/b/c/d.rs", "a/b/c/d/e/f/g.rs"];
 const OTHER_FILES: &str = "app/.git/HEAD app/.env .ssh/id .config/gh/hosts.yml .cargo/env .bashrc .gitconfig";
@@ -34,12 +34,12 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     c.bench_function("project/repository", |b| b.iter(|| project.repository_at(&app)));
     c.bench_function("set/new", |b| b.iter(|| ProtectedPaths::new(home.clone())));
     for pattern in ["secrets/**", "*.pem"] {
-        c.bench_function(&format!("pattern/{pattern}"), |b| b.iter(|| Pattern::new(black_box(pattern))));
+        c.bench_function(&format!("pattern/{pattern}"), |b| b.iter(|| PathPattern::new(black_box(pattern))));
     }
 
     let file = app.resolve("src/main.rs", FinalLink::Follow)?;
     for size in ["small", "crowded"] {
-        for access in [Access::List, Access::Read, Access::Write] {
+        for access in [FileAccess::List, FileAccess::Read, FileAccess::Write] {
             let first = || set.snapshot(Some(&project)).check(&file, access);
             c.bench_function(&format!("check/{size}-home/{access:?}"), |b| b.iter(first));
         }
@@ -47,14 +47,14 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     }
 
     let snapshot = set.snapshot(Some(&project));
-    c.bench_function("check/again", |b| b.iter(|| snapshot.check(&file, Access::Read)));
+    c.bench_function("check/again", |b| b.iter(|| snapshot.check(&file, FileAccess::Read)));
     for name in ["app", "large"] {
         let root = home.resolve(name, FinalLink::Follow)?;
         let grep = Walk::new(&root);
         let rg = grep.skip_hidden(true).ignore_files(Some(IgnoreFiles::Ripgrep));
         c.bench_function(&format!("visit/{name}"), |b| b.iter(|| grep.visit(|_| ControlFlow::Continue(()))));
-        c.bench_function(&format!("scan/grep/{name}"), |b| b.iter(|| snapshot.scan(&grep, Access::Read)));
-        c.bench_function(&format!("scan/rg/{name}"), |b| b.iter(|| snapshot.scan(&rg, Access::Read)));
+        c.bench_function(&format!("scan/grep/{name}"), |b| b.iter(|| snapshot.scan(&grep, FileAccess::Read)));
+        c.bench_function(&format!("scan/rg/{name}"), |b| b.iter(|| snapshot.scan(&rg, FileAccess::Read)));
     }
     c.final_summary();
     Ok(())

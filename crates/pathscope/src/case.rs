@@ -10,7 +10,7 @@ use crate::raw::{bytes, path_of, split_first};
 
 /// Whether names that differ only in letter case are the same name.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Case {
+pub enum LetterCase {
     /// Names are compared byte for byte.
     Exact,
     /// Letter case and Unicode form are disregarded.
@@ -20,7 +20,7 @@ pub enum Case {
     OfDisk,
 }
 
-impl Case {
+impl LetterCase {
     /// What to use for a restriction on this platform.
     pub const NATIVE: Self = if cfg!(target_os = "macos") { Self::Fold } else { Self::OfDisk };
 
@@ -50,7 +50,7 @@ impl Case {
     }
 }
 
-/// [`Case::below`], disregarding the case of ASCII letters alone.
+/// [`LetterCase::below`], disregarding the case of ASCII letters alone.
 pub(crate) fn below_ascii<'a>(base: &[u8], path: &'a [u8]) -> Option<&'a [u8]> {
     let (head, rest) = path.split_at_checked(base.len())?;
     after_boundary(base, rest).filter(|_| head.eq_ignore_ascii_case(base))

@@ -10,12 +10,13 @@ mod raw;
 mod resolve;
 mod walk;
 
-pub use case::Case;
+pub use case::LetterCase;
 pub use path::{ResolvedPath, abbreviate_home, derive_scope, expand_tilde};
-pub use probe::Kind;
-pub use project::{Changes, GitConfig, GitIndex, IgnoredFiles, Project, Repository, StatusError, WorkTree};
+pub use probe::FileKind;
+pub use project::{ChangeKind, GitConfig, GitIndex, IgnoredFiles, Project, RepositoryOwner, StatusError, WorkTree};
 pub use protect::{
-    Access, Category, Entry, Hit, Pattern, PatternError, ProtectedPaths, Protection, Reach, Snapshot, is_credential,
+    FileAccess, PathCategory, PathPattern, PatternError, ProtectedEntry, ProtectedHit, ProtectedPaths, Protection,
+    ScanReport, Snapshot, is_credential,
 };
 pub use resolve::{FinalLink, Resolution, ResolveError};
-pub use walk::{Choice, Found, IgnoreFiles, Walk, WalkError};
+pub use walk::{IgnoreFiles, Walk, WalkChoice, WalkEntry, WalkError};

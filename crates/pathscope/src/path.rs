@@ -5,9 +5,9 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::case::Case;
+use crate::case::LetterCase;
 use crate::magic;
-use crate::probe::{self, Kind};
+use crate::probe::{self, FileKind};
 use crate::raw::{bytes, is_plain, path_of};
 use crate::resolve::{self, FinalLink, Resolution, ResolveError};
 
@@ -57,7 +57,7 @@ impl ResolvedPath {
     pub fn resolve_folder(&self, raw: impl AsRef<Path>) -> Result<Self, ResolveError> {
         let found = self.resolve(raw, FinalLink::Follow)?;
         match found.kind() {
-            Kind::Folder => Ok(found.into_path()),
+            FileKind::Folder => Ok(found.into_path()),
             _ => Err(ResolveError::NotAFolder(found.path().as_path().to_owned())),
         }
     }
@@ -87,7 +87,7 @@ impl ResolvedPath {
 
     /// The part of this path below `base`, which is empty if the two are equal.
     pub fn relative_to(&self, base: &Self) -> Option<&Path> {
-        Case::Exact.relative(&base.0, &self.0)
+        LetterCase::Exact.relative(&base.0, &self.0)
     }
 
     /// Wraps a path that the caller knows to be resolved.

@@ -11,7 +11,7 @@ use crate::raw::path_of;
 
 /// What is at a path.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Kind {
+pub enum FileKind {
     /// Nothing.
     Missing,
     /// A regular file.
@@ -24,7 +24,7 @@ pub enum Kind {
     Other,
 }
 
-impl Kind {
+impl FileKind {
     pub(crate) fn of(file_type: FileType) -> Self {
         match file_type {
             FileType::RegularFile => Self::File,
@@ -39,19 +39,19 @@ impl Kind {
 pub(crate) const PATH_MAX: usize = if cfg!(target_os = "macos") { 1024 } else { 4096 };
 
 /// What is at `path`, without following a final link.
-pub(crate) fn kind(path: &Path) -> Result<Kind, Errno> {
+pub(crate) fn kind(path: &Path) -> Result<FileKind, Errno> {
     match rustix::fs::lstat(path) {
-        Ok(stat) => Ok(Kind::of(FileType::from_raw_mode(stat.st_mode))),
-        Err(Errno::NOENT | Errno::NOTDIR) => Ok(Kind::Missing),
+        Ok(stat) => Ok(FileKind::of(FileType::from_raw_mode(stat.st_mode))),
+        Err(Errno::NOENT | Errno::NOTDIR) => Ok(FileKind::Missing),
         // The whole fits, so one name is longer than any file's can be.
-        Err(Errno::NAMETOOLONG) if path.as_os_str().len() < PATH_MAX => Ok(Kind::Missing),
+        Err(Errno::NAMETOOLONG) if path.as_os_str().len() < PATH_MAX => Ok(FileKind::Missing),
         Err(errno) => Err(errno),
     }
 }
 
 /// Whether something may be at `path`: only a sure absence is `false`.
 pub(crate) fn may_exist(path: &Path) -> bool {
-    kind(path) != Ok(Kind::Missing)
+    kind(path) != Ok(FileKind::Missing)
 }
 
 /// Whether the file system disregards letter case at `path`: the last name that exists leads to the same file when its
@@ -70,12 +70,12 @@ pub(crate) fn folds_case(path: &Path) -> bool {
 
 /// What is at `path`, if one call can prove that no link is on the way.
 #[cfg(target_os = "linux")]
-pub(crate) fn kind_if_link_free(path: &Path) -> Option<Kind> {
+pub(crate) fn kind_if_link_free(path: &Path) -> Option<FileKind> {
     use rustix::fs::{CWD, ResolveFlags, fstat, openat2};
 
     match openat2(CWD, path, OFlags::PATH | OFlags::CLOEXEC, Mode::empty(), ResolveFlags::NO_SYMLINKS) {
-        Ok(file) => Some(Kind::of(FileType::from_raw_mode(fstat(file).ok()?.st_mode))),
-        Err(Errno::NOENT | Errno::NOTDIR) => Some(Kind::Missing),
+        Ok(file) => Some(FileKind::of(FileType::from_raw_mode(fstat(file).ok()?.st_mode))),
+        Err(Errno::NOENT | Errno::NOTDIR) => Some(FileKind::Missing),
         Err(_) => None,
     }
 }

@@ -3,10 +3,10 @@
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
-use crate::case::Case;
+use crate::case::LetterCase;
 use crate::magic::{self, Magic};
 use crate::path::ResolvedPath;
-use crate::probe::{self, Kind, PATH_MAX};
+use crate::probe::{self, FileKind, PATH_MAX};
 use crate::raw::{bytes, is_plain, join, path_of, split_first};
 
 /// What to do when the last component is a symbolic link.
@@ -25,7 +25,7 @@ pub enum FinalLink {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Resolution {
     path: ResolvedPath,
-    kind: Kind,
+    kind: FileKind,
     trail: Trail,
 }
 
@@ -41,7 +41,7 @@ impl Resolution {
     }
 
     /// What is there.
-    pub fn kind(&self) -> Kind {
+    pub fn kind(&self) -> FileKind {
         self.kind
     }
 
@@ -132,14 +132,14 @@ struct Cursor<'a> {
     base: &'a ResolvedPath,
     at: PathBuf,
     /// `None` at a place that is taken for a folder without a look.
-    kind: Option<Kind>,
+    kind: Option<FileKind>,
     trail: Trail,
 }
 
 impl Cursor<'_> {
     /// Goes straight to the end of a long, plain path, if it has no link in it.
     fn shortcut(&mut self, raw: &[u8]) -> bool {
-        let below_base = Case::Exact.below(self.base.as_bytes(), raw);
+        let below_base = LetterCase::Exact.below(self.base.as_bytes(), raw);
         let unseen = below_base.or_else(|| raw.strip_prefix(b"/")).unwrap_or(raw);
         if memchr::memchr_iter(b'/', unseen).nth(SHORTCUT_DEPTH - 2).is_none() || !is_plain(unseen) {
             return false;
@@ -166,7 +166,7 @@ impl Cursor<'_> {
                 b".." => self.leave()?,
                 _ => self.enter(name, rest.is_some())?,
             }
-            if self.kind == Some(Kind::Link) && (rest.is_some() || last == FinalLink::Follow) {
+            if self.kind == Some(FileKind::Link) && (rest.is_some() || last == FinalLink::Follow) {
                 return self.follow(rest).map(Some);
             }
         }
@@ -176,13 +176,13 @@ impl Cursor<'_> {
     fn enter(&mut self, name: &[u8], goes_on: bool) -> Result<(), ResolveError> {
         self.at.push(path_of(name));
         self.kind = match (Magic::at(bytes(&self.at)), self.kind) {
-            (Some(Magic::Descriptor), _) if !goes_on => Some(Kind::Other),
+            (Some(Magic::Descriptor), _) if !goes_on => Some(FileKind::Other),
             (Some(Magic::Descriptor | Magic::Portal), _) => {
                 return Err(self.error(ResolveError::PerProcess));
             }
-            (Some(Magic::Folder), _) => Some(Kind::Folder),
-            (None, Some(Kind::Missing | Kind::File | Kind::Other)) => Some(Kind::Missing),
-            (None, _) if goes_on && Case::Exact.relative(&self.at, self.base.as_path()).is_some() => None,
+            (Some(Magic::Folder), _) => Some(FileKind::Folder),
+            (None, Some(FileKind::Missing | FileKind::File | FileKind::Other)) => Some(FileKind::Missing),
+            (None, _) if goes_on && LetterCase::Exact.relative(&self.at, self.base.as_path()).is_some() => None,
             (None, _) => Some(self.look()?),
         };
         Ok(())
@@ -190,7 +190,7 @@ impl Cursor<'_> {
 
     fn leave(&mut self) -> Result<(), ResolveError> {
         // What is missing now may be a link by the time that the path is used.
-        if !matches!(self.kind, None | Some(Kind::Folder)) {
+        if !matches!(self.kind, None | Some(FileKind::Folder)) {
             return Err(self.error(ResolveError::NotAFolder));
         }
         if Magic::at(bytes(&self.at)).is_some() {
@@ -223,14 +223,14 @@ impl Cursor<'_> {
 
     fn finish(mut self) -> Result<Resolution, ResolveError> {
         let kind = self.kind.map_or_else(|| self.look(), Ok)?;
-        if Case::NATIVE == Case::Fold {
+        if LetterCase::NATIVE == LetterCase::Fold {
             self.at = spelled_as_on_disk(&self.at, kind).unwrap_or(self.at);
         }
         self.trail.aliases.extend(magic::without_data_volume(&self.at).map(Path::to_owned));
         Ok(Resolution { path: ResolvedPath::proven(&self.at), kind, trail: self.trail })
     }
 
-    fn look(&self) -> Result<Kind, ResolveError> {
+    fn look(&self) -> Result<FileKind, ResolveError> {
         probe::kind(&self.at).map_err(|errno| self.unreadable(errno))
     }
 
@@ -244,7 +244,7 @@ impl Cursor<'_> {
 }
 
 fn lies_in<'a>(place: &ResolvedPath, mut paths: impl Iterator<Item = &'a ResolvedPath>) -> bool {
-    paths.any(|path| Case::NATIVE.below(place.as_bytes(), path.as_bytes()).is_some())
+    paths.any(|path| LetterCase::NATIVE.below(place.as_bytes(), path.as_bytes()).is_some())
 }
 
 /// The name that `rest` has below `link`, unless it climbs out again.
@@ -262,7 +262,7 @@ fn alias(link: &Path, rest: &[u8]) -> Option<PathBuf> {
 }
 
 /// Gives the existing part of a link-free path the letter case that it has on disk.
-fn spelled_as_on_disk(path: &Path, kind: Kind) -> Option<PathBuf> {
-    let mut existing = path.ancestors().skip(usize::from(!matches!(kind, Kind::File | Kind::Folder)));
+fn spelled_as_on_disk(path: &Path, kind: FileKind) -> Option<PathBuf> {
+    let mut existing = path.ancestors().skip(usize::from(!matches!(kind, FileKind::File | FileKind::Folder)));
     existing.find_map(|part| Some(join(&part.canonicalize().ok()?, path.strip_prefix(part).ok()?)))
 }

@@ -34,7 +34,7 @@ pub struct NamesId(pub usize);
 
 /// A word, or the part of one that is an option's value, with its position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Value<'a> {
+pub struct ArgValue<'a> {
     start: &'a str,
     /// How much of it is known.
     pub certainty: Certainty,
@@ -87,13 +87,13 @@ impl<'a> From<&'a str> for Arg<'a> {
 
 impl fmt::Display for Arg<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        Value::of(self, 0).fmt(f)
+        ArgValue::of(self, 0).fmt(f)
     }
 }
 
-impl<'a> Value<'a> {
+impl<'a> ArgValue<'a> {
     /// The folder that the program runs in, where it stands in for a missing operand.
-    pub(crate) const HERE: Value<'static> = Value::implied(".");
+    pub(crate) const HERE: ArgValue<'static> = ArgValue::implied(".");
 
     /// The whole of `arg`, which is word number `word`.
     pub fn of(arg: &'a Arg<'_>, word: usize) -> Self {
@@ -147,7 +147,7 @@ impl<'a> Value<'a> {
     }
 }
 
-impl fmt::Display for Value<'_> {
+impl fmt::Display for ArgValue<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.start)?;
         f.write_str(match self.certainty {

@@ -2,10 +2,10 @@
 
 use smallvec::SmallVec;
 
-use crate::description::Command;
+use crate::description::Description;
 use crate::{
-    Access, Arg, Certainty, Code, Danger, Doubt, Effect, Filter, Given, Hazard, Inner, Meaning, Output, Role, Tree,
-    Value, Widening,
+    Access, Arg, ArgValue, Certainty, CodeSource, Danger, GivenOption, Hazard, InnerCommand, KnownOutput, Meaning,
+    ProgramEffect, Role, TreeFilter, TreeVisit, UnknownPart, Widening,
 };
 
 /// The scanned words of one command, and the meaning that is being built from them.
@@ -13,7 +13,7 @@ pub(crate) struct Call<'a> {
     pub(crate) words: &'a [Arg<'a>],
     pub(crate) meaning: Meaning<'a>,
     /// The program, then each subcommand.
-    pub(crate) commands: SmallVec<[&'static Command; 3]>,
+    pub(crate) commands: SmallVec<[&'static Description; 3]>,
     /// The index of the last subcommand's word, or 0.
     pub(crate) command_word: usize,
     /// How many operands came before `--`, if it was given.
@@ -41,16 +41,16 @@ impl<'a> Call<'a> {
         }
     }
 
-    pub(crate) fn word(&self, index: usize) -> Option<Value<'a>> {
-        self.words.get(index).map(|arg| Value::of(arg, index))
+    pub(crate) fn word(&self, index: usize) -> Option<ArgValue<'a>> {
+        self.words.get(index).map(|arg| ArgValue::of(arg, index))
     }
 
-    pub(crate) fn words_from(&self, index: usize) -> impl Iterator<Item = Value<'a>> + use<'a> {
-        self.words.iter().enumerate().skip(index).map(|(index, arg)| Value::of(arg, index))
+    pub(crate) fn words_from(&self, index: usize) -> impl Iterator<Item = ArgValue<'a>> + use<'a> {
+        self.words.iter().enumerate().skip(index).map(|(index, arg)| ArgValue::of(arg, index))
     }
 
     /// Each use of the options with these usual names, in order.
-    pub(crate) fn given<'s>(&'s self, names: &'s [&str]) -> impl DoubleEndedIterator<Item = Given<'a>> + 's {
+    pub(crate) fn given<'s>(&'s self, names: &'s [&str]) -> impl DoubleEndedIterator<Item = GivenOption<'a>> + 's {
         self.meaning.options.iter().copied().filter(|given| names.contains(&given.name))
     }
 
@@ -64,43 +64,43 @@ impl<'a> Call<'a> {
     }
 
     /// A copy of the values of these options, so that effects can be added while going through them.
-    pub(crate) fn values(&self, names: &[&str]) -> Vec<Value<'a>> {
+    pub(crate) fn values(&self, names: &[&str]) -> Vec<ArgValue<'a>> {
         self.given(names).filter_map(|given| given.value).collect()
     }
 
     /// The last value given to any of these options.
-    pub(crate) fn value(&self, names: &[&str]) -> Option<Value<'a>> {
+    pub(crate) fn value(&self, names: &[&str]) -> Option<ArgValue<'a>> {
         self.given(names).next_back()?.value
     }
 
     /// A copy of the operands, so that effects can be added while going through them.
-    pub(crate) fn operands(&self) -> SmallVec<[Value<'a>; 4]> {
+    pub(crate) fn operands(&self) -> SmallVec<[ArgValue<'a>; 4]> {
         self.meaning.operands.clone()
     }
 }
 
 /// Conclusions.
 impl<'a> Call<'a> {
-    pub(crate) fn add(&mut self, effect: Effect<'a>) {
+    pub(crate) fn add(&mut self, effect: ProgramEffect<'a>) {
         self.meaning.effects.push(effect);
     }
 
-    pub(crate) fn touch(&mut self, access: Access, path: Value<'a>) {
-        self.add(Effect::Path(access, path));
+    pub(crate) fn touch(&mut self, access: Access, path: ArgValue<'a>) {
+        self.add(ProgramEffect::Path(access, path));
     }
 
     /// Visits `roots` recursively, or the current folder if there may be none.
-    pub(crate) fn visit(&mut self, access: Access, roots: &[Value<'a>], filter: Filter<'a>) {
-        self.add(Effect::Tree(access, Box::new(Tree { roots: or_here(roots).collect(), filter })));
+    pub(crate) fn visit(&mut self, access: Access, roots: &[ArgValue<'a>], filter: TreeFilter<'a>) {
+        self.add(ProgramEffect::Tree(access, Box::new(TreeVisit { roots: or_here(roots).collect(), filter })));
     }
 
-    pub(crate) fn run(&mut self, code: Code) {
-        if !self.meaning.effects.contains(&Effect::Run(code)) {
-            self.add(Effect::Run(code));
+    pub(crate) fn run(&mut self, code: CodeSource) {
+        if !self.meaning.effects.contains(&ProgramEffect::Run(code)) {
+            self.add(ProgramEffect::Run(code));
         }
     }
 
-    pub(crate) fn prints(&mut self, output: Output<'a>) {
+    pub(crate) fn prints(&mut self, output: KnownOutput<'a>) {
         self.meaning.output = output;
     }
 
@@ -109,13 +109,13 @@ impl<'a> Call<'a> {
         self.meaning.form.hazards.push(Hazard { word, danger });
     }
 
-    pub(crate) fn doubt(&mut self, doubt: Doubt, value: Value<'a>) {
+    pub(crate) fn doubt(&mut self, doubt: UnknownPart, value: ArgValue<'a>) {
         self.is_doubtful = true;
-        self.add(Effect::Unknown(doubt, value));
+        self.add(ProgramEffect::Unknown(doubt, value));
     }
 
     /// As [`doubt`](Self::doubt), for a word that may change what the others mean. A grant has to spell it out.
-    pub(crate) fn obscure(&mut self, doubt: Doubt, value: Value<'a>) {
+    pub(crate) fn obscure(&mut self, doubt: UnknownPart, value: ArgValue<'a>) {
         self.doubt(doubt, value);
         self.hazard(value.word, Danger::Obscures);
     }
@@ -134,23 +134,23 @@ impl<'a> Call<'a> {
     }
 
     /// The words from `first` on are another command.
-    pub(crate) fn wrap(&mut self, first: Value<'a>, inner: Inner<'a>) {
-        self.add(Effect::Inner(Box::new(Inner { words: first.word..self.words.len(), ..inner })));
+    pub(crate) fn wrap(&mut self, first: ArgValue<'a>, inner: InnerCommand<'a>) {
+        self.add(ProgramEffect::Inner(Box::new(InnerCommand { words: first.word..self.words.len(), ..inner })));
     }
 
     /// Gives each operand its role; the last role repeats. An operand without a role is unknown.
-    pub(crate) fn assign(&mut self, operands: &[Value<'a>], roles: &[Role]) {
+    pub(crate) fn assign(&mut self, operands: &[ArgValue<'a>], roles: &[Role]) {
         for (index, &operand) in operands.iter().enumerate() {
             match roles.get(index).or(roles.last()) {
                 // Any number of words here would shift the roles of the later ones.
-                Some(_) if index + 1 < roles.len() && !operand.is_single() => self.doubt(Doubt::Value, operand),
+                Some(_) if index + 1 < roles.len() && !operand.is_single() => self.doubt(UnknownPart::Value, operand),
                 Some(&role) => self.apply(role, operand),
-                None => self.doubt(Doubt::Operand, operand),
+                None => self.doubt(UnknownPart::Operand, operand),
             }
         }
     }
 
-    pub(crate) fn apply(&mut self, role: Role, value: Value<'a>) {
+    pub(crate) fn apply(&mut self, role: Role, value: ArgValue<'a>) {
         match role {
             Role::Text | Role::Selector => {}
             Role::Read if value.text() == Some("-") => {}
@@ -164,7 +164,7 @@ impl<'a> Call<'a> {
             Role::Mention => self.mention(value),
             Role::Folder => self.meaning.folders.push(value),
             Role::Code => {
-                self.run(Code::Inline);
+                self.run(CodeSource::Inline);
                 self.hazard(value.word, Danger::RunsAnything);
                 self.widen(Widening::Never);
             }
@@ -174,7 +174,7 @@ impl<'a> Call<'a> {
 
     /// Reports each way in which a word of unknown purpose could name a path: whole, after `=` or `@`, or attached to
     /// a short option.
-    pub(crate) fn mention(&mut self, value: Value<'a>) {
+    pub(crate) fn mention(&mut self, value: ArgValue<'a>) {
         let start = value.start();
         let whole = match start.strip_prefix('-') {
             Some(long) if long.starts_with('-') && (value.text().is_some() || long.contains('=')) => None,
@@ -194,7 +194,7 @@ impl<'a> Call<'a> {
 }
 
 /// `roots`, and the current folder if they may turn out to be no word at all.
-pub(crate) fn or_here<'a>(roots: &[Value<'a>]) -> impl Iterator<Item = Value<'a>> {
+pub(crate) fn or_here<'a>(roots: &[ArgValue<'a>]) -> impl Iterator<Item = ArgValue<'a>> {
     let may_be_empty = !roots.iter().any(|root| root.is_single());
-    roots.iter().copied().chain(may_be_empty.then_some(Value::HERE))
+    roots.iter().copied().chain(may_be_empty.then_some(ArgValue::HERE))
 }

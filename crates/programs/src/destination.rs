@@ -2,7 +2,7 @@
 
 use crate::call::Call;
 use crate::spelling::is_listed;
-use crate::{Access, Effect, Role, Value};
+use crate::{Access, ArgValue, ProgramEffect, Role};
 
 /// Programs and subcommands that fill a folder, whichever tool has them.
 const FILLING: &str = "clone init new create create-project scaffold startapp startproject checkout co export extract \
@@ -12,34 +12,36 @@ const FILLING_WORDS: usize = 4;
 
 impl<'a> Call<'a> {
     /// Puts a copy of the repository `source` at `folder`, or else in a folder that is named after it.
-    pub(crate) fn clone_to(&mut self, source: Value<'a>, folder: Option<Value<'a>>) {
+    pub(crate) fn clone_to(&mut self, source: ArgValue<'a>, folder: Option<ArgValue<'a>>) {
         self.touch(Access::Place, folder.unwrap_or_else(|| repository_name(source)));
     }
 
     /// Fills each of `folders`, or without one the current folder, with files that we cannot name.
-    pub(crate) fn fill(&mut self, folders: &[Value<'a>]) {
+    pub(crate) fn fill(&mut self, folders: &[ArgValue<'a>]) {
         crate::call::or_here(folders).for_each(|folder| self.touch(Access::Place, folder));
     }
 
     /// Writes the file `name`, in `folder` if there is one.
-    pub(crate) fn save(&mut self, folder: Option<Value<'a>>, name: Value<'a>) {
-        self.add(folder.map_or(Effect::Path(Access::Write, name), |folder| Effect::WriteInside(folder, name)));
+    pub(crate) fn save(&mut self, folder: Option<ArgValue<'a>>, name: ArgValue<'a>) {
+        self.add(
+            folder.map_or(ProgramEffect::Path(Access::Write, name), |folder| ProgramEffect::WriteInside(folder, name)),
+        );
     }
 
     /// Takes a hidden folder that is mentioned after a word such as `new` or `clone` for the place of a whole tree.
     ///
     /// Only hidden folders count, since that is where a tree would bring protected files.
     pub(crate) fn guess_destinations(&mut self) {
-        let fills = |word: &Value<'_>| is_listed(FILLING, word.start()) || word.start().starts_with("create-");
+        let fills = |word: &ArgValue<'_>| is_listed(FILLING, word.start()) || word.start().starts_with("create-");
         let mentions = self.meaning.effects.iter().filter_map(|effect| match *effect {
-            Effect::Path(Access::Mention, path) => Some(path),
+            ProgramEffect::Path(Access::Mention, path) => Some(path),
             _ => None,
         });
         let mut hidden: Vec<_> = mentions
             .map(|path| if path.start().contains(':') { repository_name(path) } else { path })
             .filter(|path| is_hidden(path.start()))
             .collect();
-        let is_described = |effect: &Effect<'_>| matches!(effect, Effect::Path(Access::Place, _));
+        let is_described = |effect: &ProgramEffect<'_>| matches!(effect, ProgramEffect::Path(Access::Place, _));
         if !hidden.is_empty()
             && !self.meaning.effects.iter().any(is_described)
             && let Some(verb) = self.words_from(0).take(FILLING_WORDS).find(fills)
@@ -67,7 +69,7 @@ pub(crate) fn clone_operands(call: &mut Call<'_>) {
 }
 
 /// The `name` of `host:owner/name.git/`.
-fn repository_name(source: Value<'_>) -> Value<'_> {
+fn repository_name(source: ArgValue<'_>) -> ArgValue<'_> {
     let name = source.text().and_then(|text| {
         let is_padding = |letter: char| letter == '/' || letter.is_whitespace();
         let text = text.trim_end_matches(is_padding);

@@ -2,29 +2,29 @@
 
 use std::ops::Range;
 
-use crate::{Filter, Patch, Value};
+use crate::{ArgValue, Patch, TreeFilter};
 
 /// One thing that a program would do.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Effect<'a> {
+pub enum ProgramEffect<'a> {
     /// Touches one path.
-    Path(Access, Value<'a>),
+    Path(Access, ArgValue<'a>),
     /// Touches what a filter selects at and below a path.
-    Tree(Access, Box<Tree<'a>>),
+    Tree(Access, Box<TreeVisit<'a>>),
     /// Reads below each root that is a folder, if a shell starts it. Claude Code's shell runs ugrep for `grep`.
-    ShellSearch(Box<Tree<'a>>),
+    ShellSearch(Box<TreeVisit<'a>>),
     /// Touches one path if a file is already there, and never creates one.
-    IfPresent(Access, Value<'a>),
+    IfPresent(Access, ArgValue<'a>),
     /// Touches the path with this suffix added, such as a backup.
-    Suffixed(Access, Value<'a>, &'a str),
+    Suffixed(Access, ArgValue<'a>, &'a str),
     /// Writes the file that is in the first path, and has the second for its name.
-    WriteInside(Value<'a>, Value<'a>),
+    WriteInside(ArgValue<'a>, ArgValue<'a>),
     /// Puts one file or folder in another place.
     Transfer {
         /// What becomes of the source.
         how: Transfer,
         /// The source.
-        from: Value<'a>,
+        from: ArgValue<'a>,
         /// Where it goes.
         to: Destination<'a>,
     },
@@ -37,25 +37,25 @@ pub enum Effect<'a> {
     /// Has git work on files that no word names one by one.
     GitFiles(Box<GitFiles<'a>>),
     /// Prints git's settings whose keys start with this text.
-    GitSettings(Value<'a>),
+    GitSettings(ArgValue<'a>),
     /// Takes code or its own version from files of the project.
     Configured(&'static Isolation),
     /// Runs code that we cannot see into.
-    Run(Code),
+    Run(CodeSource),
     /// Uses the network in a way that no URL sums up.
     Network,
     /// Gets a URL, and sends no data beyond the request line and headers.
-    Fetch(Value<'a>),
+    Fetch(ArgValue<'a>),
     /// Reveals one inherited variable, or all of them.
-    Environment(Option<Value<'a>>),
+    Environment(Option<ArgValue<'a>>),
     /// Changes Hallpass's own rules.
     ChangeRules,
     /// Starts another command, made of some of its words.
-    Inner(Box<Inner<'a>>),
+    Inner(Box<InnerCommand<'a>>),
     /// Hands text to a shell. Without text, the shell reads its standard input.
-    Script(Dialect, Option<Value<'a>>),
+    Script(Dialect, Option<ArgValue<'a>>),
     /// Does something that its description does not cover.
-    Unknown(Doubt, Value<'a>),
+    Unknown(UnknownPart, ArgValue<'a>),
 }
 
 /// What happens to a path.
@@ -81,11 +81,11 @@ pub enum Access {
 
 /// A recursive visit.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Tree<'a> {
+pub struct TreeVisit<'a> {
     /// Where it starts. These are visited whatever the filter says.
-    pub roots: Vec<Value<'a>>,
+    pub roots: Vec<ArgValue<'a>>,
     /// Which entries it takes.
-    pub filter: Filter<'a>,
+    pub filter: TreeFilter<'a>,
 }
 
 /// Files that git picks by pathspec.
@@ -96,9 +96,9 @@ pub struct GitFiles<'a> {
     /// What git does with them.
     pub action: GitAction,
     /// The operands that git takes for pathspecs if such files exist, and else for revisions.
-    pub revisions_or_pathspecs: Vec<Value<'a>>,
+    pub revisions_or_pathspecs: Vec<ArgValue<'a>>,
     /// The operands that are certain to be pathspecs.
-    pub pathspecs: Vec<Value<'a>>,
+    pub pathspecs: Vec<ArgValue<'a>>,
     /// Whether no pathspec means the working folder, and not the whole work tree.
     pub starts_here: bool,
     /// What has to come before one more pathspec, unless adding one would not narrow the choice.
@@ -151,7 +151,7 @@ pub enum Transfer {
     /// The contents of one file are copied.
     Copy,
     /// A folder is copied with all below it, and links may stay links.
-    CopyTree(crate::Links),
+    CopyTree(crate::FollowedLinks),
     /// The source is renamed.
     Move,
     /// The destination becomes a second name for the source.
@@ -164,16 +164,16 @@ pub enum Transfer {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Destination<'a> {
     /// To this very path.
-    Path(Value<'a>),
+    Path(ArgValue<'a>),
     /// Into this folder, under its own name.
-    Folder(Value<'a>),
+    Folder(ArgValue<'a>),
     /// Into it if it is a folder, else to the path itself.
-    Either(Value<'a>),
+    Either(ArgValue<'a>),
 }
 
 /// Where code that we cannot see into comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Code {
+pub enum CodeSource {
     /// From files: scripts, tests, hooks, plug-ins, packages.
     Files,
     /// From the command itself or its standard input.
@@ -194,7 +194,7 @@ pub enum Dialect {
 
 /// Why a word is not understood.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Doubt {
+pub enum UnknownPart {
     /// No description has this program's name.
     Program,
     /// The description lacks this subcommand.
@@ -222,13 +222,13 @@ pub struct Isolation {
 
 /// A command inside another.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Inner<'a> {
+pub struct InnerCommand<'a> {
     /// Which of the outer words it consists of.
     pub words: Range<usize>,
     /// `NAME=value` words that are added to its environment.
-    pub assignments: Vec<Value<'a>>,
+    pub assignments: Vec<ArgValue<'a>>,
     /// Names that are removed from its environment.
-    pub removals: Vec<Value<'a>>,
+    pub removals: Vec<ArgValue<'a>>,
     /// Whether it starts from an empty environment.
     pub clears_environment: bool,
     /// Whether it may be a shell builtin that runs in the calling shell, as after `command`.
@@ -236,25 +236,25 @@ pub struct Inner<'a> {
     /// Whether it runs in a folder that is not known, as after `find -execdir`.
     pub in_unknown_folder: bool,
     /// The words that it gets at run time.
-    pub feed: Option<Feed<'a>>,
+    pub feed: Option<FedWords<'a>>,
 }
 
 /// Words that an inner command gets at run time.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Feed<'a> {
+pub struct FedWords<'a> {
     /// Where they come from.
-    pub source: Source<'a>,
+    pub source: FeedSource<'a>,
     /// The text that they replace. Without one they are appended.
     pub marker: Option<&'a str>,
 }
 
 /// Where fed words come from.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Source<'a> {
+pub enum FeedSource<'a> {
     /// Standard input, split this way.
     Input(Separator),
     /// The names that the outer program finds.
-    Found(Tree<'a>),
+    Found(TreeVisit<'a>),
     /// Somewhere that we cannot follow.
     Unknown,
 }
@@ -272,7 +272,7 @@ pub enum Separator {
 
 /// What is known of a program's standard output.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub enum Output<'a> {
+pub enum KnownOutput<'a> {
     /// Nothing.
     #[default]
     Unknown,
@@ -281,7 +281,7 @@ pub enum Output<'a> {
     /// Some of the whole lines of its standard input, in any order.
     InputLines,
     /// File names and nothing else.
-    Names(Box<Names<'a>>),
+    Names(Box<PrintedNames<'a>>),
     /// At most one number or hash, perhaps with blanks around it.
     Atom,
     /// Whole numbers from 0 to 999999, one on each line.
@@ -296,9 +296,9 @@ pub enum Output<'a> {
 
 /// File names that a program prints.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Names<'a> {
+pub struct PrintedNames<'a> {
     /// The visit that finds them. It may select more than is printed, and never less.
-    pub tree: Tree<'a>,
+    pub tree: TreeVisit<'a>,
     /// What follows each name.
     pub separator: Separator,
 }

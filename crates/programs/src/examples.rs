@@ -6,8 +6,8 @@
 //! word with that start, `$n` is a number or hash, and `$names` stands for file names.
 
 use crate::{
-    Access, Arg, Certainty, Code, Destination, Effect, Feed, Filter, Inner, Links, Meaning, NamesId, Output, Selection,
-    Source, Tree, Widening,
+    Access, Arg, Certainty, CodeSource, Destination, FedWords, FeedSource, FollowedLinks, InnerCommand, KnownOutput,
+    Meaning, NamesId, ProgramEffect, Selection, TreeFilter, TreeVisit, Widening,
 };
 
 pub(crate) fn check(examples: &[(&str, &str)]) {
@@ -57,43 +57,45 @@ fn split(command: &str) -> Vec<Arg<'static>> {
     words.into_iter().map(read).collect()
 }
 
-fn show_effect(effect: &Effect<'_>, words: &[Arg<'_>]) -> String {
+fn show_effect(effect: &ProgramEffect<'_>, words: &[Arg<'_>]) -> String {
     match effect {
-        Effect::Path(access, path) => format!("{} {path}", show_access(*access)),
-        Effect::Tree(access, tree) => format!("{} tree {}", show_access(*access), show_tree(tree)),
-        Effect::ShellSearch(tree) => format!("search folders {}", show_tree(tree)),
-        Effect::IfPresent(access, path) => format!("{} {path} if present", show_access(*access)),
-        Effect::Transfer { how, from, to } => match to {
+        ProgramEffect::Path(access, path) => format!("{} {path}", show_access(*access)),
+        ProgramEffect::Tree(access, tree) => format!("{} tree {}", show_access(*access), show_tree(tree)),
+        ProgramEffect::ShellSearch(tree) => format!("search folders {}", show_tree(tree)),
+        ProgramEffect::IfPresent(access, path) => format!("{} {path} if present", show_access(*access)),
+        ProgramEffect::Transfer { how, from, to } => match to {
             Destination::Path(to) => format!("{how:?} {from} as {to}"),
             Destination::Folder(to) => format!("{how:?} {from} into {to}"),
             Destination::Either(to) => format!("{how:?} {from} to {to}"),
         },
-        Effect::Suffixed(access, path, suffix) => format!("{} {path}{suffix}", show_access(*access)),
-        Effect::Patch(patch) => format!("patch {}", patch.file.map_or("input".to_owned(), |file| file.to_string())),
-        Effect::WriteInside(folder, name) => format!("write {folder}/{name}"),
-        Effect::Submodules => "submodules".to_owned(),
-        Effect::Repository => "repository".to_owned(),
-        Effect::GitFiles(files) => {
+        ProgramEffect::Suffixed(access, path, suffix) => format!("{} {path}{suffix}", show_access(*access)),
+        ProgramEffect::Patch(patch) => {
+            format!("patch {}", patch.file.map_or("input".to_owned(), |file| file.to_string()))
+        }
+        ProgramEffect::WriteInside(folder, name) => format!("write {folder}/{name}"),
+        ProgramEffect::Submodules => "submodules".to_owned(),
+        ProgramEffect::Repository => "repository".to_owned(),
+        ProgramEffect::GitFiles(files) => {
             let doubtful = files.revisions_or_pathspecs.iter().map(|word| format!(" {word}?"));
             let words = doubtful.chain(files.pathspecs.iter().map(|word| format!(" {word}")));
             let action =
                 if files.action == crate::GitAction::Show { String::new() } else { format!("{:?} ", files.action) };
             format!("{action}{:?} files{}", files.source, join(words, ""))
         }
-        Effect::GitSettings(start) => format!("settings {start}*"),
-        Effect::Configured(_) => "configured".to_owned(),
-        Effect::Run(Code::Files) => "run".to_owned(),
-        Effect::Run(Code::Inline) => "run inline".to_owned(),
-        Effect::Run(Code::Program) => "change".to_owned(),
-        Effect::Network => "network".to_owned(),
-        Effect::Fetch(url) => format!("fetch {url}"),
-        Effect::Environment(None) => "environment".to_owned(),
-        Effect::Environment(Some(name)) => format!("environment {name}"),
-        Effect::ChangeRules => "change rules".to_owned(),
-        Effect::Inner(inner) => show_inner(inner, words),
-        Effect::Script(dialect, Some(text)) => format!("{dialect:?} script [{text}]"),
-        Effect::Script(dialect, None) => format!("{dialect:?} script from input"),
-        Effect::Unknown(_, word) => format!("unknown {word}"),
+        ProgramEffect::GitSettings(start) => format!("settings {start}*"),
+        ProgramEffect::Configured(_) => "configured".to_owned(),
+        ProgramEffect::Run(CodeSource::Files) => "run".to_owned(),
+        ProgramEffect::Run(CodeSource::Inline) => "run inline".to_owned(),
+        ProgramEffect::Run(CodeSource::Program) => "change".to_owned(),
+        ProgramEffect::Network => "network".to_owned(),
+        ProgramEffect::Fetch(url) => format!("fetch {url}"),
+        ProgramEffect::Environment(None) => "environment".to_owned(),
+        ProgramEffect::Environment(Some(name)) => format!("environment {name}"),
+        ProgramEffect::ChangeRules => "change rules".to_owned(),
+        ProgramEffect::Inner(inner) => show_inner(inner, words),
+        ProgramEffect::Script(dialect, Some(text)) => format!("{dialect:?} script [{text}]"),
+        ProgramEffect::Script(dialect, None) => format!("{dialect:?} script from input"),
+        ProgramEffect::Unknown(_, word) => format!("unknown {word}"),
     }
 }
 
@@ -101,8 +103,8 @@ fn show_access(access: Access) -> String {
     if access == Access::CreateFolder { "mkdir".to_owned() } else { format!("{access:?}").to_lowercase() }
 }
 
-fn show_tree(tree: &Tree<'_>) -> String {
-    let Filter { rules, unmatched, skips_hidden, ignores, tracked_only, links, max_depth, .. } = &tree.filter;
+fn show_tree(tree: &TreeVisit<'_>) -> String {
+    let TreeFilter { rules, unmatched, skips_hidden, ignores, tracked_only, links, max_depth, .. } = &tree.filter;
     let sign = |selection| if selection == Selection::Take { '+' } else { '-' };
     let flags = [
         (*unmatched == Selection::Leave, "only"),
@@ -110,8 +112,8 @@ fn show_tree(tree: &Tree<'_>) -> String {
         (ignores.is_some() && !tree.filter.takes_ignored, "unignored"),
         (ignores.is_some() && tree.filter.takes_ignored, "exceptions"),
         (*tracked_only, "tracked"),
-        (*links == Links::FollowToFiles, "follow to files"),
-        (*links == Links::Follow, "follow"),
+        (*links == FollowedLinks::FollowToFiles, "follow to files"),
+        (*links == FollowedLinks::Follow, "follow"),
     ];
     let details = (rules.iter().map(|rule| format!("{}{}", sign(rule.selection), rule.glob)))
         .chain(flags.iter().filter(|(is_set, _)| *is_set).map(|(_, name)| (*name).to_owned()))
@@ -122,31 +124,34 @@ fn show_tree(tree: &Tree<'_>) -> String {
     }
 }
 
-fn show_inner(inner: &Inner<'_>, words: &[Arg<'_>]) -> String {
+fn show_inner(inner: &InnerCommand<'_>, words: &[Arg<'_>]) -> String {
     let environment = (inner.clears_environment.then(|| "-i".to_owned()).into_iter())
         .chain(inner.removals.iter().map(|name| format!("-{name}")))
         .chain(inner.assignments.iter().map(ToString::to_string));
     let command = join(environment.chain(words[inner.words.clone()].iter().map(ToString::to_string)), " ");
-    let Some(Feed { source, marker }) = &inner.feed else { return format!("inner [{command}]") };
+    let Some(FedWords { source, marker }) = &inner.feed else { return format!("inner [{command}]") };
     let source = match source {
-        Source::Input(separator) => format!("{separator:?} input"),
-        Source::Found(tree) => show_tree(tree),
-        Source::Unknown => "anything".to_owned(),
+        FeedSource::Input(separator) => format!("{separator:?} input"),
+        FeedSource::Found(tree) => show_tree(tree),
+        FeedSource::Unknown => "anything".to_owned(),
     };
     format!("inner [{command}] with {source} at {}", marker.unwrap_or("the end"))
 }
 
-fn show_output(output: &Output<'_>) -> String {
+fn show_output(output: &KnownOutput<'_>) -> String {
     match output {
-        Output::Unknown => String::new(),
-        Output::Names(names) => format!("{:?} names {}", names.separator, show_tree(&names.tree)),
+        KnownOutput::Unknown => String::new(),
+        KnownOutput::Names(names) => format!("{:?} names {}", names.separator, show_tree(&names.tree)),
         other => format!("{other:?}"),
     }
 }
 
 fn show_grant(meaning: &Meaning<'_>, words: &[Arg<'_>]) -> String {
-    let needs_grant = |effect: &Effect<'_>| {
-        matches!(effect, Effect::Run(_) | Effect::Network | Effect::Unknown(..) | Effect::Configured(_))
+    let needs_grant = |effect: &ProgramEffect<'_>| {
+        matches!(
+            effect,
+            ProgramEffect::Run(_) | ProgramEffect::Network | ProgramEffect::Unknown(..) | ProgramEffect::Configured(_)
+        )
     };
     match meaning.form.widening {
         _ if !meaning.effects.iter().any(needs_grant) => String::new(),

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::glob::{self, Case};
+use crate::glob::{self, GlobCase};
 use crate::spelling::last_component;
 
 /// A program's choice among the entries below a folder. When in doubt it selects more, never less.
@@ -10,7 +10,7 @@ use crate::spelling::last_component;
 /// The default takes everything and follows no link.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[expect(clippy::struct_excessive_bools, reason = "each is a habit that a program may have whatever the others")]
-pub struct Filter<'a> {
+pub struct TreeFilter<'a> {
     /// Rules on names. The last one that matches decides.
     pub rules: Vec<NameRule<'a>>,
     /// What becomes of a file that no rule matches.
@@ -18,13 +18,13 @@ pub struct Filter<'a> {
     /// Whether names that start with a dot are passed over, unless a rule takes them.
     pub skips_hidden: bool,
     /// The ignore files whose entries are passed over, unless a rule takes them.
-    pub ignores: Option<Ignores>,
+    pub ignores: Option<IgnoreRules>,
     /// Whether those files are trusted only to bring entries back, as the program may disregard some of them.
     pub takes_ignored: bool,
     /// Whether only files that git tracks are taken.
     pub tracked_only: bool,
     /// Which links are followed.
-    pub links: Links,
+    pub links: FollowedLinks,
     /// How many levels below the root are visited.
     pub max_depth: Option<usize>,
     /// Whether each name that the program hands on starts with its root, even if that is `.`.
@@ -32,7 +32,7 @@ pub struct Filter<'a> {
     /// Whether the names that it hands on come from git's index, and so may be missing from disk.
     pub names_from_index: bool,
     /// How to tell the program to pass over an entry, for advice.
-    pub avoid: Option<Avoid>,
+    pub avoid: Option<SkipOptions>,
 }
 
 /// A glob that takes or leaves entries.
@@ -43,11 +43,11 @@ pub struct NameRule<'a> {
     /// What a match means.
     pub selection: Selection,
     /// Which entries it is tried on.
-    pub target: Target,
+    pub target: EntryKinds,
     /// Which part of an entry's path it is tried on.
-    pub part: Part,
+    pub part: MatchedPart,
     /// Whether letter case counts.
-    pub case: Case,
+    pub case: GlobCase,
 }
 
 /// Whether an entry is visited.
@@ -62,7 +62,7 @@ pub enum Selection {
 
 /// The entries that a rule applies to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Target {
+pub enum EntryKinds {
     /// Everything but folders.
     Files,
     /// Folders.
@@ -73,7 +73,7 @@ pub enum Target {
 
 /// The part of a path that a rule looks at.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Part {
+pub enum MatchedPart {
     /// The last component.
     Name,
     /// The path as the program spells it, from the root as given. A `*` also matches `/`.
@@ -82,7 +82,7 @@ pub enum Part {
 
 /// Whose ignore files a visit obeys.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ignores {
+pub enum IgnoreRules {
     /// Those of `rg`.
     Ripgrep,
     /// Those of `fd`.
@@ -93,7 +93,7 @@ pub enum Ignores {
 
 /// Which symbolic links a visit follows, besides its roots.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Links {
+pub enum FollowedLinks {
     /// None.
     #[default]
     Skip,
@@ -107,7 +107,7 @@ pub enum Links {
 
 /// The words that make a program pass over an entry. `{}` stands for the entry's name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Avoid {
+pub struct SkipOptions {
     /// For a file.
     pub file: &'static [&'static str],
     /// For a folder.
@@ -116,25 +116,25 @@ pub struct Avoid {
 
 impl<'a> NameRule<'a> {
     /// A case-sensitive rule on the last component.
-    pub fn named(selection: Selection, target: Target, glob: impl Into<Cow<'a, str>>) -> Self {
-        Self { glob: glob.into(), selection, target, part: Part::Name, case: Case::Sensitive }
+    pub fn named(selection: Selection, target: EntryKinds, glob: impl Into<Cow<'a, str>>) -> Self {
+        Self { glob: glob.into(), selection, target, part: MatchedPart::Name, case: GlobCase::Sensitive }
     }
 
     fn matches(&self, path: &str, is_folder: bool) -> bool {
-        let other_kind = if is_folder { Target::Files } else { Target::Folders };
+        let other_kind = if is_folder { EntryKinds::Files } else { EntryKinds::Folders };
         if self.target == other_kind {
             return false;
         }
         let text = match self.part {
-            Part::Name => last_component(path),
-            Part::Path => path,
+            MatchedPart::Name => last_component(path),
+            MatchedPart::Path => path,
         };
         // A pattern that we cannot read may take the entry, and cannot be relied on to leave it.
         glob::matches(&self.glob, text, self.case).unwrap_or(self.selection == Selection::Take)
     }
 }
 
-impl Filter<'_> {
+impl TreeFilter<'_> {
     /// What the last matching rule says of the entry that the program spells as `path`.
     pub fn ruling(&self, path: &str, is_folder: bool) -> Option<Selection> {
         self.rules.iter().rev().find(|rule| rule.matches(path, is_folder)).map(|rule| rule.selection)
@@ -150,9 +150,9 @@ impl Filter<'_> {
     }
 
     /// The same filter, no longer borrowing.
-    pub fn into_owned(self) -> Filter<'static> {
+    pub fn into_owned(self) -> TreeFilter<'static> {
         let own = |rule: NameRule<'_>| NameRule { glob: Cow::Owned(rule.glob.into_owned()), ..rule };
-        Filter { rules: self.rules.into_iter().map(own).collect(), ..self }
+        TreeFilter { rules: self.rules.into_iter().map(own).collect(), ..self }
     }
 }
 
@@ -162,14 +162,14 @@ mod tests {
 
     #[test]
     fn the_last_matching_rule_decides_and_beats_hiding() {
-        let filter = Filter {
+        let filter = TreeFilter {
             rules: vec![
-                NameRule::named(Selection::Take, Target::Files, "*env"),
-                NameRule::named(Selection::Leave, Target::Files, "old*"),
+                NameRule::named(Selection::Take, EntryKinds::Files, "*env"),
+                NameRule::named(Selection::Leave, EntryKinds::Files, "old*"),
             ],
             unmatched: Selection::Leave,
             skips_hidden: true,
-            ..Filter::default()
+            ..TreeFilter::default()
         };
         assert!(filter.admits("./.env", false));
         assert!(!filter.admits("./old.env", false));
@@ -180,10 +180,10 @@ mod tests {
 
     #[test]
     fn an_unreadable_pattern_selects_more() {
-        let with = |selection, unmatched| Filter {
-            rules: vec![NameRule::named(selection, Target::All, "[[=e=]]")],
+        let with = |selection, unmatched| TreeFilter {
+            rules: vec![NameRule::named(selection, EntryKinds::All, "[[=e=]]")],
             unmatched,
-            ..Filter::default()
+            ..TreeFilter::default()
         };
         assert!(with(Selection::Take, Selection::Leave).admits("x", false));
         assert!(with(Selection::Leave, Selection::Take).admits("e", false));

@@ -1,12 +1,12 @@
 //! The names of repositories on GitHub, GitLab and the like.
 
-use crate::Value;
+use crate::ArgValue;
 
 /// A repository that a command names, and would change or take code from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct NamedRepository<'a> {
     /// `owner/name`, perhaps after a host, or the URL of the repository or of something in it.
-    pub name: Value<'a>,
+    pub name: ArgValue<'a>,
     /// The host that is meant if the name has none.
     pub usual_host: &'static str,
 }
@@ -36,7 +36,7 @@ fn address(url: &str) -> Option<String> {
 #[test]
 fn only_the_same_host_owner_and_name_are_the_same_repository() {
     for remote in ["https://github.com/a/b.git", "git@github.com:a/b", "ssh://git@github.com/A/b.git/"] {
-        let is_at = |name| NamedRepository { name: Value::implied(name), usual_host: "github.com" }.is_at(remote);
+        let is_at = |name| NamedRepository { name: ArgValue::implied(name), usual_host: "github.com" }.is_at(remote);
         for name in ["a/b", "A/B", "github.com/a/b", "https://github.com/a/b/pull/1", "git@github.com:a/b.git"] {
             assert!(is_at(name), "{name} {remote}");
         }

@@ -2,7 +2,7 @@
 
 /// Whether letter case counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Case {
+pub enum GlobCase {
     /// `a` and `A` differ.
     Sensitive,
     /// `a` and `A` are alike.
@@ -19,7 +19,7 @@ pub enum Case {
 /// assert_eq!(matches("*.[ch]", "main.c", Case::Sensitive), Some(true));
 /// assert_eq!(matches("[[=e=]]", "e", Case::Sensitive), None);
 /// ```
-pub fn matches(pattern: &str, text: &str, case: Case) -> Option<bool> {
+pub fn matches(pattern: &str, text: &str, case: GlobCase) -> Option<bool> {
     let (mut pattern, mut text) = (pattern, text);
     // Only the latest star ever needs to take more, which keeps the work at pattern times text.
     let mut star: Option<(&str, &str)> = None;
@@ -46,7 +46,7 @@ pub fn matches(pattern: &str, text: &str, case: Case) -> Option<bool> {
 struct Ambiguous;
 
 /// The rest of `pattern`, if its first element matches `found`.
-fn step(pattern: &str, found: char, case: Case) -> Result<Option<&str>, Ambiguous> {
+fn step(pattern: &str, found: char, case: GlobCase) -> Result<Option<&str>, Ambiguous> {
     let Some((element, rest)) = first(pattern) else { return Ok(None) };
     let (matched, rest) = match element {
         // One wide character is one `?` in a UTF-8 locale and several in the C locale.
@@ -60,11 +60,11 @@ fn step(pattern: &str, found: char, case: Case) -> Result<Option<&str>, Ambiguou
 }
 
 /// Tries a bracket expression, given the pattern after its `[`.
-fn bracket(opened: &str, found: char, case: Case) -> Result<(bool, &str), Ambiguous> {
+fn bracket(opened: &str, found: char, case: GlobCase) -> Result<(bool, &str), Ambiguous> {
     let (negated, mut rest) = opened.strip_prefix(['!', '^']).map_or((false, opened), |rest| (true, rest));
     let spellings = match case {
-        Case::Sensitive => [found; 2],
-        Case::Folded => [found.to_ascii_lowercase(), found.to_ascii_uppercase()],
+        GlobCase::Sensitive => [found; 2],
+        GlobCase::Folded => [found.to_ascii_lowercase(), found.to_ascii_uppercase()],
     };
     let mut matched = false;
     let mut is_first = true;
@@ -106,8 +106,8 @@ fn class(name: &str) -> Result<fn(&char) -> bool, Ambiguous> {
     })
 }
 
-fn alike(expected: char, found: char, case: Case) -> bool {
-    expected == found || (case == Case::Folded && expected.to_lowercase().eq(found.to_lowercase()))
+fn alike(expected: char, found: char, case: GlobCase) -> bool {
+    expected == found || (case == GlobCase::Folded && expected.to_lowercase().eq(found.to_lowercase()))
 }
 
 fn first(text: &str) -> Option<(char, &str)> {
@@ -139,8 +139,8 @@ mod tests {
             ("[ab", "a", None),
             ("[z-a]", "z", None),
         ] {
-            assert_eq!(matches(pattern, text, Case::Sensitive), expected, "{pattern} on {text}");
+            assert_eq!(matches(pattern, text, GlobCase::Sensitive), expected, "{pattern} on {text}");
         }
-        assert_eq!(matches("*.[E]NV", ".env", Case::Folded), Some(true));
+        assert_eq!(matches("*.[E]NV", ".env", GlobCase::Folded), Some(true));
     }
 }

@@ -17,16 +17,16 @@ mod scan;
 pub mod spelling;
 mod undescribed;
 
-pub use arg::{Arg, Certainty, NamesId, Value};
+pub use arg::{Arg, ArgValue, Certainty, NamesId};
 pub use catalog::{all, lookup};
-pub use description::{Arity, Class, Command, OptionSpec, Role, Syntax};
+pub use description::{Arity, Description, OptionSpec, ProgramClass, Role, Syntax};
 pub use effect::{
-    Access, Code, Destination, Dialect, Doubt, Effect, Feed, GitAction, GitFiles, GitSource, Inner, Isolation, Names,
-    Output, Separator, Source, Transfer, Tree,
+    Access, CodeSource, Destination, Dialect, FedWords, FeedSource, GitAction, GitFiles, GitSource, InnerCommand,
+    Isolation, KnownOutput, PrintedNames, ProgramEffect, Separator, Transfer, TreeVisit, UnknownPart,
 };
-pub use filter::{Avoid, Filter, Ignores, Links, NameRule, Part, Selection, Target};
+pub use filter::{EntryKinds, FollowedLinks, IgnoreRules, MatchedPart, NameRule, Selection, SkipOptions, TreeFilter};
 pub use forge::NamedRepository;
-pub use meaning::{Danger, Form, Given, Hazard, Meaning, Widening};
+pub use meaning::{Danger, GivenOption, GrantHints, Hazard, Meaning, Widening};
 pub use patch::{Patch, patched_files};
 
 /// Works out what `words` would do. The first word is the program's bare name.

@@ -2,28 +2,28 @@
 
 use smallvec::SmallVec;
 
-use crate::{Effect, NamedRepository, Output, Value};
+use crate::{ArgValue, KnownOutput, NamedRepository, ProgramEffect};
 
 /// What an argument list means to its program.
 #[derive(Clone, Debug, Default)]
 pub struct Meaning<'a> {
     /// What it would do.
-    pub effects: SmallVec<[Effect<'a>; 2]>,
+    pub effects: SmallVec<[ProgramEffect<'a>; 2]>,
     /// The folders that it changes to, in order, before it does so.
-    pub folders: Vec<Value<'a>>,
+    pub folders: Vec<ArgValue<'a>>,
     /// What it prints.
-    pub output: Output<'a>,
+    pub output: KnownOutput<'a>,
     /// What matters to a grant.
-    pub form: Form,
+    pub form: GrantHints,
     /// The program's usual name, then that of each subcommand. Empty if the program has no description.
     pub path: SmallVec<[&'static str; 3]>,
     /// The options, in order, under their usual names.
-    pub options: SmallVec<[Given<'a>; 4]>,
+    pub options: SmallVec<[GivenOption<'a>; 4]>,
     /// The words that are neither subcommands, options nor the values of options.
-    pub operands: SmallVec<[Value<'a>; 4]>,
+    pub operands: SmallVec<[ArgValue<'a>; 4]>,
     /// The repositories that it would change or take code from. A grant has to spell those that are not the project's.
     pub repositories: Vec<NamedRepository<'a>>,
-    /// Whether some operands may form a command that is not reported as [`Effect::Inner`].
+    /// Whether some operands may form a command that is not reported as [`ProgramEffect::Inner`].
     pub may_hide_command: bool,
     /// Whether the words only ask for its version or help.
     pub is_probe: bool,
@@ -33,11 +33,11 @@ pub struct Meaning<'a> {
 
 /// An option that was given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Given<'a> {
+pub struct GivenOption<'a> {
     /// Its first spelling in the description, or for an unknown option the text as written, without any value.
     pub name: &'a str,
     /// Its value.
-    pub value: Option<Value<'a>>,
+    pub value: Option<ArgValue<'a>>,
     /// The index of its word.
     pub word: usize,
     /// Whether it came before the last subcommand.
@@ -48,7 +48,7 @@ pub struct Given<'a> {
 
 /// How the words of a command bear on the grants that may cover it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Form {
+pub struct GrantHints {
     /// The words that a grant need not spell, such as those of `-C dir`.
     pub seen_through: SmallVec<[usize; 2]>,
     /// The words that a grant has to spell: its `:*` never stands for them.

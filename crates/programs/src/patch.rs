@@ -3,7 +3,7 @@
 //! Hunks are not told from headers, so a changed line that looks like a header adds a name. No name is ever missed.
 
 use crate::call::Call;
-use crate::{Effect, Value};
+use crate::{ArgValue, ProgramEffect};
 
 /// The lines that name one file, with a leading folder such as `a/` that is stripped.
 const HEADERS: [&str; 7] = ["--- ", "---\t", "+++ ", "+++\t", "*** ", "***\t", "Index:"];
@@ -24,7 +24,7 @@ const MAX_PATCHES: usize = 256;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Patch<'a> {
     /// The file that holds it, or `None` for standard input.
-    pub file: Option<Value<'a>>,
+    pub file: Option<ArgValue<'a>>,
     /// How many leading folders are taken off each name, or `None` if the program guesses.
     pub strip: Option<usize>,
 }
@@ -112,16 +112,16 @@ fn announces_encoding(line: &str) -> bool {
 impl<'a> Call<'a> {
     /// Applies the patch in each of `files`, or without one that on standard input. `usual_strip` holds unless `option`
     /// is given.
-    pub(crate) fn apply_patches(&mut self, files: &[Value<'a>], option: &str, usual_strip: Option<usize>) {
+    pub(crate) fn apply_patches(&mut self, files: &[ArgValue<'a>], option: &str, usual_strip: Option<usize>) {
         let strip = self.value(&[option]).map_or(usual_strip, |count| count.text()?.parse().ok());
         if let Some(&extra) = files.get(MAX_PATCHES) {
-            return self.add(Effect::Patch(Patch { file: Some(extra.obscured()), strip }));
+            return self.add(ProgramEffect::Patch(Patch { file: Some(extra.obscured()), strip }));
         }
         let input = files.is_empty().then_some(None);
         for file in files.iter().map(|&file| Some(file).filter(|file| file.text() != Some("-"))).chain(input) {
             // An option that we do not know may move the files that it names.
-            let file = if self.is_doubtful { Some(file.unwrap_or(Value::HERE).obscured()) } else { file };
-            self.add(Effect::Patch(Patch { file, strip }));
+            let file = if self.is_doubtful { Some(file.unwrap_or(ArgValue::HERE).obscured()) } else { file };
+            self.add(ProgramEffect::Patch(Patch { file, strip }));
         }
     }
 }

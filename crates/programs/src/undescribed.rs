@@ -1,10 +1,12 @@
 //! What can still be said of a program or subcommand that has no description.
 
 use crate::call::Call;
-use crate::description::Command;
+use crate::description::Description;
 use crate::scan::scan_call;
 use crate::spelling::is_listed;
-use crate::{Arg, Code, Danger, Doubt, Effect, Given, Meaning, Output, Value, Widening};
+use crate::{
+    Arg, ArgValue, CodeSource, Danger, GivenOption, KnownOutput, Meaning, ProgramEffect, UnknownPart, Widening,
+};
 
 /// Subcommands that destroy or publish in whichever program has them.
 const DESTRUCTIVE_VERBS: &str = "rm rmi del delete remove destroy drop purge prune wipe erase clear reset uninstall \
@@ -24,13 +26,13 @@ const CODE_OPTIONS: &str = "-c -e -E --command --eval --execute";
 pub(crate) fn describe<'a>(words: &'a [Arg<'a>]) -> Meaning<'a> {
     let mut call = sort_words(words);
     if let Some(program) = call.word(0) {
-        call.doubt(if program.text().is_some() { Doubt::Program } else { Doubt::Value }, program);
+        call.doubt(if program.text().is_some() { UnknownPart::Program } else { UnknownPart::Value }, program);
     }
     call.meaning
 }
 
 /// Describes a run of the file that the first word names, which may be a copy of `namesake`.
-pub(crate) fn describe_file<'a>(namesake: Option<&'static Command>, words: &'a [Arg<'a>]) -> Meaning<'a> {
+pub(crate) fn describe_file<'a>(namesake: Option<&'static Description>, words: &'a [Arg<'a>]) -> Meaning<'a> {
     let mut call = match namesake {
         Some(program) => {
             let mut call = scan_call(program, words);
@@ -38,12 +40,12 @@ pub(crate) fn describe_file<'a>(namesake: Option<&'static Command>, words: &'a [
                 call.mention(word);
             }
             call.meaning.form.seen_through.clear();
-            call.prints(Output::Unknown);
+            call.prints(KnownOutput::Unknown);
             call
         }
         None => sort_words(words),
     };
-    call.run(Code::Files);
+    call.run(CodeSource::Files);
     let script_words = namesake.is_none().then(|| words_of_script(&call)).flatten();
     let form = &mut call.meaning.form;
     if let Some(count) = script_words.filter(|_| form.hazards.is_empty() && form.widening == Widening::Exact) {
@@ -86,15 +88,15 @@ pub(crate) fn widen_by_guess(call: &mut Call<'_>) {
 }
 
 /// Pins the program's own verb, or that of a described program which it seems to wrap.
-fn pin_verb(call: &mut Call<'_>, operands: &[Value<'_>]) -> Widening {
+fn pin_verb(call: &mut Call<'_>, operands: &[ArgValue<'_>]) -> Widening {
     let own = last_verb(call, operands).map_or(Widening::Exact, |verb| Widening::Prefix(verb.word + 1));
-    let described = |word: Value<'_>| word.text().and_then(crate::lookup);
+    let described = |word: ArgValue<'_>| word.text().and_then(crate::lookup);
     let Some(&first) = operands.iter().find(|word| stands_alone(call, **word) || described(**word).is_some()) else {
         return own;
     };
     // Names such as `file` and `host` are as often those of a group of subcommands.
     let is_surely_wrapped =
-        described(first).is_some_and(|it| it.runs == Some(Code::Files) || !it.subcommands.is_empty());
+        described(first).is_some_and(|it| it.runs == Some(CodeSource::Files) || !it.subcommands.is_empty());
     match (pin_wrapped(call, first), own) {
         (Some(Widening::Prefix(count)), Widening::Prefix(own)) if !is_surely_wrapped => {
             Widening::Prefix(count.max(own))
@@ -107,7 +109,7 @@ fn pin_verb(call: &mut Call<'_>, operands: &[Value<'_>]) -> Widening {
 /// The operand after which no further subcommand is to be expected.
 ///
 /// A name that we do not know may be a group, as in `ip route`. It counts as a verb only if data follows it.
-fn last_verb<'a>(call: &Call<'_>, operands: &[Value<'a>]) -> Option<Value<'a>> {
+fn last_verb<'a>(call: &Call<'_>, operands: &[ArgValue<'a>]) -> Option<ArgValue<'a>> {
     let alone: Vec<_> = operands.iter().copied().filter(|operand| stands_alone(call, *operand)).collect();
     if let Some(&verb) = alone.iter().find(|word| word.is_one_of(READING_VERBS)) {
         return Some(verb);
@@ -119,35 +121,35 @@ fn last_verb<'a>(call: &Call<'_>, operands: &[Value<'a>]) -> Option<Value<'a>> {
 }
 
 /// Whether `operand` is certain not to be the value of an option.
-fn stands_alone(call: &Call<'_>, operand: Value<'_>) -> bool {
+fn stands_alone(call: &Call<'_>, operand: ArgValue<'_>) -> bool {
     option_before(call, operand).is_none()
 }
 
 /// Whether `word` is spelled as subcommands are: `list`, `set-url`, `db:migrate`.
-fn is_name(word: Value<'_>) -> bool {
+fn is_name(word: ArgValue<'_>) -> bool {
     let is_plain = |letter: char| letter.is_ascii_alphanumeric() || matches!(letter, '-' | '_' | ':');
     word.text().is_some_and(|text| text.starts_with(|it: char| it.is_ascii_alphabetic()) && text.chars().all(is_plain))
 }
 
 /// Whether `word` is a path, an address, a number or the like. Text with a space in it may be a statement.
-fn is_datum(word: Value<'_>) -> bool {
+fn is_datum(word: ArgValue<'_>) -> bool {
     !is_name(word) && !word.start().contains(char::is_whitespace)
 }
 
-fn is_code(call: &Call<'_>, operand: Value<'_>) -> bool {
+fn is_code(call: &Call<'_>, operand: ArgValue<'_>) -> bool {
     let text = operand.start();
     let follows_option = option_before(call, operand).is_some_and(|option| is_listed(CODE_OPTIONS, option));
     text.contains('\n') || (follows_option && text.contains([' ', '(', ';']))
 }
 
 /// The option right before `operand`, unless it has its value already.
-fn option_before<'a>(call: &Call<'a>, operand: Value<'_>) -> Option<&'a str> {
+fn option_before<'a>(call: &Call<'a>, operand: ArgValue<'_>) -> Option<&'a str> {
     let before = call.word(operand.word.checked_sub(1)?)?.start();
     (before.starts_with('-') && before != "--" && !before.contains('=')).then_some(before)
 }
 
 /// `pixi run :*` would stand for any command, so a grant also names the program or task that follows.
-fn pin_what_runs(call: &mut Call<'_>, run: Value<'_>, rest: &[Value<'_>]) -> Widening {
+fn pin_what_runs(call: &mut Call<'_>, run: ArgValue<'_>, rest: &[ArgValue<'_>]) -> Widening {
     if let Some(&program) = rest.iter().find(|word| word.text().and_then(crate::lookup).is_some()) {
         call.hazard(program.word, Danger::RunsAnything);
         return pin_wrapped(call, program).unwrap_or(Widening::Exact);
@@ -160,7 +162,7 @@ fn pin_what_runs(call: &mut Call<'_>, run: Value<'_>, rest: &[Value<'_>]) -> Wid
 }
 
 /// If the first operand is a described program, the unknown one probably wraps it.
-fn pin_wrapped(call: &mut Call<'_>, first: Value<'_>) -> Option<Widening> {
+fn pin_wrapped(call: &mut Call<'_>, first: ArgValue<'_>) -> Option<Widening> {
     let wrapped = crate::lookup(first.text()?)?;
     if !call.commands.is_empty() {
         return None;
@@ -169,7 +171,8 @@ fn pin_wrapped(call: &mut Call<'_>, first: Value<'_>) -> Option<Widening> {
     for hazard in inner.form.hazards.iter().filter(|hazard| hazard.danger != Danger::Obscures) {
         call.hazard(first.word + hazard.word, hazard.danger);
     }
-    let hides_more = inner.effects.iter().any(|effect| matches!(effect, Effect::Inner(_) | Effect::Script(..)));
+    let hides_more =
+        inner.effects.iter().any(|effect| matches!(effect, ProgramEffect::Inner(_) | ProgramEffect::Script(..)));
     Some(match inner.form.widening {
         Widening::Prefix(count) if !hides_more => Widening::Prefix(first.word + count),
         Widening::Never => Widening::Never,
@@ -200,7 +203,7 @@ fn sort_words<'a>(words: &'a [Arg<'a>]) -> Call<'a> {
         call.mention(word);
         if word.start().starts_with('-') && word.start().len() > 1 {
             let (name, value) = word.split_once('=').map_or((word.start(), None), |(name, value)| (name, Some(value)));
-            call.meaning.options.push(Given { name, value, word: word.word, is_global: false, is_guess: false });
+            call.meaning.options.push(GivenOption { name, value, word: word.word, is_global: false, is_guess: false });
         } else {
             call.meaning.operands.push(word);
         }

@@ -4,7 +4,7 @@ use std::fs;
 use std::os::unix::fs::{MetadataExt, symlink};
 use std::path::{Component, Path, PathBuf};
 
-use pathscope::{FinalLink, Kind, ResolvedPath};
+use pathscope::{FileKind, FinalLink, ResolvedPath};
 
 use crate::recipe::Recipe;
 
@@ -43,8 +43,8 @@ fn compare(base: &ResolvedPath, raw: &str, last: FinalLink) {
         let clean: PathBuf = found.path().as_path().components().filter(|part| *part != Component::ParentDir).collect();
         assert_eq!(found.path().as_path().as_os_str(), clean.as_os_str(), "{context}");
         assert_eq!(found.kind(), kind_at(found.path().as_path()), "{context}");
-        assert!(found.path().as_path().ancestors().skip(1).all(|above| kind_at(above) != Kind::Link), "{context}");
-        assert!(found.links().iter().all(|link| kind_at(link.as_path()) == Kind::Link), "{context}");
+        assert!(found.path().as_path().ancestors().skip(1).all(|above| kind_at(above) != FileKind::Link), "{context}");
+        assert!(found.links().iter().all(|link| kind_at(link.as_path()) == FileKind::Link), "{context}");
     }
     match (ours, theirs) {
         (Ok(found), Ok(theirs)) => {
@@ -53,20 +53,20 @@ fn compare(base: &ResolvedPath, raw: &str, last: FinalLink) {
         }
         // The system refuses a slash after a file's name; the resolver still names the file.
         (Ok(found), Err(error)) if error.kind() == std::io::ErrorKind::NotADirectory => {
-            assert!(matches!(found.kind(), Kind::Missing | Kind::File), "{context}");
+            assert!(matches!(found.kind(), FileKind::Missing | FileKind::File), "{context}");
         }
-        (Ok(found), Err(_)) => assert_eq!(found.kind(), Kind::Missing, "{context}"),
+        (Ok(found), Err(_)) => assert_eq!(found.kind(), FileKind::Missing, "{context}"),
         (Err(_), theirs) => assert!(theirs.is_err(), "{context}"),
     }
 }
 
-fn kind_at(path: &Path) -> Kind {
+fn kind_at(path: &Path) -> FileKind {
     match fs::symlink_metadata(path) {
-        Ok(found) if found.is_symlink() => Kind::Link,
-        Ok(found) if found.is_dir() => Kind::Folder,
-        Ok(found) if found.is_file() => Kind::File,
-        Ok(_) => Kind::Other,
-        Err(_) => Kind::Missing,
+        Ok(found) if found.is_symlink() => FileKind::Link,
+        Ok(found) if found.is_dir() => FileKind::Folder,
+        Ok(found) if found.is_file() => FileKind::File,
+        Ok(_) => FileKind::Other,
+        Err(_) => FileKind::Missing,
     }
 }
 

@@ -5,7 +5,8 @@ use std::path::Path;
 use programs::Arg;
 use shellwords::{CommandKind, List, Word};
 use subjects::{
-    Candidate, Environment, Invocation, Ladder, Literal, Match, Pattern, ProgramFacts, ProgramFile, Subject, Tail,
+    Candidate, CommandPattern, Environment, Invocation, Ladder, Literal, MatchCertainty, PatternTail, ProgramFacts,
+    ProgramFile, Subject,
 };
 
 /// The canonical form of a canonical form is itself.
@@ -31,7 +32,7 @@ pub fn subject_round_trips(text: &str) {
 }
 
 /// A pattern of any words and variable survives being written, so that no word can pose as syntax.
-pub fn pattern_round_trips(words: &[&str], value: Option<&str>, is_cleared: bool, tail: Tail) {
+pub fn pattern_round_trips(words: &[&str], value: Option<&str>, is_cleared: bool, tail: PatternTail) {
     let mut environment = Environment::default();
     if is_cleared {
         environment.clear();
@@ -39,7 +40,7 @@ pub fn pattern_round_trips(words: &[&str], value: Option<&str>, is_cleared: bool
     if let Some(value) = value {
         environment.set("A", Some(Arg::exact(value)));
     }
-    if let Ok(pattern) = Pattern::new(environment, words.iter().copied(), tail) {
+    if let Ok(pattern) = CommandPattern::new(environment, words.iter().copied(), tail) {
         assert_eq!(pattern.to_string().parse(), Ok(Subject::Command(pattern)));
     }
 }
@@ -54,15 +55,15 @@ pub fn rungs_cover_their_command(words: &[&str]) {
         let as_written = rung.covers(command.environment(), command.words(), &exists);
         let pinned = as_written.or_else(|| rung.covers(command.environment(), seen.iter().copied(), &exists));
         assert!(pinned.is_some(), "{rung} does not cover {words:?}");
-        assert!(!command.holds_secret() || *rung.tail() != Tail::Exact, "{rung} stores a secret");
-        if *rung.tail() == Tail::Exact {
-            assert_eq!(restricts(rung, words), Some(Match::Certain), "{rung} does not restrict itself");
+        assert!(!command.holds_secret() || *rung.tail() != PatternTail::Exact, "{rung} stores a secret");
+        if *rung.tail() == PatternTail::Exact {
+            assert_eq!(restricts(rung, words), Some(MatchCertainty::Certain), "{rung} does not restrict itself");
         }
     }
 }
 
 /// A rule matches two spellings of one command alike.
-pub fn respelling_changes_no_match(rule: &Pattern, one: &[&str], other: &[&str]) {
+pub fn respelling_changes_no_match(rule: &CommandPattern, one: &[&str], other: &[&str]) {
     assert_eq!(restricts(rule, one), restricts(rule, other), "{rule} on {one:?} and {other:?}");
 }
 
@@ -79,7 +80,7 @@ fn invocation<'a>(words: &[&'a str]) -> Invocation<'a> {
     Invocation::new(Environment::default(), words.iter().copied().map(Arg::exact).collect(), &OwnFiles)
 }
 
-fn restricts(rule: &Pattern, words: &[&str]) -> Option<Match> {
+fn restricts(rule: &CommandPattern, words: &[&str]) -> Option<MatchCertainty> {
     let command = invocation(words);
     rule.restricts(Candidate::new(&command, &command.meaning(), Some("/project")))
 }
@@ -116,7 +117,7 @@ mod tests {
     use proptest::collection::vec;
     use proptest::prelude::*;
     use proptest::sample::select;
-    use subjects::Tail;
+    use subjects::PatternTail;
 
     /// Pieces that mean something to a shell or to a subject. A `·` is a space.
     const FRAGMENTS: &str = "· · · · · a b ls env sh -c -i -u A= A=b :* :under=/a : * ? [ ] ~ ~/ / . $HOME $x 'a·b' '' \
@@ -191,8 +192,8 @@ mod tests {
             value in proptest::option::of(word()),
             is_cleared: bool,
             tail in prop_oneof![
-                select(vec![Tail::Exact, Tail::Any]),
-                (word(), any::<bool>()).prop_map(|(name, more)| Tail::Under { boundary: format!("/{name}"), more }),
+                select(vec![PatternTail::Exact, PatternTail::Any]),
+                (word(), any::<bool>()).prop_map(|(name, more)| PatternTail::Under { boundary: format!("/{name}"), more }),
             ],
         ) {
             let words: Vec<_> = words.iter().map(String::as_str).collect();

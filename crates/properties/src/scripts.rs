@@ -1,6 +1,6 @@
 //! Laws of the `sed` and `awk` scripts that a command line holds.
 
-use programs::{Access, Arg, Code, Effect, describe};
+use programs::{Access, Arg, CodeSource, ProgramEffect, describe};
 
 /// Whatever comes before it, a `sed` command on a line of its own that writes or runs something is noticed.
 pub fn sed_cannot_hide_a_last_line(script: &str) {
@@ -40,8 +40,8 @@ fn is_harmless(program: &str, script: &str) -> bool {
 
 fn is_noticed(program: &str, script: &str) -> bool {
     describe(&[program, "--", script].map(Arg::from)).effects.iter().any(|effect| match effect {
-        Effect::Path(Access::Write, path) => path.text() == Some("marker"),
-        other => *other == Effect::Run(Code::Inline),
+        ProgramEffect::Path(Access::Write, path) => path.text() == Some("marker"),
+        other => *other == ProgramEffect::Run(CodeSource::Inline),
     })
 }
 

@@ -3,7 +3,9 @@
 use std::fs;
 use std::path::Path;
 
-use grants::{Anchors, Document, Effect, Item, Layer, Locations, Match, Request, Rule, RuleSet, Settings, Timestamp};
+use grants::{
+    Anchors, Document, Item, Layer, Locations, Rule, RuleAction, RuleMatch, RuleQuery, RuleSet, Settings, Timestamp,
+};
 use pathscope::{Project, ResolvedPath};
 use subjects::{Candidate, Subject};
 
@@ -11,7 +13,7 @@ use subjects::{Candidate, Subject};
 pub fn items_round_trip(items: &[Item]) {
     let root = ResolvedPath::root();
     let anchors = Anchors::project(&root, &root);
-    let rule_of = |item: &Item| item.clone().into_rule(Effect::Allow, &anchors, Layer::Saved.into());
+    let rule_of = |item: &Item| item.clone().into_rule(RuleAction::Allow, &anchors, Layer::Saved.into());
     for item in items {
         let yaml = format!("permissions:\n{}", item.to_yaml().expect("its paths came from text"));
         assert_eq!(Document::from_yaml(&yaml).map(|document| document.permissions), Ok(vec![item.clone()]), "{yaml}");
@@ -27,9 +29,9 @@ pub fn items_round_trip(items: &[Item]) {
 /// The index finds what trying each rule in turn finds, whatever the order of the rules.
 ///
 /// No scope may lead through a link.
-pub fn index_agrees_with_a_scan(rules: &[Rule], request: Request<'_>, path: Option<&Path>, now: Timestamp) {
+pub fn index_agrees_with_a_scan(rules: &[Rule], request: RuleQuery<'_>, path: Option<&Path>, now: Timestamp) {
     let (allowing, restricting): (Vec<_>, Vec<_>) =
-        rules.iter().filter(|rule| rule.holds_at(now)).partition(|rule| rule.effect == Effect::Allow);
+        rules.iter().filter(|rule| rule.holds_at(now)).partition(|rule| rule.effect == RuleAction::Allow);
     let restriction = restricting.into_iter().filter_map(|rule| restricts(rule, request, path)).max();
     let in_scope = allowing.into_iter().filter(|rule| path.is_some_and(|path| rule.scope.contains(path)));
     let mut allowances: Vec<_> = in_scope.filter_map(|rule| rule.matches(request)).collect();
@@ -56,7 +58,7 @@ pub fn an_untrusted_file_allows_nothing(bytes: &[u8]) {
     }
     let project = Project::at(home.resolve_folder("app").expect("it exists"), &home);
     let settings = Settings::load(&locations, project.as_ref());
-    let allowing = settings.rules().iter().filter(|rule| rule.effect == Effect::Allow);
+    let allowing = settings.rules().iter().filter(|rule| rule.effect == RuleAction::Allow);
     let layers: Vec<_> = allowing.map(|rule| rule.source.layer).collect();
     let is_sound = Document::from_yaml(bytes).is_ok();
     assert_eq!(settings.problems().is_empty(), is_sound);
@@ -72,17 +74,17 @@ pub fn file_obeys_the_laws(bytes: &[u8]) {
     }
 }
 
-fn restricts<'a>(rule: &'a Rule, request: Request<'_>, path: Option<&Path>) -> Option<Match<'a>> {
+fn restricts<'a>(rule: &'a Rule, request: RuleQuery<'_>, path: Option<&Path>) -> Option<RuleMatch<'a>> {
     let found = match (&rule.subject, request) {
-        (Subject::Command(pattern), Request::Command(command)) => {
+        (Subject::Command(pattern), RuleQuery::Command(command)) => {
             let sureness =
                 pattern.restricts(Candidate::new(command, &command.meaning(), path.and_then(Path::to_str)))?;
-            Match { rule, pinned: pattern.words().len(), is_certain: sureness == subjects::Match::Certain }
+            RuleMatch { rule, pinned: pattern.words().len(), is_certain: sureness == subjects::MatchCertainty::Certain }
         }
         _ => rule.matches(request)?,
     };
     match (&rule.scope, path) {
-        (grants::Scope::Folder(_), None) => Some(Match { is_certain: false, ..found }),
+        (grants::Scope::Folder(_), None) => Some(RuleMatch { is_certain: false, ..found }),
         (grants::Scope::Folder(_), Some(path)) => rule.scope.contains(path).then_some(found),
         _ => Some(found),
     }
@@ -96,7 +98,7 @@ mod tests {
     use proptest::prelude::*;
     use proptest::sample::select;
     use serde_json::json;
-    use subjects::{Environment, Host, Tool};
+    use subjects::{Environment, Tool, WebHost};
 
     use super::*;
 
@@ -151,14 +153,15 @@ mod tests {
                     "subject": subject, "host_scope": host, "effect": effect, "path_scope": path, "expires": expires,
                 });
                 let item = serde_json::from_value::<Item>(entry).ok()?;
-                item.into_rule(Effect::Allow, &Anchors::global(&ResolvedPath::root(), None), Layer::Global.into()).ok()
+                item.into_rule(RuleAction::Allow, &Anchors::global(&ResolvedPath::root(), None), Layer::Global.into())
+                    .ok()
             },
         );
         vec(rule, 0..40).prop_map(|rules| rules.into_iter().flatten().collect())
     }
 
     /// Few rules at a time, so that a stronger match does not hide one that was missed.
-    fn check(rules: &[Rule], request: Request<'_>, path: Option<&str>) {
+    fn check(rules: &[Rule], request: RuleQuery<'_>, path: Option<&str>) {
         for some in rules.chunks(2).chain([rules]) {
             super::index_agrees_with_a_scan(some, request, path.map(Path::new), Timestamp::UNIX_EPOCH);
         }
@@ -181,7 +184,7 @@ mod tests {
                 let word = |(index, word)| if Some(index) == unknown { Arg::unknown(Certainty::Split) } else { Arg::exact(word) };
                 let words = words.into_iter().enumerate().map(word).collect();
                 let command = subjects::Invocation::new(Environment::default(), words, &crate::rules::OwnFiles);
-                check(&rules, Request::Command(&command), path);
+                check(&rules, RuleQuery::Command(&command), path);
             }
         }
 
@@ -192,9 +195,9 @@ mod tests {
             host in option::of(one_of(HOSTS)),
             path in option::of(one_of(PATHS)),
         ) {
-            let (tool, host) = (tool.parse::<Tool>()?, host.map(str::parse::<Host>).transpose()?);
-            check(&rules, Request::Tool(&tool), path);
-            check(&rules, Request::Web(&tool, host.as_ref()), path);
+            let (tool, host) = (tool.parse::<Tool>()?, host.map(str::parse::<WebHost>).transpose()?);
+            check(&rules, RuleQuery::Tool(&tool), path);
+            check(&rules, RuleQuery::Web(&tool, host.as_ref()), path);
         }
 
         #[test]

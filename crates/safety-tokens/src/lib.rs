@@ -10,7 +10,7 @@ mod token;
 pub use canonical::EncodeError;
 pub use digest::Digest;
 pub use payload::Payload;
-pub use risk::{Annotations, Label, Reason, Requirement, Risk};
+pub use risk::{Annotations, Requirement, Risk, RiskLabel, RiskReason};
 #[cfg(feature = "redis")]
 pub use store::redis::{InvalidRedisUrl, RedisServer};
 pub use store::{Confirmed, IssueError, Issued, RedeemError, TokenStore, Unavailable};

@@ -11,7 +11,7 @@ const SAFE_METHODS: [&str; 4] = ["GET", "HEAD", "OPTIONS", "TRACE"];
 /// What is declared about a call. Declarations only add up: none takes back another.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Risk {
-    reasons: BTreeSet<Reason>,
+    reasons: BTreeSet<RiskReason>,
     other_labels: BTreeSet<String>,
 }
 
@@ -22,12 +22,12 @@ impl Risk {
     }
 
     /// Adds risk labels. Letter case, surrounding space and `-` for `_` make no difference.
-    /// One that is not a [`Label`] requires nothing, but is part of the [class](Self::class).
+    /// One that is not a [`RiskLabel`] requires nothing, but is part of the [class](Self::class).
     pub fn with_labels(mut self, labels: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
         for text in labels {
             let name = text.as_ref().trim().to_ascii_lowercase().replace('-', "_");
-            if let Some(label) = Label::ALL.into_iter().find(|label| label.name() == name) {
-                self.reasons.insert(Reason::Label(label));
+            if let Some(label) = RiskLabel::ALL.into_iter().find(|label| label.name() == name) {
+                self.reasons.insert(RiskReason::Label(label));
             } else if !name.is_empty() {
                 self.other_labels.insert(name);
             }
@@ -37,7 +37,7 @@ impl Risk {
 
     /// Adds the tool's own flag for being destructive.
     pub fn with_destructive(mut self, destructive: bool) -> Self {
-        self.reasons.extend(destructive.then_some(Reason::Destructive));
+        self.reasons.extend(destructive.then_some(RiskReason::Destructive));
         self
     }
 
@@ -46,7 +46,7 @@ impl Risk {
     pub fn with_method(mut self, method: &str) -> Self {
         let method = method.trim().to_ascii_uppercase();
         if !method.is_empty() && !SAFE_METHODS.contains(&method.as_str()) {
-            self.reasons.insert(Reason::Method(method));
+            self.reasons.insert(RiskReason::Method(method));
         }
         self
     }
@@ -70,7 +70,7 @@ impl Risk {
     /// `DELETE+admin`. The order of the declarations makes no difference.
     pub fn class(&self) -> String {
         let others = self.other_labels.iter().map(String::as_str);
-        let names: BTreeSet<_> = self.reasons.iter().map(Reason::name).chain(others).collect();
+        let names: BTreeSet<_> = self.reasons.iter().map(RiskReason::name).chain(others).collect();
         Vec::from_iter(names).join("+")
     }
 }
@@ -82,9 +82,9 @@ pub enum Requirement {
     /// The call may run at once.
     None,
     /// The call needs a token, which may be issued without a dry run.
-    Confirmation(Reason),
+    Confirmation(RiskReason),
     /// The call needs a token that was issued with the preview from a dry run.
-    DryRunAndConfirmation(Reason),
+    DryRunAndConfirmation(RiskReason),
 }
 
 impl Requirement {
@@ -99,7 +99,7 @@ impl Requirement {
     }
 
     /// The declaration that brought the requirement.
-    pub fn reason(&self) -> Option<&Reason> {
+    pub fn reason(&self) -> Option<&RiskReason> {
         match self {
             Self::None => None,
             Self::Confirmation(reason) | Self::DryRunAndConfirmation(reason) => Some(reason),
@@ -110,7 +110,7 @@ impl Requirement {
 /// Why a call has a requirement, as a clause for the caller to read. The strictest sort first.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
-pub enum Reason {
+pub enum RiskReason {
     /// An HTTP method that may write, in upper case.
     Method(String),
     /// The tool's destructive flag.
@@ -118,16 +118,16 @@ pub enum Reason {
     /// Annotations that do not rule out destruction.
     DestructiveHint,
     /// A risk label.
-    Label(Label),
+    Label(RiskLabel),
     /// Annotations that allow for changes outside the server's own domain.
     OpenWorldHint,
 }
 
-impl Reason {
+impl RiskReason {
     fn needs_dry_run(&self) -> bool {
         match self {
             Self::Method(_) | Self::Destructive | Self::DestructiveHint => true,
-            Self::Label(label) => *label == Label::Destructive,
+            Self::Label(label) => *label == RiskLabel::Destructive,
             Self::OpenWorldHint => false,
         }
     }
@@ -135,14 +135,14 @@ impl Reason {
     fn name(&self) -> &str {
         match self {
             Self::Method(method) => method,
-            Self::Destructive | Self::DestructiveHint => Label::Destructive.name(),
+            Self::Destructive | Self::DestructiveHint => RiskLabel::Destructive.name(),
             Self::Label(label) => label.name(),
-            Self::OpenWorldHint => Label::ExternalSideEffect.name(),
+            Self::OpenWorldHint => RiskLabel::ExternalSideEffect.name(),
         }
     }
 }
 
-impl fmt::Display for Reason {
+impl fmt::Display for RiskReason {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Method(method) => {
@@ -159,7 +159,7 @@ impl fmt::Display for Reason {
 /// A risk label that brings a requirement. The strictest sorts first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
-pub enum Label {
+pub enum RiskLabel {
     /// Destroys data. This label alone requires a dry run as well as confirmation.
     Destructive,
     /// Administers an account or system.
@@ -172,7 +172,7 @@ pub enum Label {
     PermissionChange,
 }
 
-impl Label {
+impl RiskLabel {
     const ALL: [Self; 5] =
         [Self::Destructive, Self::Admin, Self::Billing, Self::ExternalSideEffect, Self::PermissionChange];
 
@@ -188,7 +188,7 @@ impl Label {
     }
 }
 
-impl AsRef<str> for Label {
+impl AsRef<str> for RiskLabel {
     fn as_ref(&self) -> &str {
         self.name()
     }
@@ -210,13 +210,13 @@ pub struct Annotations {
 }
 
 impl Annotations {
-    fn reason(self) -> Option<Reason> {
+    fn reason(self) -> Option<RiskReason> {
         if self.read_only_hint.unwrap_or(false) {
             None
         } else if self.destructive_hint.unwrap_or(true) {
-            Some(Reason::DestructiveHint)
+            Some(RiskReason::DestructiveHint)
         } else {
-            self.open_world_hint.unwrap_or(true).then_some(Reason::OpenWorldHint)
+            self.open_world_hint.unwrap_or(true).then_some(RiskReason::OpenWorldHint)
         }
     }
 }

@@ -14,7 +14,7 @@ pub use name::is_variable_name;
 pub use parser::parse;
 pub use quote::{join, quote};
 pub use span::Span;
-pub use tokenizer::{Token, tokenize};
+pub use tokenizer::{ShellToken, tokenize};
 pub use tree::*;
 
 /// The longest input accepted, in bytes.

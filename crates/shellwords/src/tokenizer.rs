@@ -15,13 +15,13 @@ use crate::{Error, Span};
 /// # Errors
 /// If a quote is never closed, the input ends in a backslash, `$'...'` does not decode to UTF-8,
 /// or the input is too long or holds a NUL byte.
-pub fn tokenize(input: &str) -> Result<Vec<Token<'_>>, Error> {
+pub fn tokenize(input: &str) -> Result<Vec<ShellToken<'_>>, Error> {
     Lexer::new(input).and_then(tokens).map_err(|failure| *failure.0)
 }
 
 /// A word found by [`tokenize`].
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Token<'a> {
+pub struct ShellToken<'a> {
     /// The word without its quotes, borrowed if it is one run of the input.
     pub value: Cow<'a, str>,
     /// The raw text, quotes included.
@@ -30,7 +30,7 @@ pub struct Token<'a> {
     pub quoted: bool,
 }
 
-fn tokens<'a>(mut lexer: Lexer<'a, 'a>) -> lexer::Result<Vec<Token<'a>>> {
+fn tokens<'a>(mut lexer: Lexer<'a, 'a>) -> lexer::Result<Vec<ShellToken<'a>>> {
     let mut tokens = Vec::with_capacity(16);
     loop {
         match lexer.skip_blanks() {
@@ -40,7 +40,7 @@ fn tokens<'a>(mut lexer: Lexer<'a, 'a>) -> lexer::Result<Vec<Token<'a>>> {
                 let start = lexer.pos;
                 lexer.pos = lexer.find(Class::TOKEN_BREAK);
                 let value = Cow::Borrowed(lexer.raw_from(start));
-                let mut token = Token { value, span: Span::new(start, lexer.pos), quoted: false };
+                let mut token = ShellToken { value, span: Span::new(start, lexer.pos), quoted: false };
                 if !ends_token(lexer.raw(lexer.pos)) {
                     token.read_on(&mut lexer)?;
                 }
@@ -54,7 +54,7 @@ fn ends_token(byte: u8) -> bool {
     matches!(byte, 0 | b' ' | b'\t' | b'\n')
 }
 
-impl<'a> Token<'a> {
+impl<'a> ShellToken<'a> {
     /// Adds the rest of the word, from its first quote, backslash or dollar sign.
     fn read_on(&mut self, lexer: &mut Lexer<'a, 'a>) -> lexer::Result<()> {
         while let (byte, start) = lexer.look(lexer.pos)

@@ -5,7 +5,9 @@ use std::path::Path;
 
 use criterion::Criterion;
 use programs::Arg;
-use subjects::{Candidate, Environment, Invocation, Ladder, Literal, Pattern, ProgramFacts, ProgramFile, Subject};
+use subjects::{
+    Candidate, CommandPattern, Environment, Invocation, Ladder, Literal, ProgramFacts, ProgramFile, Subject,
+};
 
 struct NoFiles;
 
@@ -28,7 +30,7 @@ fn parsing(criterion: &mut Criterion) {
 fn matching(criterion: &mut Criterion) {
     let no_files = |_: &Path| None;
     let [grant, rule] =
-        ["git push :*", "git push --force :*"].map(|text| text.parse::<Pattern>().expect("it is valid"));
+        ["git push :*", "git push --force :*"].map(|text| text.parse::<CommandPattern>().expect("it is valid"));
     for count in [1, 10_000] {
         let text = format!("git push origin{} -f", " main".repeat(count));
         let push = Invocation::new(Environment::default(), text.split(' ').map(Arg::exact).collect(), &NoFiles);

@@ -2,19 +2,19 @@
 
 use std::fmt;
 
-use programs::Class;
+use programs::ProgramClass;
 use shellwords::{Connector, List};
 
 use crate::chain::Chain;
 use crate::names::{is_builtin, is_wrapper};
 use crate::piece::quote_always;
-use crate::{Error, Pattern, Tail};
+use crate::{CommandPattern, PatternTail, SubjectError};
 
 /// A chain of commands in which at least one stage has a wildcard.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Compound {
     is_wrapped: bool,
-    stages: Vec<Pattern>,
+    stages: Vec<CommandPattern>,
     operators: Vec<Operator>,
 }
 
@@ -37,19 +37,19 @@ impl Compound {
     /// # Errors
     /// If the counts do not fit, no stage has a wildcard, or a stage is a wrapper or builtin, has a glob, changes its
     /// environment or names a destructive program.
-    pub fn new(is_wrapped: bool, stages: Vec<Pattern>, operators: Vec<Operator>) -> Result<Self, Error> {
+    pub fn new(is_wrapped: bool, stages: Vec<CommandPattern>, operators: Vec<Operator>) -> Result<Self, SubjectError> {
         let is_chain = stages.len() == operators.len() + 1 && (is_wrapped || !operators.is_empty());
-        if !is_chain || stages.iter().all(|stage| *stage.tail() == Tail::Exact) {
-            return Err(Error::CompoundShape);
+        if !is_chain || stages.iter().all(|stage| *stage.tail() == PatternTail::Exact) {
+            return Err(SubjectError::CompoundShape);
         }
         for stage in &stages {
             let name = stage.program_name();
-            if programs::lookup(name).is_some_and(|program| program.class() == Class::Destructive) {
-                return Err(Error::DestructiveStage(name.to_owned()));
+            if programs::lookup(name).is_some_and(|program| program.class() == ProgramClass::Destructive) {
+                return Err(SubjectError::DestructiveStage(name.to_owned()));
             }
             let has_glob = (0..stage.words().len()).any(|word| stage.marks(word).stars);
             if has_glob || is_wrapper(name) || is_builtin(name) || !stage.environment().is_inherited() {
-                return Err(Error::WildcardInLiteral);
+                return Err(SubjectError::WildcardInLiteral);
             }
         }
         Ok(Self { is_wrapped, stages, operators })
@@ -61,7 +61,7 @@ impl Compound {
     }
 
     /// The stages, in order.
-    pub fn stages(&self) -> &[Pattern] {
+    pub fn stages(&self) -> &[CommandPattern] {
         &self.stages
     }
 
@@ -74,9 +74,10 @@ impl Compound {
         Self { stages: self.stages.into_iter().map(|stage| stage.anchored(home, folder)).collect(), ..self }
     }
 
-    pub(crate) fn read(tree: &List<'_>, source: &str, is_wrapped: bool) -> Result<Self, Error> {
-        let chain = Chain::of(tree, source).ok_or(Error::WildcardInLiteral)?;
-        let stage = |command| Pattern::from_command(command, source).unwrap_or(Err(Error::WildcardInLiteral));
+    pub(crate) fn read(tree: &List<'_>, source: &str, is_wrapped: bool) -> Result<Self, SubjectError> {
+        let chain = Chain::of(tree, source).ok_or(SubjectError::WildcardInLiteral)?;
+        let stage =
+            |command| CommandPattern::from_command(command, source).unwrap_or(Err(SubjectError::WildcardInLiteral));
         Self::new(is_wrapped, chain.commands.into_iter().map(stage).collect::<Result<_, _>>()?, chain.operators)
     }
 }

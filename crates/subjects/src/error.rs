@@ -3,7 +3,7 @@
 /// Why a subject could not be made. Each message names the cause and, where there is one, the fix.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-pub enum Error {
+pub enum SubjectError {
     /// There is nothing but blanks and comments.
     #[error("there is no command; write one such as `cargo test :*`")]
     Empty,

@@ -3,13 +3,13 @@
 use std::fmt;
 use std::str::FromStr;
 
-use programs::{Certainty, Value};
+use programs::{ArgValue, Certainty};
 
-use crate::Error;
+use crate::SubjectError;
 
 /// A host name in lower-case ASCII, or an IP address in standard form, with its port unless that is the default.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Host {
+pub struct WebHost {
     name: String,
     port: Option<u16>,
 }
@@ -19,7 +19,7 @@ const DEFAULT_PORTS: [u16; 2] = [80, 443];
 const MAX_NAME_LEN: usize = 253;
 const MAX_LABEL_LEN: usize = 63;
 
-impl Host {
+impl WebHost {
     /// The host of an `http` or `https` URL, unless two URL parsers could disagree about it.
     pub fn from_url(url: &str) -> Option<Self> {
         Self::from_url_start(url, true)
@@ -28,7 +28,7 @@ impl Host {
     /// The host that a program such as `curl` contacts when it is given `url`, which may lack its scheme.
     ///
     /// A word of which only the start is known counts if the host and port are complete.
-    pub fn from_argument(url: Value<'_>) -> Option<Self> {
+    pub fn from_argument(url: ArgValue<'_>) -> Option<Self> {
         let is_whole = match url.certainty {
             Certainty::Exact => true,
             Certainty::Prefix | Certainty::Atom => false,
@@ -93,21 +93,21 @@ impl Host {
     }
 }
 
-impl FromStr for Host {
-    type Err = Error;
+impl FromStr for WebHost {
+    type Err = SubjectError;
 
     /// Reads `name`, `name:port`, a bare IPv6 address, or a URL with no path.
-    fn from_str(text: &str) -> Result<Self, Error> {
+    fn from_str(text: &str) -> Result<Self, SubjectError> {
         let text = text.trim();
         let host = match text.split_once("://") {
             Some((_, rest)) => Self::from_url(text).filter(|_| !rest.trim_end_matches('/').contains(['/', '?', '#'])),
             None => Self::from_authority(text).or_else(|| Self::from_authority(&format!("[{text}]"))),
         };
-        host.ok_or_else(|| Error::Host(text.to_owned()))
+        host.ok_or_else(|| SubjectError::Host(text.to_owned()))
     }
 }
 
-impl fmt::Display for Host {
+impl fmt::Display for WebHost {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.name)?;
         self.port.map_or(Ok(()), |port| write!(f, ":{port}"))

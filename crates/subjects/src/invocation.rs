@@ -1,7 +1,7 @@
 //! The normal form of one simple command.
 
 use programs::spelling::last_component;
-use programs::{Arg, Command, Effect, Meaning};
+use programs::{Arg, Description, Meaning, ProgramEffect};
 
 use crate::Environment;
 
@@ -91,8 +91,8 @@ pub(crate) fn meaning_of<'a>(words: &'a [Arg<'a>]) -> Meaning<'a> {
 }
 
 /// The descriptions along a meaning's path: of the program, then of each subcommand.
-pub(crate) fn commands_of(path: &[&str]) -> impl Iterator<Item = &'static Command> {
-    path.iter().scan(None, |outer: &mut Option<&'static Command>, &name| {
+pub(crate) fn commands_of(path: &[&str]) -> impl Iterator<Item = &'static Description> {
+    path.iter().scan(None, |outer: &mut Option<&'static Description>, &name| {
         *outer = match outer {
             Some(outer) => outer.child(name),
             None => programs::lookup(name),
@@ -104,7 +104,7 @@ pub(crate) fn commands_of(path: &[&str]) -> impl Iterator<Item = &'static Comman
 /// Where an inner command begins that takes up the rest of `length` words.
 pub(crate) fn inner_start(meaning: &Meaning<'_>, length: usize) -> Option<usize> {
     meaning.effects.iter().find_map(|effect| match effect {
-        Effect::Inner(inner) if inner.words.end == length && (1..length).contains(&inner.words.start) => {
+        ProgramEffect::Inner(inner) if inner.words.end == length && (1..length).contains(&inner.words.start) => {
             Some(inner.words.start)
         }
         _ => None,

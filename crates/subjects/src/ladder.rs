@@ -2,23 +2,23 @@
 
 use std::path::Path;
 
-use programs::{Arg, Class, Form, Widening};
+use programs::{Arg, GrantHints, ProgramClass, Widening};
 
 use crate::invocation::meaning_of;
-use crate::{Invocation, PathFacts, Pattern, Tail, Variable, secret_words};
+use crate::{CommandPattern, Invocation, PathFacts, PatternTail, Variable, secret_words};
 
 /// The patterns that cover a command, from the narrowest to the widest.
 ///
 /// None stores a secret or has a `:*` that would stand for a dangerous word, so there may be none at all.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Ladder {
-    rungs: Vec<Pattern>,
+    rungs: Vec<CommandPattern>,
     recommended: Option<usize>,
 }
 
-/// How far a [`Pattern`] reaches.
+/// How far a [`CommandPattern`] reaches.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Reach {
+pub enum GrantBreadth {
     /// One command.
     Exact,
     /// Commands that start alike: `cargo test :*`.
@@ -40,14 +40,14 @@ impl Ladder {
         let (words, form) = (invocation.words(), invocation.meaning().form);
         let pinner = Pinner::new(invocation, &form);
         let path = lone_path(words).filter(|&path| pinner.is_spelled[path]);
-        let mut rungs = Vec::from_iter(pinner.pin(words.len(), Tail::Exact));
+        let mut rungs = Vec::from_iter(pinner.pin(words.len(), PatternTail::Exact));
         for end in (1..=words.len()).rev() {
             if Some(end) == path {
-                let under = |boundary| pinner.pin(end, Tail::Under { boundary, more: end + 1 < words.len() });
+                let under = |boundary| pinner.pin(end, PatternTail::Under { boundary, more: end + 1 < words.len() });
                 rungs.extend(boundaries(&words[end], home, paths).into_iter().filter_map(under));
             }
             if end <= MAX_RUNGS_OF_A_KIND || form.widening == Widening::Prefix(end) {
-                rungs.extend(pinner.pin(end, Tail::Any));
+                rungs.extend(pinner.pin(end, PatternTail::Any));
             }
         }
         rungs.dedup();
@@ -56,38 +56,38 @@ impl Ladder {
     }
 
     /// The [recommended](Self::recommended) rung alone, which needs no facts about files.
-    pub fn recommend(invocation: &Invocation<'_>) -> Option<Pattern> {
+    pub fn recommend(invocation: &Invocation<'_>) -> Option<CommandPattern> {
         let form = invocation.meaning().form;
         Pinner::new(invocation, &form).recommended(form.widening)
     }
 
     /// Every rung. The boundaries of a path stand together, the innermost first.
-    pub fn rungs(&self) -> &[Pattern] {
+    pub fn rungs(&self) -> &[CommandPattern] {
         &self.rungs
     }
 
     /// The widest rung that a careful person would accept, if any should be suggested.
-    pub fn recommended(&self) -> Option<&Pattern> {
+    pub fn recommended(&self) -> Option<&CommandPattern> {
         self.rungs.get(self.recommended?)
     }
 }
 
-impl Pattern {
+impl CommandPattern {
     /// How far it reaches.
-    pub fn reach(&self) -> Reach {
+    pub fn reach(&self) -> GrantBreadth {
         match self.tail() {
-            Tail::Exact => Reach::Exact,
-            Tail::Under { .. } => Reach::Path,
-            Tail::Any if self.words().len() == 1 => Reach::Program,
-            Tail::Any => Reach::Prefix,
+            PatternTail::Exact => GrantBreadth::Exact,
+            PatternTail::Under { .. } => GrantBreadth::Path,
+            PatternTail::Any if self.words().len() == 1 => GrantBreadth::Program,
+            PatternTail::Any => GrantBreadth::Prefix,
         }
     }
 
     /// If a person should confirm this pattern as a grant, what it hands over.
     ///
     /// That is so for a whole program, and for a destructive one or an interpreter when only options are pinned.
-    pub fn confirmation(&self) -> Option<Class> {
-        let class = programs::lookup(self.program_name()).map_or(Class::Ordinary, programs::Command::class);
+    pub fn confirmation(&self) -> Option<ProgramClass> {
+        let class = programs::lookup(self.program_name()).map_or(ProgramClass::Ordinary, programs::Description::class);
         let pins_only_options = || {
             let meaning = meaning_of(self.words());
             meaning.path.len() == 1
@@ -95,8 +95,8 @@ impl Pattern {
                 && meaning.options.iter().all(|given| given.value.is_none())
         };
         match self.reach() {
-            Reach::Program => Some(class),
-            Reach::Prefix if class != Class::Ordinary && pins_only_options() => Some(class),
+            GrantBreadth::Program => Some(class),
+            GrantBreadth::Prefix if class != ProgramClass::Ordinary && pins_only_options() => Some(class),
             _ => None,
         }
     }
@@ -111,7 +111,7 @@ struct Pinner<'i> {
 }
 
 impl<'i> Pinner<'i> {
-    fn new(invocation: &'i Invocation<'i>, form: &Form) -> Self {
+    fn new(invocation: &'i Invocation<'i>, form: &GrantHints) -> Self {
         let hazards = || form.hazards.iter().map(|hazard| hazard.word);
         let mut is_spelled = vec![true; invocation.words().len()];
         for &word in &form.seen_through {
@@ -124,25 +124,27 @@ impl<'i> Pinner<'i> {
         Self { invocation, is_spelled, secrets, last_hazard: hazards().max().unwrap_or(0) }
     }
 
-    fn recommended(&self, widening: Widening) -> Option<Pattern> {
+    fn recommended(&self, widening: Widening) -> Option<CommandPattern> {
         let length = self.is_spelled.len();
         match widening {
             Widening::Never => None,
-            Widening::Exact => self.pin(length, Tail::Exact),
-            Widening::Prefix(count) => self.pin(count.min(length), Tail::Any).or_else(|| self.pin(length, Tail::Exact)),
+            Widening::Exact => self.pin(length, PatternTail::Exact),
+            Widening::Prefix(count) => {
+                self.pin(count.min(length), PatternTail::Any).or_else(|| self.pin(length, PatternTail::Exact))
+            }
         }
     }
 
     /// The pattern of the words before `end`, unless it would store a secret or leave a hazard unspelled.
-    fn pin(&self, end: usize, tail: Tail) -> Option<Pattern> {
-        let (environment, is_exact) = (self.invocation.environment(), tail == Tail::Exact);
+    fn pin(&self, end: usize, tail: PatternTail) -> Option<CommandPattern> {
+        let (environment, is_exact) = (self.invocation.environment(), tail == PatternTail::Exact);
         let pinned = (0..end).filter(|&word| is_exact || self.is_spelled[word]);
         let stores_secret = environment.variables().iter().any(Variable::is_secret)
             || pinned.clone().any(|word| self.secrets.binary_search(&word).is_ok());
         if stores_secret || (end <= self.last_hazard && !is_exact) {
             return None;
         }
-        Pattern::new(environment.clone(), pinned.map(|word| self.invocation.words()[word].clone()), tail).ok()
+        CommandPattern::new(environment.clone(), pinned.map(|word| self.invocation.words()[word].clone()), tail).ok()
     }
 }
 

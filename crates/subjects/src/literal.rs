@@ -10,7 +10,7 @@ use shellwords::{
     is_variable_name,
 };
 
-use crate::Error;
+use crate::SubjectError;
 use crate::chain::ends_line;
 use crate::piece::{Piece, quote_always, quote_argument};
 
@@ -34,8 +34,8 @@ impl Literal {
     ///
     /// # Errors
     /// If it holds no command.
-    pub fn from_tree(source: &str, tree: &List<'_>) -> Result<Self, Error> {
-        let first = tree.statements.first().ok_or(Error::Empty)?;
+    pub fn from_tree(source: &str, tree: &List<'_>) -> Result<Self, SubjectError> {
+        let first = tree.statements.first().ok_or(SubjectError::Empty)?;
         // With no blank before it, `sh -c` and `eval` take such a start for an option of their own.
         if source[first.span.range()].starts_with(['-', '+']) {
             return Ok(Self(source.to_owned()));
@@ -65,9 +65,9 @@ impl Literal {
 }
 
 impl FromStr for Literal {
-    type Err = Error;
+    type Err = SubjectError;
 
-    fn from_str(source: &str) -> Result<Self, Error> {
+    fn from_str(source: &str) -> Result<Self, SubjectError> {
         Self::from_tree(source, &shellwords::parse(source)?)
     }
 }
@@ -174,7 +174,7 @@ impl<'s> Printer<'s> {
 
     fn assignment(&self, assignment: &shellwords::Assignment<'_>) -> Cow<'s, str> {
         match &assignment.value {
-            shellwords::Value::Scalar(value) if !assignment.append && assignment.subscript.is_none() => {
+            shellwords::AssignedValue::Scalar(value) if !assignment.append && assignment.subscript.is_none() => {
                 // After a colon, `~` is expanded, and in zsh so is `=`.
                 let value = self.constant(value).filter(|value| !value.contains(":=") && !value.contains(":~"));
                 value.map(|value| format!("{}={}", assignment.name, quote_argument(&value)).into())

@@ -8,7 +8,7 @@ use shellwords::{Command, List, Pipeline, Redirect};
 use crate::chain::is_plain_chain;
 use crate::literal::spelling;
 use crate::redirection::Redirection;
-use crate::{Compound, Invocation, Operator, PathFacts, Pattern};
+use crate::{CommandPattern, Compound, Invocation, Operator, PathFacts};
 
 /// The commands that a walk went through, in order, each followed by those inside it.
 ///
@@ -162,13 +162,14 @@ impl Manner {
 }
 
 impl Compound {
-    /// If it covers `chain`, the number of pinned words of each stage. See [`Pattern::covers`].
+    /// If it covers `chain`, the number of pinned words of each stage. See [`CommandPattern::covers`].
     pub fn covers_chain(&self, chain: &PlainChain<'_>, paths: &impl PathFacts) -> Option<Vec<usize>> {
         let is_alike = self.is_wrapped() == chain.is_wrapped
             && self.operators() == chain.operators
             && self.stages().len() == chain.stages.len();
-        let pinned =
-            |(pattern, stage): (&Pattern, &&Invocation<'_>)| pattern.covers(stage.environment(), stage.words(), paths);
+        let pinned = |(pattern, stage): (&CommandPattern, &&Invocation<'_>)| {
+            pattern.covers(stage.environment(), stage.words(), paths)
+        };
         is_alike.then(|| self.stages().iter().zip(&chain.stages).map(pinned).collect())?
     }
 }

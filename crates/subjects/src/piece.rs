@@ -107,7 +107,7 @@ impl Reader<'_> {
                     self.text.push('~');
                 }
                 PartKind::Assignment(assignment) if !assignment.append && assignment.subscript.is_none() => {
-                    let shellwords::Value::Scalar(value) = &assignment.value else { return None };
+                    let shellwords::AssignedValue::Scalar(value) = &assignment.value else { return None };
                     self.text.extend([&*assignment.name, "="]);
                     self.parts(&value.parts)?;
                 }

@@ -7,7 +7,7 @@ use shellwords::{CommandKind, List};
 
 use crate::chain::{Chain, commands_in, script_of};
 use crate::pattern::is_wildcard;
-use crate::{Compound, Error, Literal, Pattern, Tool};
+use crate::{CommandPattern, Compound, Literal, SubjectError, Tool};
 
 /// What marks a tool whose name could also be a program's.
 pub(crate) const TOOL: &str = "tool:";
@@ -22,7 +22,7 @@ const RULE_PER_PROGRAM: &str = "a rule for each program, such as `cargo :*`";
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Subject {
     /// One simple command: `cargo test :*`.
-    Command(Pattern),
+    Command(CommandPattern),
     /// A whole command, matched exactly: `make > log`.
     Literal(Literal),
     /// A chain of commands with a wildcard: `make :* && ls -l`.
@@ -32,9 +32,9 @@ pub enum Subject {
 }
 
 impl FromStr for Subject {
-    type Err = Error;
+    type Err = SubjectError;
 
-    fn from_str(text: &str) -> Result<Self, Error> {
+    fn from_str(text: &str) -> Result<Self, SubjectError> {
         let text = trim(text);
         if let Some(name) = text.strip_prefix(TOOL) {
             return name.trim_start().parse().map(Self::Tool);
@@ -45,7 +45,9 @@ impl FromStr for Subject {
             return Ok(Self::Tool(tool));
         }
         match Self::parse_command(text)? {
-            Self::Literal(literal) if literal.as_str().starts_with(TOOL) => Err(Error::Tool(literal.to_string())),
+            Self::Literal(literal) if literal.as_str().starts_with(TOOL) => {
+                Err(SubjectError::Tool(literal.to_string()))
+            }
             subject => Ok(subject),
         }
     }
@@ -56,12 +58,12 @@ impl Subject {
     ///
     /// # Errors
     /// If the text is not valid shell, or would not match what it seems to.
-    pub fn parse_command(text: &str) -> Result<Self, Error> {
+    pub fn parse_command(text: &str) -> Result<Self, SubjectError> {
         let text = trim(text);
         if text == BASH {
-            return Err(Error::ForeignRule { instead: RULE_PER_PROGRAM.to_owned() });
+            return Err(SubjectError::ForeignRule { instead: RULE_PER_PROGRAM.to_owned() });
         }
-        if let Some(pattern) = Pattern::from_plain(text) {
+        if let Some(pattern) = CommandPattern::from_plain(text) {
             return Ok(Self::Command(pattern));
         }
         let tree = shellwords::parse(text).map_err(|error| foreign_rule(text).unwrap_or(error.into()))?;
@@ -73,7 +75,7 @@ impl Subject {
             {
                 return Compound::read(&inner, &script, true).map(Self::Compound);
             }
-            if let Some(pattern) = Pattern::from_command(only, text) {
+            if let Some(pattern) = CommandPattern::from_command(only, text) {
                 return pattern.map(Self::Command);
             }
         }
@@ -84,7 +86,7 @@ impl Subject {
         }
     }
 
-    /// [Anchors](Pattern::anchored) each pattern in it.
+    /// [Anchors](CommandPattern::anchored) each pattern in it.
     #[must_use]
     pub fn anchored(self, home: &str, folder: &str) -> Self {
         match self {
@@ -123,7 +125,7 @@ fn has_wildcard(list: &List<'_>) -> bool {
 }
 
 /// Explains a rule of the form `Tool(specifier)`.
-fn foreign_rule(text: &str) -> Option<Error> {
+fn foreign_rule(text: &str) -> Option<SubjectError> {
     let (tool, inside) = text.strip_suffix(')')?.split_once('(')?;
     if tool.is_empty() || !tool.bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b'_') {
         return None;
@@ -138,5 +140,5 @@ fn foreign_rule(text: &str) -> Option<Error> {
     } else {
         "the tool alone, such as `read*`, `write` or `web_fetch`, and give its folder or host as the scope".to_owned()
     };
-    Some(Error::ForeignRule { instead })
+    Some(SubjectError::ForeignRule { instead })
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::Error;
+use crate::SubjectError;
 
 /// A tool that an agent calls, or a family of them that one rule covers.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -123,9 +123,9 @@ impl Tool {
 }
 
 impl FromStr for Tool {
-    type Err = Error;
+    type Err = SubjectError;
 
-    fn from_str(text: &str) -> Result<Self, Error> {
+    fn from_str(text: &str) -> Result<Self, SubjectError> {
         if let Some(tool) = Self::built_in(text) {
             return Ok(tool);
         }
@@ -136,7 +136,7 @@ impl FromStr for Tool {
             _ if is_name(text) && server.is_none_or(|rest| !rest.is_empty() && !rest.ends_with("__")) => {
                 Ok(Self::Named(text.to_owned()))
             }
-            _ => Err(Error::Tool(text.to_owned())),
+            _ => Err(SubjectError::Tool(text.to_owned())),
         }
     }
 }

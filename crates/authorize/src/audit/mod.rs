@@ -6,7 +6,7 @@ mod redact;
 
 use std::{fmt, io};
 
-use grants::{Audit, Rule, SaveError};
+use grants::{AuditLevel, Rule, SaveError};
 
 pub use self::file::JsonLines;
 pub use self::record::{Event, Record, RuleRecord};
@@ -71,9 +71,9 @@ impl Engine {
     }
 
     /// Hands the sink a record, which is made only if it is wanted.
-    pub(crate) fn emit(&self, make: impl FnOnce(Audit) -> Record) -> Result<(), AuditError> {
+    pub(crate) fn emit(&self, make: impl FnOnce(AuditLevel) -> Record) -> Result<(), AuditError> {
         match (&self.sink, self.settings.audit()) {
-            (None, _) | (_, Audit::Off) => Ok(()),
+            (None, _) | (_, AuditLevel::Off) => Ok(()),
             (Some(sink), detail) => sink.record(&make(detail)).map_err(AuditError),
         }
     }

@@ -1,6 +1,6 @@
 //! What is recorded of an event.
 
-use grants::{Audit, Effect, Failure, Rule, Timestamp};
+use grants::{AuditLevel, Rule, RuleAction, SaveFailure, Timestamp};
 use serde::{Deserialize, Serialize, Serializer};
 use uuid::Uuid;
 
@@ -52,7 +52,7 @@ pub struct Record {
     pub rules: Vec<RuleRecord>,
     /// The step at which a save failed.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub failure: Option<Failure>,
+    pub failure: Option<SaveFailure>,
     /// The [audit suffix](safety_tokens::AuditSuffix) of the confirmation token that was issued or spent.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub token: Option<String>,
@@ -90,7 +90,7 @@ pub enum Event {
 #[non_exhaustive]
 pub struct RuleRecord {
     /// What it does.
-    pub effect: Effect,
+    pub effect: RuleAction,
     /// What it is about. In a summary, `…` stands for its arguments.
     pub subject: String,
     /// Where it is written.
@@ -108,13 +108,19 @@ impl Record {
         Self { version: Self::VERSION, id: Uuid::now_v7(), time: Timestamp::now(), event, ..Self::default() }
     }
 
-    pub(crate) fn of_request(event: Event, request: &Request, run: &Run, judgement: &Judgement, detail: Audit) -> Self {
+    pub(crate) fn of_request(
+        event: Event,
+        request: &Request,
+        run: &Run,
+        judgement: &Judgement,
+        detail: AuditLevel,
+    ) -> Self {
         let verdict = judgement.verdict();
         let deciding = judgement.findings().iter().filter(|finding| finding.reason.verdict() == verdict);
         let invocations = judgement.steps().iter().filter_map(|step| step.invocation.as_ref());
         let text = redact::text(request, judgement);
         let hash = text.as_deref().map(|text| subjects::ArgumentHash::of(text).to_string());
-        let text = text.filter(|_| detail == Audit::Full);
+        let text = text.filter(|_| detail == AuditLevel::Full);
         Self {
             verdict: Some(verdict.as_str().to_owned()),
             ground: Some(judgement.deciding().map_or("read_only", |finding| finding.reason.name()).to_owned()),
@@ -133,8 +139,8 @@ impl Record {
 }
 
 impl RuleRecord {
-    pub(crate) fn new(rule: &Rule, detail: Audit) -> Self {
-        let is_full = detail == Audit::Full && !rule.subject.holds_secret();
+    pub(crate) fn new(rule: &Rule, detail: AuditLevel) -> Self {
+        let is_full = detail == AuditLevel::Full && !rule.subject.holds_secret();
         let subject = match &rule.host {
             _ if !is_full => redact::subject(&rule.subject),
             Some(host) => format!("{} {host}", rule.subject),
@@ -145,7 +151,7 @@ impl RuleRecord {
         Self { effect: rule.effect, subject, source: rule.source.to_string(), scope }
     }
 
-    pub(crate) fn list<'r>(rules: impl Iterator<Item = &'r Rule>, detail: Audit) -> Vec<Self> {
+    pub(crate) fn list<'r>(rules: impl Iterator<Item = &'r Rule>, detail: AuditLevel) -> Vec<Self> {
         first_distinct(rules, MAX_LISTED).into_iter().map(|rule| Self::new(rule, detail)).collect()
     }
 }

@@ -1,7 +1,7 @@
 //! Requests and rules without their arguments or secrets.
 
 use programs::Arg;
-use subjects::{Invocation, Pattern, Subject, Tail, text_holds_secret};
+use subjects::{CommandPattern, Invocation, PatternTail, Subject, text_holds_secret};
 
 use crate::{Judgement, Request};
 
@@ -44,13 +44,13 @@ pub(super) fn subject(subject: &Subject) -> String {
     }
 }
 
-fn pattern(pattern: &Pattern) -> String {
+fn pattern(pattern: &CommandPattern) -> String {
     let (program, has_more) = program(pattern.words());
     let tail = match (pattern.tail(), has_more) {
-        (Tail::Exact, false) => "",
-        (Tail::Any, false) => " :*",
-        (Tail::Any, true) => " … :*",
-        (Tail::Exact | Tail::Under { .. }, _) => " …",
+        (PatternTail::Exact, false) => "",
+        (PatternTail::Any, false) => " :*",
+        (PatternTail::Any, true) => " … :*",
+        (PatternTail::Exact | PatternTail::Under { .. }, _) => " …",
     };
     program + tail
 }

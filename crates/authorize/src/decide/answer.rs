@@ -6,7 +6,7 @@ use super::grant::Placed;
 use super::turn::Key;
 use super::{Case, Standing, Ticket};
 use crate::{
-    AnswerError, AuditError, Choice, Denial, DeniedBy, Engine, Event, Ground, Group, Judgement, Outcome, Question,
+    AnswerError, AuditError, Choice, Denial, DeniedBy, Engine, Event, Group, Judgement, Outcome, PermitBasis, Question,
     Verdict,
 };
 
@@ -73,8 +73,8 @@ impl Engine {
         question.ticket.ensure_unspent()?;
         let run = &question.run;
         let ground = match choice {
-            Choice::Once => Ground::Once,
-            Choice::Grant(grant) => Ground::Granted(grant.extent),
+            Choice::Once => PermitBasis::Once,
+            Choice::Grant(grant) => PermitBasis::Granted(grant.extent),
             Choice::Deny(message) => {
                 let standing = Standing::Denied(Denial::new(DeniedBy::User, message), "user");
                 let cases = question.open().map(|case| Case { standing: standing.clone(), ..case.clone() });

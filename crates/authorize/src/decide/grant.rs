@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 use std::hash::Hash;
 
-use grants::{Effect, Kept, Layer, Rule, RuleSet, Scope};
+use grants::{KeptRule, Layer, Rule, RuleAction, RuleSet, Scope};
 use pathscope::ResolvedPath;
-use programs::Class;
-use subjects::{Pattern, Subject};
+use programs::ProgramClass;
+use subjects::{CommandPattern, Subject};
 
 use super::{Case, Standing};
 use crate::{AnswerError, AuditError, Engine, Event, Extent, Grant, Judgement, Question, RuleRecord, Run, Verdict};
@@ -49,7 +49,7 @@ impl Engine {
 
     /// If `rules` allow each open case, its index and its judgement with them.
     pub(super) fn covered(&self, question: &Question, rules: &[Rule]) -> Option<Vec<(usize, Judgement)>> {
-        let rules: RuleSet = rules.iter().filter(|rule| rule.effect == Effect::Allow).cloned().collect();
+        let rules: RuleSet = rules.iter().filter(|rule| rule.effect == RuleAction::Allow).cloned().collect();
         let open = question.cases.iter().enumerate().filter(|(_, case)| matches!(case.standing, Standing::Open));
         open.map(|(index, case)| (index, self.judge_with(&case.request, &question.run, &rules)))
             .map(|judged| (judged.1.verdict() == Verdict::Allow).then_some(judged))
@@ -57,8 +57,8 @@ impl Engine {
     }
 
     /// Saves each rule. One that cannot be saved holds in memory, as far as each request that needs it reaches.
-    pub(super) fn keep(&mut self, grants: Vec<Placed>, cases: &[Case], run: &Run) -> Result<Vec<Kept>, AuditError> {
-        let mut kept: Vec<Kept> = Vec::new();
+    pub(super) fn keep(&mut self, grants: Vec<Placed>, cases: &[Case], run: &Run) -> Result<Vec<KeptRule>, AuditError> {
+        let mut kept: Vec<KeptRule> = Vec::new();
         for Placed { rule, case, folder, extent } in grants {
             let folder = self.rule_folder(&folder);
             let degraded = rule.clone().degraded(&folder);
@@ -68,7 +68,7 @@ impl Engine {
             let held = match extent {
                 Extent::Session => {
                     self.settings.remember(rule.clone());
-                    Kept { rule, error: None }
+                    KeptRule { rule, error: None }
                 }
                 Extent::Folder | Extent::Project => self.settings.save(rule, &folder),
                 Extent::Global => self.settings.save_globally(rule, &folder),
@@ -105,14 +105,14 @@ impl Engine {
 }
 
 /// The gravest thing that `rules` hand over beyond what was `suggested`, if a person must confirm that.
-pub(super) fn confirmation(rules: &[Rule], suggested: &[Rule]) -> Option<Class> {
+pub(super) fn confirmation(rules: &[Rule], suggested: &[Rule]) -> Option<ProgramClass> {
     let chosen = rules.iter().filter(|rule| !suggested.iter().any(|known| known.subject == rule.subject));
     let patterns = chosen.flat_map(|rule| match &rule.subject {
         Subject::Command(pattern) => std::slice::from_ref(pattern),
         Subject::Compound(compound) => compound.stages(),
         Subject::Literal(_) | Subject::Tool(_) => &[],
     });
-    patterns.filter_map(Pattern::confirmation).max_by_key(|&class| class != Class::Ordinary)
+    patterns.filter_map(CommandPattern::confirmation).max_by_key(|&class| class != ProgramClass::Ordinary)
 }
 
 pub(super) fn distinct<T: Clone + Eq + Hash>(items: impl IntoIterator<Item = T>) -> Vec<T> {

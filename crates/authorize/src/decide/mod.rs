@@ -14,8 +14,8 @@ use self::grant::Placed;
 pub(crate) use self::ticket::Ticket;
 pub(crate) use self::turn::Turn;
 use crate::{
-    Action, AuditError, Decision, Denial, DeniedBy, Engine, Event, Ground, Group, Judgement, Mode, Outcome, Permit,
-    Question, Reason, Record, Request, RuleRecord, Run, Summary, Verdict,
+    Action, AuditError, Decision, Denial, DeniedBy, Engine, Event, Group, Judgement, Mode, Outcome, Permit,
+    PermitBasis, Question, Reason, Record, Request, RuleRecord, Run, Summary, Verdict,
 };
 
 const NOBODY_TO_ASK: &str = "; nobody is here to approve it, so find another way, or report what you need";
@@ -30,7 +30,7 @@ pub(crate) struct Case {
 
 #[derive(Clone, Debug)]
 pub(crate) enum Standing {
-    Allowed(Ground),
+    Allowed(PermitBasis),
     Open,
     /// With the ground for the audit log.
     Denied(Denial, &'static str),
@@ -129,7 +129,7 @@ impl Engine {
         let reason = judgement.deciding().map_or(&Reason::ReadOnly, |finding| &finding.reason);
         let denied = |by, advice, ground| Standing::Denied(Denial::of_judgement(by, &judgement, advice), ground);
         let standing = match reason.verdict() {
-            Verdict::Allow => Standing::Allowed(Ground::Judged(reason.clone())),
+            Verdict::Allow => Standing::Allowed(PermitBasis::Judged(reason.clone())),
             Verdict::Deny => denied(DeniedBy::of_reason(reason, run.is_attended()), "", reason.name()),
             _ if !run.is_attended() => denied(DeniedBy::Unattended, NOBODY_TO_ASK, "unattended"),
             _ => self.turn.replay(request, run, &judgement),
@@ -222,14 +222,16 @@ impl Case {
     }
 
     fn event(&self) -> Event {
-        let is_answered = matches!(self.standing, Standing::Allowed(Ground::Once | Ground::Granted(_)));
+        let is_answered = matches!(self.standing, Standing::Allowed(PermitBasis::Once | PermitBasis::Granted(_)));
         if is_answered { Event::Decided } else { Event::Matched }
     }
 }
 
 /// What there is to tell of settings that were just loaded.
 pub(crate) fn first_notices(settings: &Settings) -> Vec<Notice> {
-    let broken =
-        |problem: &grants::Problem| Notice { file: problem.file.clone(), kind: NoticeKind::Broken(problem.clone()) };
+    let broken = |problem: &grants::SettingsProblem| Notice {
+        file: problem.file.clone(),
+        kind: NoticeKind::Broken(problem.clone()),
+    };
     settings.problems().iter().map(broken).chain(settings.notices().iter().cloned()).collect()
 }

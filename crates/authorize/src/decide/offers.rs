@@ -1,7 +1,7 @@
 //! The scope ladder of a question, and whether it widens an earlier grant.
 
 use grants::{Rule, Timestamp};
-use subjects::{Ladder, Pattern, Subject};
+use subjects::{CommandPattern, Ladder, Subject};
 
 use super::Case;
 use super::grant::{confirmation, distinct};
@@ -42,15 +42,17 @@ impl Engine {
         let (rules, now) = (self.settings.rules(), Timestamp::now());
         let of_commands = case.judgement.steps().iter().enumerate().filter_map(|(index, step)| {
             (case.judgement.verdict_on(index) != Verdict::Allow).then_some(())?;
-            let request = grants::Request::Command(step.invocation.as_ref()?);
+            let request = grants::RuleQuery::Command(step.invocation.as_ref()?);
             rules.escalation(request, &self.rule_path(step.folder.as_ref()?), now)
         });
         let of_tools = suggested.iter().filter_map(|rule| {
             let Subject::Tool(tool) = &rule.subject else { return None };
             let folder =
                 if rule.is_about_files() { rule.scope.path()?.into() } else { self.rule_path(case.judgement.cwd()?) };
-            let request =
-                rule.host.as_ref().map_or(grants::Request::Tool(tool), |host| grants::Request::Web(tool, Some(host)));
+            let request = rule
+                .host
+                .as_ref()
+                .map_or(grants::RuleQuery::Tool(tool), |host| grants::RuleQuery::Web(tool, Some(host)));
             rules.escalation(request, &folder, now)
         });
         let deepest = of_commands.chain(of_tools).max_by_key(|folder| folder.components().count());
@@ -65,12 +67,12 @@ impl Engine {
             steps.filter_map(|step| Some((step, step.invocation.as_ref()?)))
         };
         let command = commands()
-            .find(|(_, invocation)| rule.matches(grants::Request::Command(invocation)).is_some())
+            .find(|(_, invocation)| rule.matches(grants::RuleQuery::Command(invocation)).is_some())
             .or_else(|| commands().find(|(_, invocation)| invocation.program_name() == Some(pattern.program_name())));
         let ladder = command
             .filter(|(step, _)| !removes(step) && step.form.hazards.is_empty())
             .map(|(_, invocation)| Ladder::new(invocation, self.home().as_path(), &grants::on_disk));
-        let is_storable = |rung: &&Pattern| !rung.words().iter().any(|word| word.start().contains('\n'));
+        let is_storable = |rung: &&CommandPattern| !rung.words().iter().any(|word| word.start().contains('\n'));
         ladder.iter().flat_map(Ladder::rungs).filter(is_storable).cloned().map(Subject::Command).collect()
     }
 }

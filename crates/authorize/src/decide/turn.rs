@@ -10,7 +10,7 @@ use subjects::Invocation;
 
 use super::confirm::risky_call;
 use super::{Case, Standing};
-use crate::{Action, Denial, DeniedBy, Gap, Ground, Judgement, Reason, Request, Run, Verdict};
+use crate::{Action, CoverageGap, Denial, DeniedBy, Judgement, PermitBasis, Reason, Request, Run, Verdict};
 
 /// The refusal of one request at which an unattended agent is told to wrap up.
 const MAX_REFUSALS: u32 = 5;
@@ -49,7 +49,7 @@ impl Turn {
         match self.answers.get(&Key::new(request, run, judgement)) {
             Some(Some(denial)) => Standing::Denied(denial.clone(), "turn_cache"),
             Some(None) if judgement.verdict() == Verdict::NotCovered && risky_call(request).is_none() => {
-                Standing::Allowed(Ground::TurnCache)
+                Standing::Allowed(PermitBasis::TurnCache)
             }
             _ => Standing::Open,
         }
@@ -58,7 +58,7 @@ impl Turn {
     /// Keeps a person's "once" or refusal. A grant is not kept here, so that revoking it takes effect at once.
     pub(super) fn remember(&mut self, case: &Case, run: &Run) {
         let answer = match (&case.standing, case.judgement.verdict()) {
-            (Standing::Allowed(Ground::Once), Verdict::NotCovered) => None,
+            (Standing::Allowed(PermitBasis::Once), Verdict::NotCovered) => None,
             (Standing::Denied(denial, _), Verdict::NotCovered | Verdict::Ask) if denial.by() == DeniedBy::User => {
                 Some(denial.clone())
             }
@@ -83,7 +83,7 @@ impl Key {
             touched.chain([step.folder.as_ref()])
         });
         let escapes = judgement.findings().iter().filter_map(|finding| match &finding.reason {
-            Reason::NotCovered(Gap::Escape(_, target)) => Some(Some(target)),
+            Reason::NotCovered(CoverageGap::Escape(_, target)) => Some(Some(target)),
             _ => None,
         });
         Self {

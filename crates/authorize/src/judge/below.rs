@@ -3,20 +3,26 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use effects::{Touch, Visit};
-use pathscope::{FinalLink, Hit, Kind, Reach, Resolution, ResolvedPath, WalkError};
-use programs::Avoid;
+use effects::{PathAccess, Traversal};
+use pathscope::{FileKind, FinalLink, ProtectedHit, Resolution, ResolvedPath, ScanReport, WalkError};
+use programs::SkipOptions;
 
 use super::Judge;
 use super::git::unwalked;
 use super::protect::{guarded, matters};
-use crate::{Gap, Reason};
+use crate::{CoverageGap, Reason};
 
 /// Advice with more names than this is no longer a small change to the command.
 pub(super) const MAX_ADVISED_NAMES: usize = 24;
 
 impl Judge<'_> {
-    pub(super) fn protect_below(&self, touch: &Touch, root: &Resolution, visit: &Visit, add: &mut impl FnMut(Reason)) {
+    pub(super) fn protect_below(
+        &self,
+        touch: &PathAccess,
+        root: &Resolution,
+        visit: &Traversal,
+        add: &mut impl FnMut(Reason),
+    ) {
         let mut reach = match self.reach(root, visit, guarded(&touch.access)) {
             Ok(reach) => reach,
             Err(error) => return add(unwalked(&error)),
@@ -26,7 +32,7 @@ impl Judge<'_> {
         for (link, target) in reach.escapes.iter().filter(|_| !self.is_confined) {
             add(self.permit_path(&touch.access, target, None, true).unwrap_or_else(|| {
                 unwanted.push(link);
-                Reason::NotCovered(Gap::Escape(link.clone(), target.clone()))
+                Reason::NotCovered(CoverageGap::Escape(link.clone(), target.clone()))
             }));
         }
         if let Some(hit) = reach.protected.iter().max_by_key(|hit| hit.protection()).cloned() {
@@ -37,16 +43,21 @@ impl Judge<'_> {
     }
 
     /// The protected paths and the links out that `visit` really takes in.
-    fn reach(&self, root: &Resolution, visit: &Visit, accesses: &[pathscope::Access]) -> Result<Reach, WalkError> {
-        let mut reach = Reach::default();
+    fn reach(
+        &self,
+        root: &Resolution,
+        visit: &Traversal,
+        accesses: &[pathscope::FileAccess],
+    ) -> Result<ScanReport, WalkError> {
+        let mut reach = ScanReport::default();
         for &access in accesses {
             let found = self.scan(root, visit, access)?;
             reach.protected.extend(found.protected);
             reach.escapes.extend(found.escapes);
         }
         if visit.is_selective() {
-            let is_passed_through = |hit: &Hit| {
-                !hit.entry.category().guards(pathscope::Access::List)
+            let is_passed_through = |hit: &ProtectedHit| {
+                !hit.entry.category().guards(pathscope::FileAccess::List)
                     && hit.path.is_dir()
                     && !visit.takes_any_of(root, &hit.path, self.names)
             };
@@ -58,7 +69,7 @@ impl Judge<'_> {
                 let found = ResolvedPath::root().resolve(path, FinalLink::Keep).ok();
                 found
                     .zip(index.as_ref())
-                    .is_none_or(|(found, index)| found.kind() == Kind::Folder || index.contains(found.path()))
+                    .is_none_or(|(found, index)| found.kind() == FileKind::Folder || index.contains(found.path()))
             };
             reach.protected.retain(|hit| may_be_tracked(&hit.path));
             reach.escapes.retain(|(link, _)| may_be_tracked(link));
@@ -68,22 +79,27 @@ impl Judge<'_> {
 
     /// The entries at fixed places can be reached without a look at the rest, which may be a whole disk. So they come
     /// first, and the rest is walked only if that may add something.
-    fn scan(&self, root: &Resolution, visit: &Visit, access: pathscope::Access) -> Result<Reach, WalkError> {
+    fn scan(
+        &self,
+        root: &Resolution,
+        visit: &Traversal,
+        access: pathscope::FileAccess,
+    ) -> Result<ScanReport, WalkError> {
         let walk = |towards| visit.walk(root, towards, self.names, |walk| self.protection.scan(walk, access));
-        let may_lie_anywhere = access != pathscope::Access::List || visit.follows_links();
+        let may_lie_anywhere = access != pathscope::FileAccess::List || visit.follows_links();
         let is_in_project = || self.engine.is_in_project(root.path());
         if may_lie_anywhere && is_in_project() {
             return walk(None);
         }
         let fixed: Vec<PathBuf> = self.protection.within(root, access).into_iter().map(|hit| hit.path).collect();
-        let found = if fixed.is_empty() { Reach::default() } else { walk(Some(&fixed))? };
+        let found = if fixed.is_empty() { ScanReport::default() } else { walk(Some(&fixed))? };
         let may_add = may_lie_anywhere || (!fixed.is_empty() && is_in_project());
         if found.protected.is_empty() && may_add { walk(None) } else { Ok(found) }
     }
 }
 
 /// The words that make a program pass over each of `paths`.
-fn advice(avoid: Avoid, paths: &[&Path]) -> Option<String> {
+fn advice(avoid: SkipOptions, paths: &[&Path]) -> Option<String> {
     let name = |path: &&Path| {
         let is_plain = |name: &&str| name.chars().all(|letter| letter.is_alphanumeric() || "._- ".contains(letter));
         Some((path.is_dir(), path.file_name()?.to_str().filter(is_plain)?.to_owned()))

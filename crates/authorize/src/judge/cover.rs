@@ -2,16 +2,16 @@
 
 use std::path::Path;
 
-use effects::{Access, Effect, EffectKind, Origin, Step};
+use effects::{Access, Effect, EffectKind, EffectOrigin, Step};
 use grants::{Rule, RuleSet, Scope};
 use pathscope::ResolvedPath;
 use programs::Danger;
 use smallvec::SmallVec;
-use subjects::{Pattern, Subject};
+use subjects::{CommandPattern, Subject};
 
 use super::Judge;
 use super::permit::not_granted;
-use crate::{Gap, Mode, Reason};
+use crate::{CoverageGap, Mode, Reason};
 
 /// The command grants that match one step.
 #[derive(Default)]
@@ -38,7 +38,7 @@ struct Spelling<'a> {
     step: &'a Step,
     /// How many of those words come before the covered step's program.
     offset: usize,
-    /// Whether the [seen-through](programs::Form::seen_through) words are left out.
+    /// Whether the [seen-through](programs::GrantHints::seen_through) words are left out.
     sees_through: bool,
 }
 
@@ -63,7 +63,8 @@ impl<'a> Judge<'a> {
         if let Some((rule, invocation)) = self.whole.compound.zip(step.invocation.as_ref())
             && let Subject::Compound(compound) = &rule.subject
         {
-            let pinned = |stage: &Pattern| stage.covers(invocation.environment(), invocation.words(), &grants::on_disk);
+            let pinned =
+                |stage: &CommandPattern| stage.covers(invocation.environment(), invocation.words(), &grants::on_disk);
             if let Some(first_free) = compound.stages().iter().filter_map(pinned).max() {
                 let cover = Cover { rule, is_declared: false, step, first_free, sees_through: false };
                 self.admit(cover, step.start_folder.as_ref(), &mut covers);
@@ -120,7 +121,7 @@ impl<'a> Judge<'a> {
     /// A folder option that the grant does not spell must not lead out of its scope.
     fn reaches_its_folder(&self, cover: &Cover<'_>) -> bool {
         let is_free_move = |effect: &Effect| {
-            matches!(effect.origin, Origin::Word(word) if !cover.pins(word))
+            matches!(effect.origin, EffectOrigin::Word(word) if !cover.pins(word))
                 && effect.touch().is_some_and(|touch| touch.access == Access::Enter)
         };
         !cover.step.effects.iter().any(is_free_move) || self.holds_in(cover.rule, cover.step.folder.as_ref())
@@ -156,7 +157,7 @@ pub(crate) fn reaches(
     pins: impl Fn(usize) -> bool,
     is_within: impl Fn(&ResolvedPath) -> bool,
 ) -> bool {
-    let Origin::Word(word) = effect.origin else { return false };
+    let EffectOrigin::Word(word) = effect.origin else { return false };
     match &effect.kind {
         EffectKind::Path(touch) => touch.target.path().is_some_and(|path| pins(word) || is_within(path)),
         EffectKind::Environment(_) => pins(word),
@@ -176,7 +177,7 @@ pub(crate) fn reaches(
 impl<'a> Covers<'a> {
     /// Whether one of the grants spells the very word that causes `effect`.
     pub(super) fn spell(&self, effect: &Effect) -> bool {
-        matches!(effect.origin, Origin::Word(word) if word > 0 && self.found.iter().any(|cover| cover.pins(word)))
+        matches!(effect.origin, EffectOrigin::Word(word) if word > 0 && self.found.iter().any(|cover| cover.pins(word)))
     }
 
     pub(super) fn ruling(&self, effect: &Effect, judge: &Judge<'a>) -> Reason {
@@ -184,8 +185,8 @@ impl<'a> Covers<'a> {
         match (self.found.iter().find(|cover| cover.reaches(effect, judge)), self.found.first(), self.refused) {
             (Some(cover), ..) if cover.is_declared => Reason::DeclaredCommand(cite(cover.rule)),
             (Some(cover), ..) => Reason::Granted(cite(cover.rule)),
-            (None, Some(cover), _) => Reason::NotCovered(Gap::Beyond(cite(cover.rule))),
-            (None, None, Some((rule, danger))) => Reason::NotCovered(Gap::Dangerous(cite(rule), danger)),
+            (None, Some(cover), _) => Reason::NotCovered(CoverageGap::Beyond(cite(cover.rule))),
+            (None, None, Some((rule, danger))) => Reason::NotCovered(CoverageGap::Dangerous(cite(rule), danger)),
             (None, None, None) => not_granted(),
         }
     }

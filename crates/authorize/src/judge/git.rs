@@ -3,8 +3,10 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use effects::{GitSelection, Limit};
-use pathscope::{Access, Category, Changes, FinalLink, Hit, IgnoredFiles, Walk, WalkError, WorkTree};
+use effects::{ExceededLimit, GitSelection};
+use pathscope::{
+    ChangeKind, FileAccess, FinalLink, IgnoredFiles, PathCategory, ProtectedHit, Walk, WalkError, WorkTree,
+};
 use programs::{GitAction, GitSource};
 use subjects::FileTool;
 
@@ -14,7 +16,7 @@ use crate::Reason;
 
 /// Why git must not show a file.
 enum Objection {
-    Protected(Hit),
+    Protected(ProtectedHit),
     Restricted(Reason),
 }
 
@@ -66,13 +68,13 @@ impl Judge<'_> {
     fn forbidden_tracked(&self, selection: &GitSelection, work_tree: &WorkTree) -> Vec<Objection> {
         let announced = work_tree.announced().into_iter().filter(|file| selection.may_select(file));
         let mut found: Vec<_> = announced
-            .filter_map(|file| self.objection(&file, self.protection.check_file_name(&file, Access::Read)))
+            .filter_map(|file| self.objection(&file, self.protection.check_file_name(&file, FileAccess::Read)))
             .collect();
         let places = self.forbidden_places(selection);
         let names = (!places.is_empty()).then(|| work_tree.index()?.names()).flatten();
         let files = names.into_iter().flatten().map(|name| work_tree.top().as_path().join(name));
         let is_candidate = |file: &PathBuf| {
-            places.iter().any(|place| pathscope::Case::NATIVE.relative(place, file).is_some())
+            places.iter().any(|place| pathscope::LetterCase::NATIVE.relative(place, file).is_some())
                 && selection.may_select(file)
         };
         found.extend(
@@ -84,7 +86,7 @@ impl Judge<'_> {
     fn forbidden_changed(&self, selection: &GitSelection, work_tree: &WorkTree) -> Result<Vec<Objection>, Reason> {
         let is_forbidden = |file: &Path| selection.may_select(file) && self.objection_to_removal(file).is_some();
         let changed = work_tree
-            .changed(Changes::Uncommitted, is_forbidden)
+            .changed(ChangeKind::Uncommitted, is_forbidden)
             .map_err(|error| Reason::Malformed(error.to_string()))?;
         Ok(changed.iter().filter_map(|file| self.objection_to_removal(file)).collect())
     }
@@ -96,7 +98,7 @@ impl Judge<'_> {
         ignored: IgnoredFiles,
     ) -> Result<Vec<Objection>, Reason> {
         let objection = |file: &Path| {
-            let to_showing = self.objection(file, self.protection.check_file_name(file, Access::Read));
+            let to_showing = self.objection(file, self.protection.check_file_name(file, FileAccess::Read));
             to_showing.or_else(|| (selection.action == GitAction::Stash).then(|| self.objection_to_removal(file))?)
         };
         // A root that is a file is judged as a read of that file.
@@ -112,9 +114,10 @@ impl Judge<'_> {
 
     /// To stash a new restriction, or the hook of an agent, would lift it.
     fn objection_to_removal(&self, file: &Path) -> Option<Objection> {
-        let is_a_safeguard =
-            |hit: &Hit| matches!(hit.entry.category(), Category::Floor | Category::Blocked | Category::AgentSettings);
-        let hit = self.protection.check_file_name(file, Access::Delete).filter(is_a_safeguard);
+        let is_a_safeguard = |hit: &ProtectedHit| {
+            matches!(hit.entry.category(), PathCategory::Floor | PathCategory::Blocked | PathCategory::AgentSettings)
+        };
+        let hit = self.protection.check_file_name(file, FileAccess::Delete).filter(is_a_safeguard);
         hit.map(Objection::Protected)
             .or_else(|| self.rules.name_restriction(FileTool::Edit, file).map(Objection::Restricted))
     }
@@ -133,8 +136,8 @@ impl Judge<'_> {
         places
     }
 
-    fn objection(&self, file: &Path, hit: Option<Hit>) -> Option<Objection> {
-        hit.map(|hit| Objection::Protected(Hit { path: file.to_owned(), ..hit }))
+    fn objection(&self, file: &Path, hit: Option<ProtectedHit>) -> Option<Objection> {
+        hit.map(|hit| Objection::Protected(ProtectedHit { path: file.to_owned(), ..hit }))
             .or_else(|| self.rules.name_restriction(FileTool::Search, file).map(Objection::Restricted))
     }
 
@@ -152,7 +155,7 @@ impl Judge<'_> {
 /// The ruling on a folder that could not be seen in full.
 pub(super) fn unwalked(error: &WalkError) -> Reason {
     match error {
-        WalkError::Exhausted(_) => Reason::Exhausted(Limit::Names),
+        WalkError::Exhausted(_) => Reason::Exhausted(ExceededLimit::Names),
         WalkError::Unresolved(error) => Reason::Malformed(error.to_string()),
     }
 }

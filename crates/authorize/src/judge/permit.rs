@@ -2,14 +2,14 @@
 
 use std::path::Path;
 
-use effects::{Access, Effect, EffectKind, Step, Touch};
-use grants::{Request, Rule};
-use pathscope::{FinalLink, Kind, ResolvedPath};
+use effects::{Access, Effect, EffectKind, PathAccess, Step};
+use grants::{Rule, RuleQuery};
+use pathscope::{FileKind, FinalLink, ResolvedPath};
 use subjects::{FileTool, Tool};
 
 use super::Judge;
 use super::cover::Covers;
-use crate::{DeclaredScope, Gap, Mode, Reason};
+use crate::{CoverageGap, DeclaredScope, Mode, Reason};
 
 impl<'a> Judge<'a> {
     /// The ruling on `effect`, protections and restrictions aside. `covers` gives the step's command grants.
@@ -32,7 +32,7 @@ impl<'a> Judge<'a> {
             _ if is_plan && !only_reads(effect) => Some(Reason::PlanMode),
             EffectKind::Path(touch) => self.permit_touch(touch),
             EffectKind::Fetch(host) => {
-                let allowance = |folder| self.rules.allowance(Request::Web(&Tool::WebFetch, Some(host)), folder);
+                let allowance = |folder| self.rules.allowance(RuleQuery::Web(&Tool::WebFetch, Some(host)), folder);
                 step.folder.as_ref().and_then(allowance).map(|rule| self.rules.granted(rule))
             }
             EffectKind::Run(_)
@@ -47,8 +47,8 @@ impl<'a> Judge<'a> {
         };
         by_itself.unwrap_or_else(|| match (covers().ruling(effect, self), self.whole.literal) {
             (Reason::NotCovered(_), Some(literal)) => self.rules.granted(literal),
-            (Reason::NotCovered(Gap::NoGrant), _) if matches!(effect.kind, EffectKind::GitFiles(_)) => {
-                Reason::NotCovered(Gap::UnseenHistory)
+            (Reason::NotCovered(CoverageGap::NoGrant), _) if matches!(effect.kind, EffectKind::GitFiles(_)) => {
+                Reason::NotCovered(CoverageGap::UnseenHistory)
             }
             (reason, _) => reason,
         })
@@ -56,21 +56,21 @@ impl<'a> Judge<'a> {
 
     /// Whether `reason` only asks for a grant on the very place that `effect` writes, and there is one.
     pub(super) fn is_lifted_by_own_grant(&self, reason: &Reason, step: usize, effect: &Effect) -> bool {
-        let Reason::NotCovered(Gap::NeedsOwnGrant(hit)) = reason else { return false };
+        let Reason::NotCovered(CoverageGap::NeedsOwnGrant(hit)) = reason else { return false };
         let resolve = |path: &Path| ResolvedPath::root().resolve(path, FinalLink::Follow).ok();
         let is_on_the_place = |rule: &Rule| {
             let scope = rule.scope.path().and_then(resolve);
-            scope.is_some_and(|scope| self.protection.check(&scope, pathscope::Access::Write).is_some())
+            scope.is_some_and(|scope| self.protection.check(&scope, pathscope::FileAccess::Write).is_some())
         };
         let tools = self.tool.map_or([FileTool::Create, FileTool::Edit], |tool| [tool; 2]);
         let has_path_grant = resolve(&hit.path).is_some_and(|place| {
-            let allowance = |tool| self.rules.allowance(Request::Tool(&Tool::File(tool)), place.path());
+            let allowance = |tool| self.rules.allowance(RuleQuery::Tool(&Tool::File(tool)), place.path());
             tools.into_iter().filter_map(allowance).any(is_on_the_place)
         });
         has_path_grant || self.whole.literal.is_some() || self.covers(step).spell(effect)
     }
 
-    fn permit_touch(&self, touch: &Touch) -> Option<Reason> {
+    fn permit_touch(&self, touch: &PathAccess) -> Option<Reason> {
         let target = touch.target.resolution()?;
         // A step that runs there needs a grant for that very folder.
         if touch.access == Access::Enter
@@ -87,7 +87,7 @@ impl<'a> Judge<'a> {
         &self,
         access: &Access,
         path: &ResolvedPath,
-        kind: Option<Kind>,
+        kind: Option<FileKind>,
         is_recursive: bool,
     ) -> Option<Reason> {
         let settings = &self.engine.settings;
@@ -108,14 +108,14 @@ impl<'a> Judge<'a> {
             Access::Enter | Access::List => FileTool::List,
             Access::Read if is_recursive => FileTool::Search,
             Access::Read => FileTool::Read,
-            Access::Write if kind == Some(Kind::Missing) => self.tool.unwrap_or(FileTool::Create),
+            Access::Write if kind == Some(FileKind::Missing) => self.tool.unwrap_or(FileTool::Create),
             Access::Write => self.tool.unwrap_or(FileTool::Edit),
             Access::Place if self.tool == Some(FileTool::Move) => FileTool::Move,
             Access::CreateFolder | Access::Place => FileTool::Mkdir,
             Access::Delete => FileTool::Delete,
             Access::Move(_) => FileTool::Move,
         };
-        let allowance = |tool| self.rules.allowance(Request::Tool(&Tool::File(tool)), path);
+        let allowance = |tool| self.rules.allowance(RuleQuery::Tool(&Tool::File(tool)), path);
         // To place a tree is to make both folders and files, so both must be allowed.
         let is_whole = *access != Access::Place || tool == FileTool::Move || allowance(FileTool::Create).is_some();
         self.special_tool_grant(path)
@@ -138,7 +138,7 @@ fn needs_command_grant(effect: &Effect) -> bool {
 }
 
 pub(super) fn not_granted() -> Reason {
-    Reason::NotCovered(Gap::NoGrant)
+    Reason::NotCovered(CoverageGap::NoGrant)
 }
 
 fn only_reads(effect: &Effect) -> bool {
@@ -148,12 +148,14 @@ fn only_reads(effect: &Effect) -> bool {
     }
 }
 
-fn ruling_of_scope(scope: &DeclaredScope, step: &Step, touch: &Touch) -> Reason {
+fn ruling_of_scope(scope: &DeclaredScope, step: &Step, touch: &PathAccess) -> Reason {
     let is_move = |from: &ResolvedPath, to: &ResolvedPath| scope.moves.contains(&(from.clone(), to.clone()));
     let is_declared = touch.target.resolution().is_some_and(|target| {
         let path = target.path();
         match &touch.access {
-            Access::Write => scope.writes.contains(path) && (touch.visit.is_none() || target.kind() != Kind::Folder),
+            Access::Write => {
+                scope.writes.contains(path) && (touch.visit.is_none() || target.kind() != FileKind::Folder)
+            }
             Access::Delete => scope.deletes.contains(path),
             Access::Move(to) => to.as_ref().is_some_and(|to| is_move(path, to)),
             // The move itself is judged on its source.

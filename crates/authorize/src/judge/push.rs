@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use effects::{EffectKind, Step};
 use pathscope::{Project, ResolvedPath};
-use programs::{Meaning, Value};
+use programs::{ArgValue, Meaning};
 use subjects::PushFacts;
 
 /// After more changes of branch than this, any branch may be checked out.
@@ -84,6 +84,6 @@ fn checked_out(meaning: &Meaning<'_>) -> Option<Switch> {
     let name = created.or(meaning.operands.first().copied())?;
     // `-` and `@{-1}` are earlier branches, and `--track origin/main` makes up a name.
     let is_made_up = created.is_none() && own().any(|given| matches!(given.name, "-t" | "--track"));
-    let name = Value::text(name).filter(|name| *name != "-" && !name.starts_with('@') && !is_made_up);
+    let name = ArgValue::text(name).filter(|name| *name != "-" && !name.starts_with('@') && !is_made_up);
     Some(name.map_or(Switch::Unknown, |name| Switch::To(name.to_owned())))
 }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use effects::{Analysis, Context, Detail, Step};
 use pathscope::ResolvedPath;
 use programs::{Certainty, Meaning};
-use subjects::{Candidate, HiddenScript, Invocation, Match, Pattern, Respelling, StepFacts};
+use subjects::{Candidate, CommandPattern, HiddenScript, Invocation, MatchCertainty, Respelling, StepFacts};
 
 use super::push::Pushes;
 use super::rules::Rules;
@@ -118,7 +118,7 @@ impl<'a> Commands<'a> {
             };
             for command in invocations(step) {
                 let meaning = command.meaning();
-                rule_on(command, &meaning, Match::Certain);
+                rule_on(command, &meaning, MatchCertainty::Certain);
                 respellings.extend(command.respellings(&meaning, || pushes.facts(index)));
                 _ = command.hidden_scripts(&meaning).all(|script| found(index, script));
             }
@@ -134,7 +134,7 @@ impl<'a> Commands<'a> {
     fn sequence_restriction(&self, cwd: &'a ResolvedPath) -> Option<Reason> {
         let (steps, outline) = (&self.analysis.steps, self.analysis.outline.as_ref()?);
         let is_any_script = |step: &Step| matches!(step.invocation.as_ref().map(Invocation::words), Some([only]) if only.certainty() == Certainty::Split);
-        let unseen = steps.iter().position(is_any_script).map(|step| (Match::Possible, Some(step)));
+        let unseen = steps.iter().position(is_any_script).map(|step| (MatchCertainty::Possible, Some(step)));
         self.rules.sequence_restriction(|sequence| {
             let occurrences = sequence.occurrences(outline, self).into_iter().chain(unseen);
             occurrences
@@ -152,7 +152,7 @@ impl StepFacts for Commands<'_> {
         self.analysis.steps.len()
     }
 
-    fn is_restricted_by(&self, step: usize, pattern: &Pattern) -> Option<Match> {
+    fn is_restricted_by(&self, step: usize, pattern: &CommandPattern) -> Option<MatchCertainty> {
         let folder = self.folder(step);
         let as_written = invocations(&self.analysis.steps[step])
             .map(|command| pattern.restricts(Candidate::new(command, &command.meaning(), folder)));

@@ -6,10 +6,10 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use grants::{Match, Request, Rule, RuleSet, Timestamp};
+use grants::{Rule, RuleMatch, RuleQuery, RuleSet, Timestamp};
 use pathscope::{Resolution, ResolvedPath};
 use programs::Meaning;
-use subjects::{FileTool, Host, Invocation, Sequence, Subject, Tool};
+use subjects::{FileTool, Invocation, Sequence, Subject, Tool, WebHost};
 
 use crate::{Engine, Reason};
 
@@ -47,7 +47,7 @@ impl<'a> Rules<'a> {
         self.sets().any(RuleSet::has_whole_commands)
     }
 
-    pub(super) fn allowance(self, request: Request<'_>, path: &ResolvedPath) -> Option<&'a Rule> {
+    pub(super) fn allowance(self, request: RuleQuery<'_>, path: &ResolvedPath) -> Option<&'a Rule> {
         let keyed = OnceCell::new();
         let found = self
             .sets()
@@ -62,7 +62,7 @@ impl<'a> Rules<'a> {
     }
 
     /// The ruling of the strongest restriction on `request` at `path`, which may be unknown.
-    pub(super) fn restriction(self, request: Request<'_>, path: Option<&ResolvedPath>) -> Option<Reason> {
+    pub(super) fn restriction(self, request: RuleQuery<'_>, path: Option<&ResolvedPath>) -> Option<Reason> {
         if self.restricts_nothing() {
             return None;
         }
@@ -78,20 +78,23 @@ impl<'a> Rules<'a> {
         command: &Invocation<'_>,
         meaning: &Meaning<'_>,
         folder: Option<&ResolvedPath>,
-        sureness: subjects::Match,
+        sureness: subjects::MatchCertainty,
     ) -> Option<Reason> {
         let found = self.names(folder).flat_map(|name| {
             self.restricting()
                 .filter_map(move |set| set.command_restriction(command, meaning, name.as_deref(), self.now))
         });
         let found = found.max()?;
-        Some(self.ruling(Match { is_certain: found.is_certain && sureness == subjects::Match::Certain, ..found }))
+        Some(self.ruling(RuleMatch {
+            is_certain: found.is_certain && sureness == subjects::MatchCertainty::Certain,
+            ..found
+        }))
     }
 
     /// The same for chains and literals. `occurrences` tells how sure each occurrence of one is, and its folder.
     pub(super) fn sequence_restriction<'p>(
         self,
-        occurrences: impl Fn(&Sequence) -> Vec<(subjects::Match, Option<&'p ResolvedPath>)>,
+        occurrences: impl Fn(&Sequence) -> Vec<(subjects::MatchCertainty, Option<&'p ResolvedPath>)>,
     ) -> Option<Reason> {
         let by_name = |sequence: &Sequence| {
             let named = |(sureness, folder)| self.names(folder).map(move |name| (sureness, name.map(Cow::into_owned)));
@@ -108,8 +111,8 @@ impl<'a> Rules<'a> {
         [own].into_iter().chain(twin.map(Some))
     }
 
-    pub(super) fn fetch_restriction(self, host: &Host, folder: Option<&ResolvedPath>) -> Option<Reason> {
-        self.restriction(Request::Web(&Tool::WebFetch, Some(host)), folder)
+    pub(super) fn fetch_restriction(self, host: &WebHost, folder: Option<&ResolvedPath>) -> Option<Reason> {
+        self.restriction(RuleQuery::Web(&Tool::WebFetch, Some(host)), folder)
     }
 
     /// The ruling on a file tool's work at `target`, under any of its names.
@@ -117,7 +120,7 @@ impl<'a> Rules<'a> {
         if self.restricts_nothing() {
             return None;
         }
-        let request = Request::Tool(&Tool::File(tool));
+        let request = RuleQuery::Tool(&Tool::File(tool));
         let Some(target) = target else { return self.restriction(request, None) };
         let keyed = self.engine.rule_path(target.path());
         self.strongest(request, target.names().chain([&*keyed]).map(Some))
@@ -134,7 +137,7 @@ impl<'a> Rules<'a> {
         naming.max().map(|found| Reason::MaybeRestricted(self.cite(found.rule)))
     }
 
-    fn below(self, tool: FileTool, folder: &ResolvedPath) -> impl Iterator<Item = Match<'a>> {
+    fn below(self, tool: FileTool, folder: &ResolvedPath) -> impl Iterator<Item = RuleMatch<'a>> {
         self.restricting()
             .flat_map(move |set| set.restrictions_below(&Tool::File(tool), &self.engine.rule_path(folder), self.now))
     }
@@ -142,7 +145,7 @@ impl<'a> Rules<'a> {
     /// The ruling on a file tool's work at `name`, which need not exist.
     pub(super) fn name_restriction(self, tool: FileTool, name: &Path) -> Option<Reason> {
         let twin = self.engine.project().map(|project| project.in_main_root(name));
-        self.strongest(Request::Tool(&Tool::File(tool)), [name].into_iter().chain(twin.as_deref()).map(Some))
+        self.strongest(RuleQuery::Tool(&Tool::File(tool)), [name].into_iter().chain(twin.as_deref()).map(Some))
     }
 
     /// The places at and below `root` where a file tool's work is restricted.
@@ -153,7 +156,7 @@ impl<'a> Rules<'a> {
         let twin = self.engine.project().map_or(root.into(), |project| project.in_main_root(root));
         let below = self.restricting().flat_map(|set| set.restrictions_below(&Tool::File(tool), &twin, self.now));
         // A rule's folder may be a link, and then there is only the root to go by.
-        let rest = |found: Match<'a>| found.rule.scope.path().and_then(|scope| scope.strip_prefix(&twin).ok());
+        let rest = |found: RuleMatch<'a>| found.rule.scope.path().and_then(|scope| scope.strip_prefix(&twin).ok());
         let places = below.map(|found| rest(found).map_or_else(|| root.to_owned(), |rest| root.join(rest)));
         places.chain(self.name_restriction(tool, root).map(|_| root.to_owned())).collect()
     }
@@ -166,13 +169,13 @@ impl<'a> Rules<'a> {
         self.sets().filter(|set| set.has_restrictions())
     }
 
-    fn strongest<'p>(self, request: Request<'_>, names: impl Iterator<Item = Option<&'p Path>>) -> Option<Reason> {
+    fn strongest<'p>(self, request: RuleQuery<'_>, names: impl Iterator<Item = Option<&'p Path>>) -> Option<Reason> {
         let found =
             names.flat_map(|name| self.restricting().filter_map(move |set| set.restriction(request, name, self.now)));
         found.max().map(|found| self.ruling(found))
     }
 
-    fn ruling(self, found: Match<'a>) -> Reason {
+    fn ruling(self, found: RuleMatch<'a>) -> Reason {
         let rule = self.cite(found.rule);
         if found.is_certain { Reason::Restricted(rule) } else { Reason::MaybeRestricted(rule) }
     }

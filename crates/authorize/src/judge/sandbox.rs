@@ -1,9 +1,9 @@
 //! What changes when the host has a sandbox.
 
 use effects::{Access, Effect, EffectKind, Step};
-use programs::{Danger, Doubt};
+use programs::{Danger, UnknownPart};
 
-use crate::{Authority, Mode, Run};
+use crate::{Mode, Run, SandboxException};
 
 /// Whether the sandbox stands in for grants. Where it lets writes through, each command must at least be known.
 pub(super) fn confines(run: &Run, steps: &[Step]) -> bool {
@@ -12,7 +12,7 @@ pub(super) fn confines(run: &Run, steps: &[Step]) -> bool {
             || step
                 .effects
                 .iter()
-                .any(|effect| matches!(effect.kind, EffectKind::Opaque(_) | EffectKind::Unknown(Doubt::Value, _)))
+                .any(|effect| matches!(effect.kind, EffectKind::Opaque(_) | EffectKind::Unknown(UnknownPart::Value, _)))
     };
     run.has_sandbox
         && match run.mode {
@@ -23,18 +23,18 @@ pub(super) fn confines(run: &Run, steps: &[Step]) -> bool {
 }
 
 /// The strongest authority that `step` needs beyond what a writable sandbox gives unasked.
-pub(super) fn exceptional(run: &Run, step: &Step) -> Option<Authority> {
+pub(super) fn exceptional(run: &Run, step: &Step) -> Option<SandboxException> {
     if !run.has_sandbox || run.mode != Mode::AutoEdits || step.invocation.is_none() {
         return None;
     }
     let of_effect = |effect: &Effect| match &effect.kind {
-        EffectKind::Network | EffectKind::Fetch(_) => Some(Authority::NetworkAccess),
-        EffectKind::Path(touch) if touch.access == Access::Delete => Some(Authority::FileDeletion),
+        EffectKind::Network | EffectKind::Fetch(_) => Some(SandboxException::NetworkAccess),
+        EffectKind::Path(touch) if touch.access == Access::Delete => Some(SandboxException::FileDeletion),
         _ => None,
     };
     let of_hazards = step.form.hazards.iter().filter_map(|hazard| match hazard.danger {
-        Danger::Deletes => Some(Authority::FileDeletion),
-        Danger::RewritesHistory => Some(Authority::HistoryRewrite),
+        Danger::Deletes => Some(SandboxException::FileDeletion),
+        Danger::RewritesHistory => Some(SandboxException::HistoryRewrite),
         _ => None,
     });
     step.effects.iter().filter_map(of_effect).chain(of_hazards).max()

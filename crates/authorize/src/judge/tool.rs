@@ -1,9 +1,9 @@
 //! Requests that are judged by their tool's name: the web, other tools, and delegation.
 
-use effects::{FileOperation, Touch};
-use grants::Request;
+use effects::{FileOperation, PathAccess};
+use grants::RuleQuery;
 use pathscope::ResolvedPath;
-use subjects::{FileTool, Host, Tool};
+use subjects::{FileTool, Tool, WebHost};
 
 use super::Judge;
 use super::permit::not_granted;
@@ -36,12 +36,12 @@ impl Judge<'_> {
 
     /// The grant that names such a tool, for its work at `path`.
     pub(super) fn special_tool_grant(&self, path: &ResolvedPath) -> Option<Reason> {
-        let rule = self.rules.allowance(Request::Tool(&Tool::File(self.special_tool()?)), path)?;
+        let rule = self.rules.allowance(RuleQuery::Tool(&Tool::File(self.special_tool()?)), path)?;
         Some(self.rules.granted(rule))
     }
 
     /// The restriction that names such a tool, at the path of `touch` or somewhere below it.
-    pub(super) fn special_tool_restriction(&self, touch: &Touch) -> Option<Reason> {
+    pub(super) fn special_tool_restriction(&self, touch: &PathAccess) -> Option<Reason> {
         let (tool, target) = (self.special_tool()?, touch.target.resolution());
         self.rules.path_restriction(tool, target).or_else(|| self.rules.restriction_naming_below(tool, target?.path()))
     }
@@ -49,10 +49,10 @@ impl Judge<'_> {
 
 impl Action {
     /// The tool and host that rules know it by, unless it is judged by its effects or has no usable name.
-    pub(crate) fn tool(&self) -> Option<(Tool, Option<Host>)> {
+    pub(crate) fn tool(&self) -> Option<(Tool, Option<WebHost>)> {
         match self {
             Self::Shell(_) | Self::File(_) => None,
-            Self::WebFetch(url) => Some((Tool::WebFetch, Some(Host::from_url(url)?))),
+            Self::WebFetch(url) => Some((Tool::WebFetch, Some(WebHost::from_url(url)?))),
             Self::WebSearch(host) => Some((Tool::WebSearch, host.clone())),
             // A server may call its tool `read`, and that must not make it the file tool.
             Self::Tool(call) => {
@@ -66,7 +66,7 @@ impl Action {
 pub(super) fn judge(engine: &Engine, action: &Action, run: &Run, cwd: &ResolvedPath, rules: Rules<'_>) -> Vec<Reason> {
     let Some((tool, host)) = action.tool() else { return unnamed(action, run, cwd, rules) };
     let is_web = matches!(tool, Tool::WebFetch | Tool::WebSearch);
-    let request = if is_web { Request::Web(&tool, host.as_ref()) } else { Request::Tool(&tool) };
+    let request = if is_web { RuleQuery::Web(&tool, host.as_ref()) } else { RuleQuery::Tool(&tool) };
     let ruling = match action {
         Action::Tool(call) if call.is_read_only => Reason::ReadOnly,
         Action::Tool(_) | Action::Delegate(_) if run.mode == Mode::Plan => Reason::PlanMode,
@@ -93,7 +93,7 @@ fn unnamed(action: &Action, run: &Run, cwd: &ResolvedPath, rules: Rules<'_>) -> 
     if matches!(action, Action::WebFetch(_)) {
         let unclear = Reason::Malformed("the URL has no clear http or https host".to_owned());
         return rules
-            .restriction(Request::Web(&Tool::WebFetch, None), Some(cwd))
+            .restriction(RuleQuery::Web(&Tool::WebFetch, None), Some(cwd))
             .into_iter()
             .chain([unclear])
             .collect();

@@ -1,9 +1,9 @@
 //! The grants that are about a whole command rather than one of its steps.
 
-use effects::{Analysis, Context, Origin, Step};
-use grants::{Request, Rule};
+use effects::{Analysis, Context, EffectOrigin, Step};
+use grants::{Rule, RuleQuery};
 use shellwords::List;
-use subjects::{Literal, Subject, Tail};
+use subjects::{Literal, PatternTail, Subject};
 
 use super::rules::Rules;
 
@@ -28,7 +28,7 @@ impl<'a> Whole<'a> {
         // A literal also covers what the steps leave unknown, so only the very same text will do for it.
         let by_text = || {
             let literal = rules.has_whole_commands().then(|| Literal::from_tree(text, tree))?.ok()?;
-            rules.allowance(Request::Literal(&literal), context.cwd)
+            rules.allowance(RuleQuery::Literal(&literal), context.cwd)
         };
         let literal = spelled_out(text, steps, context, rules).or_else(by_text);
         let chain = analysis
@@ -37,7 +37,7 @@ impl<'a> Whole<'a> {
             .and_then(|outline| outline.plain_chain(|step| steps.get(step)?.invocation.as_ref()));
         Self {
             literal: literal.filter(|rule| !runs_a_file(steps) || rules.is_anchored_at(rule, context.cwd)),
-            compound: chain.and_then(|chain| rules.allowance(Request::Compound(&chain), context.cwd)),
+            compound: chain.and_then(|chain| rules.allowance(RuleQuery::Compound(&chain), context.cwd)),
         }
     }
 }
@@ -52,8 +52,9 @@ pub(crate) fn runs_a_file(steps: &[Step]) -> bool {
 fn spelled_out<'a>(text: &str, steps: &[Step], context: &Context<'_>, rules: Rules<'a>) -> Option<&'a Rule> {
     let [first, _, ..] = steps else { return None };
     let is_whole = first.span.range().len() == text.trim().len()
-        && first.effects.iter().all(|effect| effect.origin != Origin::Shell);
+        && first.effects.iter().all(|effect| effect.origin != EffectOrigin::Shell);
     let invocation = first.invocation.as_ref().filter(|_| is_whole)?;
-    let is_exact = |rule: &&Rule| matches!(&rule.subject, Subject::Command(pattern) if *pattern.tail() == Tail::Exact);
-    rules.allowance(Request::Command(invocation), context.cwd).filter(is_exact)
+    let is_exact =
+        |rule: &&Rule| matches!(&rule.subject, Subject::Command(pattern) if *pattern.tail() == PatternTail::Exact);
+    rules.allowance(RuleQuery::Command(invocation), context.cwd).filter(is_exact)
 }

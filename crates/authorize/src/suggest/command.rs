@@ -1,9 +1,9 @@
 //! The command grant for one step.
 
-use effects::{Access, Effect, EffectKind, Origin, Step};
+use effects::{Access, Effect, EffectKind, EffectOrigin, Step};
 use grants::{Rule, Scope};
 use programs::{Arg, Widening};
-use subjects::{Pattern, Subject, Tail};
+use subjects::{CommandPattern, PatternTail, Subject};
 
 use super::{Suggester, allow};
 use crate::Engine;
@@ -42,7 +42,7 @@ impl Suggester<'_> {
         }
 
         let mut words = invocation.words().to_vec();
-        let tail = if pinned > words.len() { Tail::Exact } else { Tail::Any };
+        let tail = if pinned > words.len() { PatternTail::Exact } else { PatternTail::Any };
         words.truncate(pinned);
         if let Some(twin) = self.engine.twin_program(&words[0]) {
             words[0] = twin;
@@ -53,7 +53,7 @@ impl Suggester<'_> {
         if is_document || subjects::holds_secret(invocation.environment(), &words) {
             return None;
         }
-        let mut pattern = Pattern::new(invocation.environment().clone(), words, tail).ok()?;
+        let mut pattern = CommandPattern::new(invocation.environment().clone(), words, tail).ok()?;
         if let Some(word) = steps[first].form.numbered.filter(|_| steps[first].form.seen_through.is_empty()) {
             pattern = pattern.with_any_numbers_in(word);
         }
@@ -76,7 +76,7 @@ impl Suggester<'_> {
 
     /// As [`words_to_pin`](Self::words_to_pin), for the sake of one effect.
     fn words_for(&self, effect: &Effect, step: &Step, scope: &Scope) -> Option<usize> {
-        let Origin::Word(word) = effect.origin else { return Some(0) };
+        let EffectOrigin::Word(word) = effect.origin else { return Some(0) };
         let is_outside = |path| !scope.contains(self.engine.rule_path(path));
         Some(match &effect.kind {
             EffectKind::Environment(name) if name.as_deref().is_none_or(subjects::names_secret) => return None,
@@ -101,5 +101,5 @@ impl CommandGrant {
 
 /// Whether the program does more than touch the paths that it is given.
 fn does_its_own_work(step: &Step) -> bool {
-    step.effects.iter().any(|effect| effect.origin != Origin::Shell && effect.touch().is_none())
+    step.effects.iter().any(|effect| effect.origin != EffectOrigin::Shell && effect.touch().is_none())
 }

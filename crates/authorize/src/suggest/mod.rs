@@ -3,14 +3,14 @@
 mod command;
 mod path;
 
-use effects::{Construct, Effect, EffectKind, Origin, Step};
+use effects::{Effect, EffectKind, EffectOrigin, OpaqueConstruct, Step};
 use grants::{Item, Rule, Scope};
 use pathscope::ResolvedPath;
-use programs::{Code, Widening};
+use programs::{CodeSource, Widening};
 use subjects::{Subject, Tool};
 
 use crate::judge::runs_a_file;
-use crate::{Action, Engine, Finding, Gap, Judgement, Reason, Request, Verdict};
+use crate::{Action, CoverageGap, Engine, Finding, Judgement, Reason, Request, Verdict};
 
 /// More grants than this cannot be read through at a prompt.
 const MAX_GRANTS: usize = 32;
@@ -64,13 +64,15 @@ impl Suggester<'_> {
         });
         let mut gaps: Vec<_> = gaps.collect();
         // A grant on the very place covers the write as a whole, and none on the folder around it is needed.
-        gaps.dedup_by(|(_, next), (gap, effect)| matches!(gap, Gap::NeedsOwnGrant(_)) && std::ptr::eq(*next, *effect));
+        gaps.dedup_by(|(_, next), (gap, effect)| {
+            matches!(gap, CoverageGap::NeedsOwnGrant(_)) && std::ptr::eq(*next, *effect)
+        });
         let needs_command = gaps.iter().any(|(_, effect)| !self.has_grant_of_its_own(step, effect));
         let command = if needs_command { Some(self.command_grant(index)?) } else { None };
         for (gap, effect) in gaps {
             match (gap, &effect.kind) {
-                (Gap::NeedsOwnGrant(hit), EffectKind::Path(touch)) => self.add(self.own_grant(hit, touch)?)?,
-                (Gap::Escape(_, target), EffectKind::Path(touch)) => {
+                (CoverageGap::NeedsOwnGrant(hit), EffectKind::Path(touch)) => self.add(self.own_grant(hit, touch)?)?,
+                (CoverageGap::Escape(_, target), EffectKind::Path(touch)) => {
                     self.add(self.path_grant(&touch.access, target, true)?)?;
                 }
                 _ if command.as_ref().is_some_and(|command| command.reaches(effect, self.engine)) => {}
@@ -88,9 +90,9 @@ impl Suggester<'_> {
     /// Whether a grant on a path or a host is the way to cover `effect`.
     fn has_grant_of_its_own(&self, step: &Step, effect: &Effect) -> bool {
         match &effect.kind {
-            EffectKind::Path(touch) => effect.origin == Origin::Shell || self.has_grant_for(step, touch),
+            EffectKind::Path(touch) => effect.origin == EffectOrigin::Shell || self.has_grant_for(step, touch),
             EffectKind::Fetch(_) => step.form.widening != Widening::Never,
-            _ => effect.origin == Origin::Shell,
+            _ => effect.origin == EffectOrigin::Shell,
         }
     }
 
@@ -100,9 +102,11 @@ impl Suggester<'_> {
         let is_storable = |effect: &Effect| match &effect.kind {
             EffectKind::Environment(name) => name.as_deref().is_some_and(|name| !subjects::names_secret(name)),
             EffectKind::ShowsCredential(_) => false,
-            EffectKind::Opaque(construct) => !matches!(construct, Construct::Evaluation | Construct::Function),
+            EffectKind::Opaque(construct) => {
+                !matches!(construct, OpaqueConstruct::Evaluation | OpaqueConstruct::Function)
+            }
             EffectKind::Path(touch) => touch.target.path().is_some() || !touch.access.changes() || is_one_line,
-            kind => !matches!(kind, EffectKind::Run(Code::Inline)),
+            kind => !matches!(kind, EffectKind::Run(CodeSource::Inline)),
         };
         let is_plain = |step: &Step| {
             step.effects.iter().all(is_storable)
@@ -113,7 +117,8 @@ impl Suggester<'_> {
                     .is_none_or(|invocation| !subjects::holds_secret(invocation.environment(), invocation.words()))
         };
         let has_here_document = text.replace("<<<", "").contains("<<");
-        let needs_own_grant = |finding: &Finding| matches!(finding.reason, Reason::NotCovered(Gap::NeedsOwnGrant(_)));
+        let needs_own_grant =
+            |finding: &Finding| matches!(finding.reason, Reason::NotCovered(CoverageGap::NeedsOwnGrant(_)));
         !has_here_document
             && !self.judgement.findings().iter().any(needs_own_grant)
             && self.judgement.steps().iter().all(is_plain)
@@ -150,5 +155,5 @@ fn reads_back(subject: &Subject) -> bool {
 }
 
 fn allow(subject: Subject, scope: Scope) -> Rule {
-    Rule::new(grants::Effect::Allow, subject, scope)
+    Rule::new(grants::RuleAction::Allow, subject, scope)
 }

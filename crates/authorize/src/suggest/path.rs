@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use effects::{Access, Step, Touch};
+use effects::{Access, PathAccess, Step};
 use grants::{Rule, Scope};
-use pathscope::{Category, Hit, Kind, Project, ResolvedPath};
+use pathscope::{FileKind, PathCategory, Project, ProtectedHit, ResolvedPath};
 use subjects::{Capability, FileTool, Subject, Tool};
 
 use super::{Suggester, allow};
@@ -40,7 +40,7 @@ const SHARED_FOLDERS: [&str; 12] = [
 
 impl Suggester<'_> {
     /// Whether there is a [grant for](Self::grant_for) `touch`, told without looking for the folder that it would cover.
-    pub(super) fn has_grant_for(&self, step: &Step, touch: &Touch) -> bool {
+    pub(super) fn has_grant_for(&self, step: &Step, touch: &PathAccess) -> bool {
         match touch.access {
             Access::Enter | Access::List | Access::Read => {
                 touch.target.path().is_some_and(|path| !self.is_too_wide(path))
@@ -49,26 +49,27 @@ impl Suggester<'_> {
         }
     }
 
-    pub(super) fn grant_for(&self, step: &Step, touch: &Touch) -> Option<Rule> {
+    pub(super) fn grant_for(&self, step: &Step, touch: &PathAccess) -> Option<Rule> {
         let target = touch.target.resolution()?;
         let exactly = |tool| Some(allow(Subject::Tool(Tool::File(tool)), self.scope_at(target.path())?));
         match (&touch.access, &step.invocation) {
             // A grant on a folder would reach all that is in it.
-            (Access::Delete | Access::Move(_), _) if target.kind() == Kind::Folder => None,
+            (Access::Delete | Access::Move(_), _) if target.kind() == FileKind::Folder => None,
             (Access::Delete, None) => exactly(FileTool::Delete),
             (Access::Move(_) | Access::Place, None) => exactly(FileTool::Move),
             (access, _) => {
                 let is_for_folders = matches!(access, Access::Enter | Access::List) || touch.visit.is_some();
-                let is_folder = target.kind() == Kind::Folder || (target.kind() == Kind::Missing && is_for_folders);
+                let is_folder =
+                    target.kind() == FileKind::Folder || (target.kind() == FileKind::Missing && is_for_folders);
                 self.path_grant(access, target.path(), is_folder)
             }
         }
     }
 
     /// A grant on one file that runs later. None is suggested for a program on `PATH`.
-    pub(super) fn own_grant(&self, hit: &Hit, touch: &Touch) -> Option<Rule> {
+    pub(super) fn own_grant(&self, hit: &ProtectedHit, touch: &PathAccess) -> Option<Rule> {
         let path = touch.target.path().filter(|path| {
-            hit.entry.category() == Category::RunsLater
+            hit.entry.category() == PathCategory::RunsLater
                 && touch.visit.is_none()
                 && !matches!(touch.access, Access::Move(_))
                 && self.is_reserved(path)
@@ -78,7 +79,7 @@ impl Suggester<'_> {
 
     fn is_reserved(&self, path: &ResolvedPath) -> bool {
         let protection = self.engine.settings().protected_paths().snapshot(self.engine.project());
-        protection.check_file_name(path.as_path(), pathscope::Access::Write).is_some()
+        protection.check_file_name(path.as_path(), pathscope::FileAccess::Write).is_some()
     }
 
     /// A grant on the folder around `path`, or on the path itself where that folder is too wide.

@@ -1,8 +1,8 @@
 //! Replies to a question, and the grants that they keep.
 
 use authorize::{
-    AnswerError, Choice, Class, Decision, Document, Engine, Extent, Grant, Group, Outcome, Question, Request, Run,
-    Verdict,
+    AnswerError, Choice, Decision, Document, Engine, Extent, Grant, Group, Outcome, ProgramClass, Question, Request,
+    Run, Verdict,
 };
 
 use crate::world::{World, own, question, request, verdict};
@@ -144,7 +144,7 @@ fn the_ladder_climbs_from_the_exact_command_and_each_rung_can_be_chosen() {
         for offer in world.engine.offers(&question) {
             let subjects: Vec<_> = offer.rules.iter().map(|rule| rule.subject.to_string()).collect();
             let remark = if offer.is_recommended { " (recommended)" } else { "" };
-            shown.push(subjects.join(", ") + remark + offer.confirmation.map_or("", |_: Class| " (?)"));
+            shown.push(subjects.join(", ") + remark + offer.confirmation.map_or("", |_: ProgramClass| " (?)"));
             let grant =
                 Grant { extent: Extent::Project, is_confirmed: offer.confirmation.is_some(), rules: Some(offer.rules) };
             assert!(!world.engine.rules_for(&question, &Choice::Grant(grant)).unwrap().is_empty());
@@ -205,7 +205,9 @@ fn a_grant_that_cannot_be_saved_holds_in_memory_for_its_own_folder() {
     let permit = world.reply("cd src && cargo test", &Choice::grant(Extent::Global)).unwrap();
     assert!(permit.kept()[0].error.is_some());
     world.check(&[("cd src && cargo test --lib", "allow"), ("cargo test", "ask")]);
-    assert!(world.records().iter().any(|record| record.failure == Some(authorize::grants::Failure::LockAcquireError)));
+    assert!(
+        world.records().iter().any(|record| record.failure == Some(authorize::grants::SaveFailure::LockAcquireError))
+    );
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Batches, and groups of independent requests.
 
-use authorize::{AnswerError, Choice, Decision, Event, Extent, Ground, Group, Request};
+use authorize::{AnswerError, Choice, Decision, Event, Extent, Group, PermitBasis, Request};
 
 use crate::world::{World, outcome, own, question, request};
 
@@ -31,7 +31,7 @@ fn one_answer_settles_a_batch() {
     assert_eq!(asked.summaries().iter().map(|summary| summary.index).collect::<Vec<_>>(), [0, 2]);
     let permit = world.engine.answer(&asked, &Choice::grant(Extent::Project)).unwrap().unwrap();
     assert_eq!(
-        permit.grounds().iter().map(Ground::name).collect::<Vec<_>>(),
+        permit.grounds().iter().map(PermitBasis::name).collect::<Vec<_>>(),
         ["project_grant", "read_only", "project_grant"]
     );
     world.check(&[("cargo test", "allow"), ("@edit src/b.rs", "allow")]);

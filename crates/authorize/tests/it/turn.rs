@@ -1,6 +1,6 @@
 //! The turn cache.
 
-use authorize::{Choice, DeniedBy, Extent, Ground, Mode};
+use authorize::{Choice, DeniedBy, Extent, Mode, PermitBasis};
 
 use crate::world::World;
 
@@ -17,7 +17,7 @@ fn once_covers_the_very_request_until_the_next_turn() {
     for (allowed, other) in cases {
         let mut world = World::new("");
         world.allow(allowed, &Choice::Once);
-        assert!(matches!(world.permit(allowed).grounds(), [Ground::TurnCache]), "{allowed}");
+        assert!(matches!(world.permit(allowed).grounds(), [PermitBasis::TurnCache]), "{allowed}");
         world.check(&[(other, "ask")]);
         world.engine.new_turn();
         world.check(&[(allowed, "ask")]);

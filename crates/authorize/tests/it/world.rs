@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use authorize::grants::Effect;
+use authorize::grants::RuleAction;
 use authorize::{
     Choice, Decision, DeclaredScope, Denial, Engine, Extent, FileOperation, Grant, Locations, Mode, Outcome, Permit,
     Project, Question, Record, Request, ResolvedPath, Rule, Run, Scope, Settings,
@@ -187,7 +187,7 @@ pub(crate) fn outcome(decision: Decision) -> Outcome {
 
 /// A grant of the person's own subjects.
 pub(crate) fn own(extent: Extent, subjects: &[&str], is_confirmed: bool) -> Choice {
-    let rules = subjects.iter().map(|subject| Rule::new(Effect::Allow, subject.parse().unwrap(), Scope::Global));
+    let rules = subjects.iter().map(|subject| Rule::new(RuleAction::Allow, subject.parse().unwrap(), Scope::Global));
     Choice::Grant(Grant { extent, rules: Some(rules.collect()), is_confirmed })
 }
 

@@ -6,9 +6,9 @@
 use shellwords::{Span, Word, is_variable_name};
 
 use super::{Expander, Hole, Piece, Quoting};
-use crate::budget::Limit;
+use crate::budget::ExceededLimit;
 use crate::shell::{Content, Sign};
-use crate::{Construct, variables};
+use crate::{OpaqueConstruct, variables};
 
 /// What an expression does.
 #[derive(Default)]
@@ -33,24 +33,24 @@ const KEEPING_SIGN: [&str; 14] = ["++", "+=", "+", "/", "%", "=", "<", "<=", ">"
 
 impl Expander<'_, '_> {
     /// Checks `$((expression))`.
-    pub(super) fn arithmetic_value(&mut self, expression: &Word<'_>, span: Span) -> Result<Sign, Limit> {
+    pub(super) fn arithmetic_value(&mut self, expression: &Word<'_>, span: Span) -> Result<Sign, ExceededLimit> {
         if self.walker.raw(span).starts_with("$[") {
             self.beyond_posix(span);
         }
         let calculation = self.arithmetic(expression, span)?;
         if !calculation.assigned.is_empty() {
-            self.opaque(Construct::ShellState, span);
+            self.opaque(OpaqueConstruct::ShellState, span);
         }
         Ok(calculation.sign)
     }
 
-    pub(crate) fn arithmetic(&mut self, expression: &Word<'_>, span: Span) -> Result<Calculation, Limit> {
+    pub(crate) fn arithmetic(&mut self, expression: &Word<'_>, span: Span) -> Result<Calculation, ExceededLimit> {
         // With a line break between the two parentheses, zsh sees a subshell.
         if [")\\\n", "(\\\n", "$\\\n"].iter().any(|split| self.walker.raw(span).contains(split)) {
-            self.opaque(Construct::DiffersInZsh, span);
+            self.opaque(OpaqueConstruct::DiffersInZsh, span);
         }
         if self.walker.raw(expression.span).contains('"') {
-            self.opaque(Construct::DiffersInOldBash, span);
+            self.opaque(OpaqueConstruct::DiffersInOldBash, span);
         }
         let pieces = self.pieces(expression, Quoting::Quoted)?;
         let spell = |piece| match piece {
@@ -61,7 +61,7 @@ impl Expander<'_, '_> {
         let tokens = text.as_deref().and_then(tokens);
         let calculation = tokens.and_then(|tokens| Reader { expander: self, assigned: Vec::new() }.read(&tokens));
         if calculation.is_none() {
-            self.opaque(Construct::Arithmetic, span);
+            self.opaque(OpaqueConstruct::Arithmetic, span);
         }
         Ok(calculation.unwrap_or_default())
     }

@@ -1,30 +1,30 @@
 //! The values of assignments.
 
-use shellwords::{Assignment, Span, Value, Word};
+use shellwords::{AssignedValue, Assignment, Span, Word};
 
 use super::{Expander, Quoting, Words, tilde};
-use crate::Construct;
-use crate::budget::Limit;
+use crate::OpaqueConstruct;
+use crate::budget::ExceededLimit;
 use crate::shell::Content;
 use crate::variables::may_be_exported;
 use crate::walk::Attribute;
 
 impl Expander<'_, '_> {
     /// What an assignment would store. Arrays are not followed.
-    pub(crate) fn assignment_content(&mut self, assignment: &Assignment<'_>) -> Result<Content, Limit> {
+    pub(crate) fn assignment_content(&mut self, assignment: &Assignment<'_>) -> Result<Content, ExceededLimit> {
         self.subscript(assignment.subscript.as_ref(), assignment.span)?;
         if assignment.append {
             self.beyond_posix(assignment.span);
         }
         let content = match &assignment.value {
-            Value::Scalar(word) => self.assigned(word)?,
-            Value::Array(elements) => {
+            AssignedValue::Scalar(word) => self.assigned(word)?,
+            AssignedValue::Array(elements) => {
                 self.beyond_posix(assignment.span);
                 // An array cannot be exported, so the variable leaves the environment, even for its own elements.
                 if self.shell.exported(&assignment.name).is_some()
                     || may_be_exported(&assignment.name, self.walker.context.inherited)
                 {
-                    self.opaque(Construct::ShellState, assignment.span);
+                    self.opaque(OpaqueConstruct::ShellState, assignment.span);
                 }
                 self.walker.add_attribute(&assignment.name, Attribute::Array)?;
                 for element in elements {
@@ -42,7 +42,7 @@ impl Expander<'_, '_> {
     }
 
     /// Expands the value of an assignment.
-    pub(crate) fn assigned(&mut self, word: &Word<'_>) -> Result<Content, Limit> {
+    pub(crate) fn assigned(&mut self, word: &Word<'_>) -> Result<Content, ExceededLimit> {
         let pieces = self.pieces(word, Quoting::Quoted)?;
         let content = self.content(&pieces)?;
         let expands_later = tilde::follows_colon(&pieces);
@@ -50,10 +50,10 @@ impl Expander<'_, '_> {
         Ok(if expands_later { Content::Unknown } else { content })
     }
 
-    fn subscript(&mut self, subscript: Option<&Word<'_>>, span: Span) -> Result<(), Limit> {
+    fn subscript(&mut self, subscript: Option<&Word<'_>>, span: Span) -> Result<(), ExceededLimit> {
         if let Some(subscript) = subscript {
             self.single(subscript)?;
-            self.opaque(Construct::Arithmetic, span);
+            self.opaque(OpaqueConstruct::Arithmetic, span);
         }
         Ok(())
     }

@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use crate::budget::{Budget, Limit};
+use crate::budget::{Budget, ExceededLimit};
 
 /// Marks where quoted or expanded text joins a pattern. Zsh reads a sequence across such a place, and bash does not.
 pub(super) const SEAM: char = '\0';
 
 /// The words that `pattern` stands for, or `None` if it has a form that shells disagree on.
-pub(super) fn expand(pattern: &str, budget: &mut Budget) -> Result<Option<Vec<String>>, Limit> {
+pub(super) fn expand(pattern: &str, budget: &mut Budget) -> Result<Option<Vec<String>>, ExceededLimit> {
     let mut done = Vec::new();
     let mut pending = vec![pattern.to_owned()];
     while let Some(word) = pending.pop() {
@@ -80,7 +80,7 @@ fn first_group(word: &str) -> Scan {
 }
 
 /// The members of `1..5` or `a..e`. Steps, padding and signs are left to the shell.
-fn sequence(inside: &str, budget: &mut Budget) -> Result<Option<Vec<String>>, Limit> {
+fn sequence(inside: &str, budget: &mut Budget) -> Result<Option<Vec<String>>, ExceededLimit> {
     let Some((first, last)) = inside.split_once("..") else { return Ok(None) };
     let number = |text: &str| text.parse::<u32>().ok().filter(|number| number.to_string() == text);
     let (from, to, show): (u32, u32, fn(u32) -> String) = match (first.as_bytes(), last.as_bytes()) {
@@ -128,7 +128,7 @@ mod tests {
     #[test]
     fn an_explosion_exhausts_the_budget() {
         for pattern in ["{a,b}".repeat(40), "{1..4000000000}".to_owned()] {
-            assert_eq!(expand(&pattern, &mut Budget::for_text(0)), Err(Limit::Expansion));
+            assert_eq!(expand(&pattern, &mut Budget::for_text(0)), Err(ExceededLimit::Expansion));
         }
     }
 }

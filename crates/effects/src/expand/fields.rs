@@ -6,12 +6,12 @@ use shellwords::Span;
 use super::braces::SEAM;
 use super::piece::known_start;
 use super::{Expander, Hole, Piece, Quoting, Words, braces, glob, unknown_words};
-use crate::budget::Limit;
+use crate::budget::ExceededLimit;
 use crate::shell::Sign;
-use crate::{Access, Construct, EffectKind, Touch};
+use crate::{Access, EffectKind, OpaqueConstruct, PathAccess};
 
 impl Expander<'_, '_> {
-    pub(super) fn split(&mut self, pieces: &[Piece<'_>], span: Span, out: &mut Words) -> Result<(), Limit> {
+    pub(super) fn split(&mut self, pieces: &[Piece<'_>], span: Span, out: &mut Words) -> Result<(), ExceededLimit> {
         let is_open =
             |letters: &[char]| pieces.iter().any(|piece| matches!(piece, Piece::Open(text) if text.contains(letters)));
         let is_patterned = is_open(&['*', '?', '[', '{']);
@@ -33,7 +33,7 @@ impl Expander<'_, '_> {
                 Arg::unknown(Certainty::Atom)
             }
             _ if is_open(&['*', '?', '[']) || holes.clone().any(|hole| hole == Hole::Globs) => {
-                self.add(EffectKind::Path(Touch::unknown(Access::List, "…")), span);
+                self.add(EffectKind::Path(PathAccess::unknown(Access::List, "…")), span);
                 unknown_words()
             }
             _ if is_patterned || may_split(pieces) => unknown_words(),
@@ -47,9 +47,9 @@ impl Expander<'_, '_> {
         Ok(())
     }
 
-    fn patterned(&mut self, pattern: &str, span: Span, out: &mut Words) -> Result<(), Limit> {
+    fn patterned(&mut self, pattern: &str, span: Span, out: &mut Words) -> Result<(), ExceededLimit> {
         let Some(alternatives) = braces::expand(pattern, &mut self.walker.budget)? else {
-            self.opaque(Construct::DiffersInZsh, span);
+            self.opaque(OpaqueConstruct::DiffersInZsh, span);
             out.push(unknown_words(), span);
             return Ok(());
         };
@@ -60,7 +60,7 @@ impl Expander<'_, '_> {
             alternative.retain(|letter| letter != SEAM);
             // Bash drops an empty one and zsh keeps it, and they expand the start of the others in different orders.
             if alternative.is_empty() || alternative.starts_with(['~', '=']) || alternative.contains("=~") {
-                self.opaque(Construct::DiffersInZsh, span);
+                self.opaque(OpaqueConstruct::DiffersInZsh, span);
                 out.push(unknown_words(), span);
             } else if glob::is_glob(&alternative) {
                 self.glob(&alternative, span, out)?;

@@ -3,33 +3,33 @@
 use std::fs;
 use std::path::Path;
 
-use pathscope::{FinalLink, Kind, ResolvedPath};
+use pathscope::{FileKind, FinalLink, ResolvedPath};
 use programs::Arg;
-use programs::glob::{Case, matches};
+use programs::glob::{GlobCase, matches};
 use shellwords::Span;
 
 use super::{Expander, Words, unknown_words};
-use crate::budget::Limit;
+use crate::budget::ExceededLimit;
 use crate::stale::Assumption;
-use crate::{Access, Construct, EffectKind, Target, Touch};
+use crate::{Access, EffectKind, OpaqueConstruct, PathAccess, PathTarget};
 
 /// Why a glob's words are not known.
 enum Failure {
-    Exhausted(Limit),
+    Exhausted(ExceededLimit),
     Uncertain,
 }
 
-impl From<Limit> for Failure {
-    fn from(limit: Limit) -> Self {
+impl From<ExceededLimit> for Failure {
+    fn from(limit: ExceededLimit) -> Self {
         Self::Exhausted(limit)
     }
 }
 
 impl Expander<'_, '_> {
-    pub(super) fn glob(&mut self, pattern: &str, span: Span, out: &mut Words) -> Result<(), Limit> {
+    pub(super) fn glob(&mut self, pattern: &str, span: Span, out: &mut Words) -> Result<(), ExceededLimit> {
         self.may_fail = true;
         if differs_in_zsh(pattern) {
-            self.opaque(Construct::DiffersInZsh, span);
+            self.opaque(OpaqueConstruct::DiffersInZsh, span);
         }
         if pattern.contains("[^") {
             self.beyond_posix(span);
@@ -40,7 +40,7 @@ impl Expander<'_, '_> {
             Ok(paths) => paths.into_iter().for_each(|path| out.push(Arg::exact(path), span)),
             Err(Failure::Exhausted(limit)) => return Err(limit),
             Err(Failure::Uncertain) => {
-                self.opaque(Construct::Glob, span);
+                self.opaque(OpaqueConstruct::Glob, span);
                 out.push(unknown_words(), span);
             }
         }
@@ -91,17 +91,17 @@ impl Expander<'_, '_> {
         path: &str,
         component: &str,
         out: &mut Vec<String>,
-    ) -> Result<Target, Failure> {
+    ) -> Result<PathTarget, Failure> {
         self.walker.budget.names.open(Path::new(path))?;
-        let target = Target::resolve(base, if path.is_empty() { "." } else { path }, FinalLink::Follow);
-        let Some(Target::Resolved(found)) = target else { return Err(Failure::Uncertain) };
+        let target = PathTarget::resolve(base, if path.is_empty() { "." } else { path }, FinalLink::Follow);
+        let Some(PathTarget::Resolved(found)) = target else { return Err(Failure::Uncertain) };
         let wants_hidden = component.starts_with('.') || component.starts_with("\\.");
         // Some shells count `.` and `..` among the entries.
-        if wants_hidden && [".", ".."].iter().any(|name| matches(component, name, Case::Sensitive) != Some(false)) {
+        if wants_hidden && [".", ".."].iter().any(|name| matches(component, name, GlobCase::Sensitive) != Some(false)) {
             return Err(Failure::Uncertain);
         }
         self.assumptions.push(Assumption::SameNames(found.path().clone()));
-        if found.kind() == Kind::Folder {
+        if found.kind() == FileKind::Folder {
             for entry in fs::read_dir(found.path()).map_err(|_| Failure::Uncertain)? {
                 self.walker.budget.names.spend(1)?;
                 self.walker.budget.text(component.len() / 16)?;
@@ -114,7 +114,7 @@ impl Expander<'_, '_> {
                 }
             }
         }
-        Ok(Target::Resolved(found))
+        Ok(PathTarget::Resolved(found))
     }
 
     fn existing(
@@ -126,13 +126,13 @@ impl Expander<'_, '_> {
         let mut existing = Vec::new();
         for path in paths {
             self.walker.budget.names.spend(1)?;
-            let Some(Target::Resolved(found)) = Target::resolve(base, &path, FinalLink::Keep) else {
+            let Some(PathTarget::Resolved(found)) = PathTarget::resolve(base, &path, FinalLink::Keep) else {
                 return Err(Failure::Uncertain);
             };
-            if found.kind() == Kind::Folder || (found.kind() != Kind::Missing && !path.ends_with(['/', '.'])) {
+            if found.kind() == FileKind::Folder || (found.kind() != FileKind::Missing && !path.ends_with(['/', '.'])) {
                 // `*/` shows a link's own name and nothing behind it.
                 if !path.ends_with('/') {
-                    self.note_listing(Target::Resolved(found), span);
+                    self.note_listing(PathTarget::Resolved(found), span);
                 }
                 existing.push(path);
             }
@@ -140,8 +140,8 @@ impl Expander<'_, '_> {
         Ok(existing)
     }
 
-    fn note_listing(&mut self, target: Target, span: Span) {
-        self.add(EffectKind::Path(Touch::new(Access::List, target)), span);
+    fn note_listing(&mut self, target: PathTarget, span: Span) {
+        self.add(EffectKind::Path(PathAccess::new(Access::List, target)), span);
     }
 }
 
@@ -157,7 +157,7 @@ fn differs_in_zsh(pattern: &str) -> bool {
 
 /// Before version 5, bash orders a range such as `[a-f]` as the locale does, with capitals among the small letters.
 fn matches_in_any_locale(component: &str, name: &str) -> Option<bool> {
-    let matched = matches(component, name, Case::Sensitive)?;
+    let matched = matches(component, name, GlobCase::Sensitive)?;
     let brackets =
         component.find('[').zip(component.rfind(']')).and_then(|(open, close)| component.get(open + 1..close));
     let ranges = brackets.unwrap_or_default().as_bytes().windows(3).filter(|range| range[1] == b'-');
@@ -165,7 +165,7 @@ fn matches_in_any_locale(component: &str, name: &str) -> Option<bool> {
         let is_certain = match (range[0], range[2]) {
             (b'0'..=b'9', b'0'..=b'9') | (b']' | b'[', _) | (_, b']' | b'[') => true,
             (b'a'..=b'z', b'a'..=b'z') | (b'A'..=b'Z', b'A'..=b'Z') => {
-                matches(component, name, Case::Folded)? == matched
+                matches(component, name, GlobCase::Folded)? == matched
             }
             _ => false,
         };

@@ -19,12 +19,12 @@ use shellwords::{Part, PartKind, Span, Word};
 
 use self::piece::{Hole, Piece, Pieces, Quoting};
 pub(crate) use self::words::Words;
-use crate::budget::Limit;
+use crate::budget::ExceededLimit;
 use crate::shell::{Content, Shell};
 use crate::stale::Assumption;
 use crate::touch::PIPE_NAME;
 use crate::walk::Walker;
-use crate::{Construct, Effect, EffectKind};
+use crate::{Effect, EffectKind, OpaqueConstruct};
 
 /// Expands the words of one command, and gathers what the shell does on the way.
 pub(crate) struct Expander<'w, 'c> {
@@ -42,7 +42,7 @@ impl<'w, 'c> Expander<'w, 'c> {
     }
 
     /// Expands an argument into any number of words.
-    pub(crate) fn fields(&mut self, word: &Word<'_>, out: &mut Words) -> Result<(), Limit> {
+    pub(crate) fn fields(&mut self, word: &Word<'_>, out: &mut Words) -> Result<(), ExceededLimit> {
         let is_inert = |byte| !matches!(byte, b'*' | b'?' | b'[' | b'{' | b'}' | b'~' | b'=' | b'$');
         if let Some(text) = word.plain().filter(|text| text.bytes().all(is_inert)) {
             self.walker.budget.word(text.len())?;
@@ -56,12 +56,12 @@ impl<'w, 'c> Expander<'w, 'c> {
     }
 
     /// Expands a word that stays one, as in `[[ ]]`, `case` and here-documents.
-    pub(crate) fn single(&mut self, word: &Word<'_>) -> Result<Content, Limit> {
+    pub(crate) fn single(&mut self, word: &Word<'_>) -> Result<Content, ExceededLimit> {
         let pieces = self.pieces(word, Quoting::Quoted)?;
         self.content(&pieces)
     }
 
-    pub(crate) fn opaque(&mut self, construct: Construct, span: Span) {
+    pub(crate) fn opaque(&mut self, construct: OpaqueConstruct, span: Span) {
         self.effects.push(Effect::opaque(construct, span));
     }
 
@@ -75,7 +75,7 @@ impl<'w, 'c> Expander<'w, 'c> {
         self.effects
     }
 
-    fn pieces<'t>(&mut self, word: &'t Word<'_>, quoting: Quoting) -> Result<Pieces<'t>, Limit> {
+    fn pieces<'t>(&mut self, word: &'t Word<'_>, quoting: Quoting) -> Result<Pieces<'t>, ExceededLimit> {
         let mut pieces = Pieces::new();
         self.parts(&word.parts, quoting, &mut pieces)?;
         self.expand_start(&mut pieces);
@@ -83,7 +83,12 @@ impl<'w, 'c> Expander<'w, 'c> {
         Ok(pieces)
     }
 
-    fn parts<'t>(&mut self, parts: &'t [Part<'_>], quoting: Quoting, out: &mut Pieces<'t>) -> Result<(), Limit> {
+    fn parts<'t>(
+        &mut self,
+        parts: &'t [Part<'_>],
+        quoting: Quoting,
+        out: &mut Pieces<'t>,
+    ) -> Result<(), ExceededLimit> {
         for (index, part) in parts.iter().enumerate() {
             self.walker.budget.text(own_length(part))?;
             self.check_continuation(part);
@@ -100,7 +105,7 @@ impl<'w, 'c> Expander<'w, 'c> {
                 }
                 PartKind::Translated(inner) | PartKind::ExtGlob(_, inner) => {
                     self.parts(inner, Quoting::Quoted, &mut Pieces::new())?;
-                    self.opaque(Construct::DiffersInZsh, part.span);
+                    self.opaque(OpaqueConstruct::DiffersInZsh, part.span);
                     Piece::Hole(Hole::Words)
                 }
                 PartKind::Parameter(parameter) => {
@@ -120,7 +125,7 @@ impl<'w, 'c> Expander<'w, 'c> {
                     self.walker.concurrently(|walker| walker.subshell(list, &self.shell))?;
                     // Bash makes no word of an empty one.
                     if list.statements.is_empty() {
-                        self.opaque(Construct::DiffersInZsh, part.span);
+                        self.opaque(OpaqueConstruct::DiffersInZsh, part.span);
                     }
                     if parts.len() == 1 { Piece::Closed(PIPE_NAME.into()) } else { Piece::Hole(Hole::Text) }
                 }

@@ -6,12 +6,12 @@
 use shellwords::Span;
 
 use super::{Expander, Quoting};
-use crate::Construct;
-use crate::budget::Limit;
+use crate::OpaqueConstruct;
+use crate::budget::ExceededLimit;
 
 impl Expander<'_, '_> {
     /// Checks the `$(...)` at `span`. No other system still has that bash.
-    pub(super) fn check_end_in_old_bash(&mut self, span: Span, quoting: Quoting) -> Result<(), Limit> {
+    pub(super) fn check_end_in_old_bash(&mut self, span: Span, quoting: Quoting) -> Result<(), ExceededLimit> {
         let raw = self.walker.raw(span);
         if !cfg!(target_os = "macos")
             || !raw.starts_with("$(")
@@ -26,7 +26,7 @@ impl Expander<'_, '_> {
         let overrun = length.unwrap_or(onward.len()).saturating_sub(raw.len());
         self.walker.budget.text(overrun)?;
         if differs {
-            self.opaque(Construct::DiffersInOldBash, span);
+            self.opaque(OpaqueConstruct::DiffersInOldBash, span);
         }
         Ok(())
     }

@@ -1,11 +1,11 @@
 //! Parameter expansion.
 
-use shellwords::{Fallback, Operation, Parameter, PatternOp, Span, Word, is_variable_name};
+use shellwords::{FallbackOp, Parameter, ParameterOp, PatternOp, Span, Word, is_variable_name};
 
 use super::{Expander, Hole, Piece, Pieces, Quoting};
-use crate::budget::Limit;
+use crate::budget::ExceededLimit;
 use crate::shell::{Content, Sign};
-use crate::{Construct, EffectKind, variables};
+use crate::{EffectKind, OpaqueConstruct, variables};
 
 impl Expander<'_, '_> {
     pub(super) fn parameter(
@@ -13,11 +13,11 @@ impl Expander<'_, '_> {
         parameter: &Parameter<'_>,
         span: Span,
         quoting: Quoting,
-    ) -> Result<Piece<'static>, Limit> {
+    ) -> Result<Piece<'static>, ExceededLimit> {
         let mut content = self.value_of(&parameter.name, span);
         let mut is_list = parameter.name == "@";
         if parameter.indirect {
-            self.opaque(Construct::Evaluation, span);
+            self.opaque(OpaqueConstruct::Evaluation, span);
             content = Content::Unknown;
         }
         if let Some(subscript) = &parameter.subscript {
@@ -29,7 +29,7 @@ impl Expander<'_, '_> {
         if let Some(operation) = &parameter.operation {
             let mut operands = Pieces::new();
             for word in operation.operands() {
-                self.check_operand(word, matches!(operation, Operation::Fallback { .. }));
+                self.check_operand(word, matches!(operation, ParameterOp::Fallback { .. }));
                 self.parts(&word.parts, Quoting::Quoted, &mut operands)?;
             }
             is_list |= operands.iter().any(|piece| matches!(piece, Piece::Hole(Hole::Words)));
@@ -70,26 +70,26 @@ impl Expander<'_, '_> {
         content
     }
 
-    fn element(&mut self, name: &str, subscript: &Word<'_>, span: Span) -> Result<Content, Limit> {
+    fn element(&mut self, name: &str, subscript: &Word<'_>, span: Span) -> Result<Content, ExceededLimit> {
         self.beyond_posix(span);
         self.single(subscript)?;
         let text = subscript.literal();
         // A negative one can be an error.
         let is_index = text.as_deref().and_then(Sign::of) == Some(Sign::Natural);
         if !is_index && !matches!(text.as_deref(), Some("@" | "*")) {
-            self.opaque(Construct::Arithmetic, span);
+            self.opaque(OpaqueConstruct::Arithmetic, span);
         }
         let is_status = is_index && name.eq_ignore_ascii_case("pipestatus") && self.shell.variable(name).is_none();
         Ok(if is_status { Content::Atom } else { Content::Unknown })
     }
 
-    fn operate(&mut self, operation: &Operation<'_>, content: Content, span: Span) -> Content {
+    fn operate(&mut self, operation: &ParameterOp<'_>, content: Content, span: Span) -> Content {
         match operation {
-            Operation::Length => return Content::Number(Sign::Natural),
-            Operation::Fallback { kind: Fallback::Default, .. } if content.is_nonempty_text() => return content,
-            Operation::Fallback { kind: Fallback::Assign, .. } => self.opaque(Construct::ShellState, span),
-            Operation::Fallback { .. }
-            | Operation::Pattern(
+            ParameterOp::Length => return Content::Number(Sign::Natural),
+            ParameterOp::Fallback { kind: FallbackOp::Default, .. } if content.is_nonempty_text() => return content,
+            ParameterOp::Fallback { kind: FallbackOp::Assign, .. } => self.opaque(OpaqueConstruct::ShellState, span),
+            ParameterOp::Fallback { .. }
+            | ParameterOp::Pattern(
                 PatternOp::RemoveShortestPrefix
                 | PatternOp::RemoveLongestPrefix
                 | PatternOp::RemoveShortestSuffix
@@ -97,18 +97,18 @@ impl Expander<'_, '_> {
                 _,
             ) => {}
             // Changing case is an error in zsh, and in the bash of macOS.
-            Operation::Pattern(..) => self.opaque(Construct::DiffersInZsh, span),
-            Operation::Replace { .. } => self.beyond_posix(span),
-            Operation::Substring { offset, length } => {
+            ParameterOp::Pattern(..) => self.opaque(OpaqueConstruct::DiffersInZsh, span),
+            ParameterOp::Replace { .. } => self.beyond_posix(span),
+            ParameterOp::Substring { offset, length } => {
                 self.beyond_posix(span);
                 let sign = |word: &Word<'_>| Sign::of(word.literal()?.trim());
                 // A negative length can be an error.
                 if sign(offset).is_none() || length.as_ref().is_some_and(|word| sign(word) != Some(Sign::Natural)) {
-                    self.opaque(Construct::Arithmetic, span);
+                    self.opaque(OpaqueConstruct::Arithmetic, span);
                 }
             }
-            Operation::Names { .. } => self.add(EffectKind::Environment(None), span),
-            Operation::Transform(_) => self.opaque(Construct::Evaluation, span),
+            ParameterOp::Names { .. } => self.add(EffectKind::Environment(None), span),
+            ParameterOp::Transform(_) => self.opaque(OpaqueConstruct::Evaluation, span),
         }
         Content::Unknown
     }

@@ -6,7 +6,7 @@ use programs::{NamesId, Separator};
 use smallvec::SmallVec;
 
 use super::Expander;
-use crate::budget::Limit;
+use crate::budget::ExceededLimit;
 use crate::shell::{Content, Sign};
 use crate::walk::Stream;
 
@@ -67,7 +67,7 @@ pub(super) fn known_start(pieces: &[Piece<'_>]) -> String {
 }
 
 impl Expander<'_, '_> {
-    pub(super) fn substituted(&mut self, printed: Stream, quoting: Quoting) -> Result<Piece<'static>, Limit> {
+    pub(super) fn substituted(&mut self, printed: Stream, quoting: Quoting) -> Result<Piece<'static>, ExceededLimit> {
         let content = match printed {
             Stream::Text(text) => Content::Text(text.trim_end_matches('\n').into()),
             Stream::Atom => Content::Atom,
@@ -82,7 +82,7 @@ impl Expander<'_, '_> {
         self.piece_of(&content, quoting)
     }
 
-    pub(super) fn piece_of(&mut self, content: &Content, quoting: Quoting) -> Result<Piece<'static>, Limit> {
+    pub(super) fn piece_of(&mut self, content: &Content, quoting: Quoting) -> Result<Piece<'static>, ExceededLimit> {
         let is_bare = quoting == Quoting::Bare;
         if let Content::Text(text) = content {
             self.walker.budget.text(text.len())?;
@@ -101,7 +101,7 @@ impl Expander<'_, '_> {
         })
     }
 
-    pub(super) fn content(&mut self, pieces: &[Piece<'_>]) -> Result<Content, Limit> {
+    pub(super) fn content(&mut self, pieces: &[Piece<'_>]) -> Result<Content, ExceededLimit> {
         let content = match pieces {
             [Piece::Hole(Hole::Number(sign))] => Content::Number(*sign),
             [Piece::Hole(Hole::Atom(_))] => Content::Atom,

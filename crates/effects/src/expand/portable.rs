@@ -4,13 +4,13 @@ use programs::Dialect;
 use shellwords::{Parameter, Part, PartKind, Span, Word, is_variable_name};
 
 use super::{Expander, Hole, Piece};
-use crate::Construct;
+use crate::OpaqueConstruct;
 
 impl Expander<'_, '_> {
     /// Notes syntax that bash and zsh have, and dash does not.
     pub(crate) fn beyond_posix(&mut self, span: Span) {
         if self.walker.dialect == Dialect::Sh {
-            self.opaque(Construct::DiffersInDash, span);
+            self.opaque(OpaqueConstruct::DiffersInDash, span);
         }
     }
 
@@ -20,7 +20,7 @@ impl Expander<'_, '_> {
         for byte in literals(word).flat_map(str::bytes) {
             match byte {
                 b'{' => depth += 1,
-                b'}' if depth == 0 => return self.opaque(Construct::DiffersInZsh, word.span),
+                b'}' if depth == 0 => return self.opaque(OpaqueConstruct::DiffersInZsh, word.span),
                 b'}' => depth -= 1,
                 _ => {}
             }
@@ -32,14 +32,14 @@ impl Expander<'_, '_> {
         }) {
             let after = self.walker.text()[word.span.end()..].trim_start_matches([' ', '\t', '\\', '\n', '&']);
             if after.trim_start_matches(|letter: char| letter.is_ascii_digit()).starts_with(['<', '>', '\\']) {
-                self.opaque(Construct::DiffersInZsh, word.span);
+                self.opaque(OpaqueConstruct::DiffersInZsh, word.span);
             }
         }
         // Bash expands braces first, so that `$a{b,c}` reads the variables `ab` and `ac`, and `{$,}a` reads `a`.
         let is_bare_name = |part: &Part<'_>| matches!(&part.kind, PartKind::Parameter(parameter) if !parameter.braced);
         let has_group = literals(word).any(|text| text.contains('{'));
         if has_group && (word.parts.iter().any(is_bare_name) || literals(word).any(|text| text.contains('$'))) {
-            self.opaque(Construct::DiffersInZsh, word.span);
+            self.opaque(OpaqueConstruct::DiffersInZsh, word.span);
         }
     }
 
@@ -49,7 +49,7 @@ impl Expander<'_, '_> {
         let raw = self.walker.raw(word.span);
         let assigns_position = raw.starts_with(|first: char| first.is_ascii_digit()) && raw.contains('=');
         if raw.starts_with('{') || assigns_position {
-            self.opaque(Construct::DiffersInZsh, word.span);
+            self.opaque(OpaqueConstruct::DiffersInZsh, word.span);
         }
     }
 
@@ -62,13 +62,13 @@ impl Expander<'_, '_> {
             _ => false,
         };
         if is_parted {
-            self.opaque(Construct::DiffersInZsh, part.span);
+            self.opaque(OpaqueConstruct::DiffersInZsh, part.span);
         }
     }
 
     pub(super) fn check_what_follows(&mut self, parameter: &Parameter<'_>, span: Span, next: Option<&Part<'_>>) {
         if !parameter.braced && continues_in_zsh(&parameter.name, next) {
-            self.opaque(Construct::DiffersInZsh, span);
+            self.opaque(OpaqueConstruct::DiffersInZsh, span);
         }
     }
 
@@ -80,7 +80,7 @@ impl Expander<'_, '_> {
             _ => false,
         };
         if operand.parts.iter().any(opens_brace) || (is_fallback && literals(operand).any(|text| text.contains('('))) {
-            self.opaque(Construct::DiffersInZsh, operand.span);
+            self.opaque(OpaqueConstruct::DiffersInZsh, operand.span);
         }
     }
 
@@ -90,7 +90,7 @@ impl Expander<'_, '_> {
             after.starts_with(|first: char| "=~^+".contains(first) || (first.is_alphanumeric() && !first.is_ascii()))
         };
         if text.split('$').skip(1).any(expands) {
-            self.opaque(Construct::DiffersInZsh, span);
+            self.opaque(OpaqueConstruct::DiffersInZsh, span);
         }
         text
     }
@@ -100,7 +100,7 @@ impl Expander<'_, '_> {
         let raw = self.walker.raw(span);
         let mut escapes = raw.split("\\\\").flat_map(|run| run.split('\\').skip(1));
         if !escapes.all(is_portable_escape) {
-            self.opaque(Construct::DiffersInZsh, span);
+            self.opaque(OpaqueConstruct::DiffersInZsh, span);
         }
         str::from_utf8(bytes).map_or(Piece::Hole(Hole::Text), |text| Piece::Closed(text.into()))
     }

@@ -18,7 +18,8 @@ impl Draft<'_, '_, '_> {
     /// A version manager may stand behind any program. `PATH` shows that, unless the shell's start-up files add the
     /// manager, so the commands that an agent tries on development tools are checked whatever it holds.
     pub(super) fn check_version_files(&mut self) {
-        let is_configured = |effect: &programs::Effect<'_>| matches!(effect, programs::Effect::Configured(_));
+        let is_configured =
+            |effect: &programs::ProgramEffect<'_>| matches!(effect, programs::ProgramEffect::Configured(_));
         let is_shim = |folder: &PathBuf| holds_shims(folder) && folder.join(self.words[0].start()).exists();
         if self.meaning.is_probe
             || self.meaning.effects.iter().any(is_configured)

@@ -1,14 +1,14 @@
 //! The effects of one program.
 
 use pathscope::ResolvedPath;
-use programs::{Arg, Code, Doubt, Form, Hazard, Meaning, Value, Widening};
+use programs::{Arg, ArgValue, CodeSource, GrantHints, Hazard, Meaning, UnknownPart, Widening};
 use shellwords::Span;
-use subjects::{Environment, Host, Invocation};
+use subjects::{Environment, Invocation, WebHost};
 
 use super::Launcher;
-use crate::budget::Limit;
+use crate::budget::ExceededLimit;
 use crate::walk::{Stream, Walker};
-use crate::{Access, Construct, Effect, EffectKind, Origin, Touch, variables};
+use crate::{Access, Effect, EffectKind, EffectOrigin, OpaqueConstruct, PathAccess, variables};
 
 /// The step of one program, while its effects are gathered.
 pub(super) struct Draft<'d, 'm, 'c> {
@@ -25,10 +25,10 @@ pub(super) struct Draft<'d, 'm, 'c> {
 
 impl Draft<'_, '_, '_> {
     pub(super) fn add(&mut self, kind: EffectKind, word: usize) {
-        self.effects.push(Effect { kind, origin: Origin::Word(word), span: self.spans[word] });
+        self.effects.push(Effect { kind, origin: EffectOrigin::Word(word), span: self.spans[word] });
     }
 
-    pub(super) fn gather(&mut self, invocation: &Invocation<'_>, launcher: Launcher) -> Result<(), Limit> {
+    pub(super) fn gather(&mut self, invocation: &Invocation<'_>, launcher: Launcher) -> Result<(), ExceededLimit> {
         let is_builtin = launcher == Launcher::Shell
             && matches!(invocation.program(), Some("echo" | "printf" | "true" | "false" | ":" | "test" | "[" | "pwd"));
         if !is_builtin {
@@ -50,7 +50,7 @@ impl Draft<'_, '_, '_> {
     }
 
     /// What matters to a grant, now that it is known which files exist.
-    pub(super) fn form(&self) -> Form {
+    pub(super) fn form(&self) -> GrantHints {
         let mut form = self.meaning.form.clone();
         let exists = |hazard: &Hazard| {
             let place = self.folder.as_ref().zip(self.words[hazard.word].text());
@@ -67,8 +67,8 @@ impl Draft<'_, '_, '_> {
         form
     }
 
-    fn translate(&mut self, effect: &programs::Effect<'_>, launcher: Launcher) -> Result<(), Limit> {
-        use programs::Effect as Described;
+    fn translate(&mut self, effect: &programs::ProgramEffect<'_>, launcher: Launcher) -> Result<(), ExceededLimit> {
+        use programs::ProgramEffect as Described;
         match effect {
             Described::Path(access, value) => self.touch(*access, *value, None)?,
             Described::Tree(access, tree) => self.tree(*access, tree)?,
@@ -87,31 +87,31 @@ impl Draft<'_, '_, '_> {
             Described::Run(code) => self.add(EffectKind::Run(*code), 0),
             Described::Network => self.add(EffectKind::Network, 0),
             Described::Fetch(url) => {
-                self.add(Host::from_argument(*url).map_or(EffectKind::Network, EffectKind::Fetch), url.word);
+                self.add(WebHost::from_argument(*url).map_or(EffectKind::Network, EffectKind::Fetch), url.word);
             }
-            Described::Environment(name) => match name.and_then(Value::text) {
+            Described::Environment(name) => match name.and_then(ArgValue::text) {
                 Some(name) if variables::is_well_known(name) => {}
                 text => self.add(EffectKind::Environment(text.map(str::to_owned)), name.map_or(0, |name| name.word)),
             },
             Described::ChangeRules => self.add(EffectKind::ChangeRules, 0),
-            Described::Unknown(Doubt::Evaluated, value) => {
-                self.effects.push(Effect::opaque(Construct::Evaluation, self.spans[value.word]));
+            Described::Unknown(UnknownPart::Evaluated, value) => {
+                self.effects.push(Effect::opaque(OpaqueConstruct::Evaluation, self.spans[value.word]));
             }
             Described::Unknown(doubt, value) => self.add(EffectKind::Unknown(*doubt, value.to_string()), value.word),
             // What reads a script from its input may also read part of that input as data.
-            Described::Script(_, None) => self.add(EffectKind::Run(Code::Inline), 0),
+            Described::Script(_, None) => self.add(EffectKind::Run(CodeSource::Inline), 0),
             Described::ShellSearch(_) | Described::Submodules | Described::Inner(_) | Described::Script(..) => {}
         }
         Ok(())
     }
 
     fn runs_code(&self) -> bool {
-        self.meaning.effects.iter().any(|effect| matches!(effect, programs::Effect::Run(_)))
+        self.meaning.effects.iter().any(|effect| matches!(effect, programs::ProgramEffect::Run(_)))
     }
 
     /// A harmless wrapper that passes the environment on leaves the matter to its inner command.
     fn check_environment(&mut self, environment: &Environment<'_>) {
-        let passes_it_on = matches!(&*self.meaning.effects, [programs::Effect::Inner(inner)]
+        let passes_it_on = matches!(&*self.meaning.effects, [programs::ProgramEffect::Inner(inner)]
             if inner.assignments.is_empty() && inner.removals.is_empty() && !inner.clears_environment);
         let is_cosmetic = |variable: &&subjects::Variable<'_>| {
             variables::is_cosmetic(&variable.name, variable.value.as_ref().and_then(Arg::text))
@@ -124,18 +124,18 @@ impl Draft<'_, '_, '_> {
 
     /// Running a file reveals it no less than reading it, and it may have been put there by an earlier step.
     fn check_program_file(&mut self, file: &str) {
-        if let Some(touch) = Touch::at(Access::Read, None, file) {
+        if let Some(touch) = PathAccess::at(Access::Read, None, file) {
             self.add(EffectKind::Path(touch), 0);
         }
     }
 
-    fn enter(&mut self, folder: Value<'_>) {
+    fn enter(&mut self, folder: ArgValue<'_>) {
         let touch = match folder.text() {
             Some("") => return,
-            Some(text) => Touch::at(Access::Enter, self.folder.as_ref(), text),
+            Some(text) => PathAccess::at(Access::Enter, self.folder.as_ref(), text),
             None => None,
         };
-        let touch = touch.unwrap_or_else(|| Touch::unknown(Access::Enter, folder));
+        let touch = touch.unwrap_or_else(|| PathAccess::unknown(Access::Enter, folder));
         self.folder = touch.target.path().cloned();
         self.add(EffectKind::Path(touch), folder.word);
     }

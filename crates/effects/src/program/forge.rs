@@ -1,13 +1,13 @@
 //! Whether a repository that a command names is the project's own.
 
 use pathscope::GitConfig;
-use programs::{Danger, Form, Hazard, Widening};
+use programs::{Danger, GrantHints, Hazard, Widening};
 
 use super::Draft;
 
 impl Draft<'_, '_, '_> {
     /// Has a grant spell each repository that the command would change, unless it is one of the project's remotes.
-    pub(super) fn pin_other_repositories(&self, form: &mut Form) {
+    pub(super) fn pin_other_repositories(&self, form: &mut GrantHints) {
         if self.meaning.repositories.is_empty() {
             return;
         }

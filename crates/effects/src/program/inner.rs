@@ -1,14 +1,14 @@
 //! The commands that a program starts: wrappers, runners, `xargs`, `find -exec`, `bash -c`.
 
-use programs::{Arg, Certainty, Dialect, Feed, Inner, Meaning, Separator, Source, Value};
+use programs::{Arg, ArgValue, Certainty, Dialect, FedWords, FeedSource, InnerCommand, Meaning, Separator};
 use subjects::{Environment, Invocation};
 
 use super::{FoundNames, Launch, Launcher};
-use crate::budget::Limit;
+use crate::budget::ExceededLimit;
 use crate::expand::Words;
 use crate::shell::{Place, Shell};
 use crate::walk::{Stream, Walker, builtin};
-use crate::{Construct, Effect, Outer, variables};
+use crate::{Effect, OpaqueConstruct, OuterStep, variables};
 
 impl Walker<'_> {
     /// Adds the steps of the commands inside step number `outer`.
@@ -18,10 +18,10 @@ impl Walker<'_> {
         invocation: &Invocation<'static>,
         meaning: &Meaning<'_>,
         launch: &Launch,
-    ) -> Result<(), Limit> {
+    ) -> Result<(), ExceededLimit> {
         for effect in &meaning.effects {
             match effect {
-                programs::Effect::Script(dialect, script) => {
+                programs::ProgramEffect::Script(dialect, script) => {
                     let place = self.inner_place(outer, meaning, launch, invocation.environment());
                     self.launch_shell(
                         outer,
@@ -31,7 +31,7 @@ impl Walker<'_> {
                         launch,
                     )?;
                 }
-                programs::Effect::Inner(inner) if !inner.words.is_empty() => {
+                programs::ProgramEffect::Inner(inner) if !inner.words.is_empty() => {
                     let mut words = launch.words.part(invocation.words(), inner.words.clone());
                     words.args.iter().try_for_each(|arg| self.budget.word(arg.start().len()))?;
                     if let Some(feed) = &inner.feed {
@@ -49,7 +49,7 @@ impl Walker<'_> {
                         input: if inner.feed.is_none() { launch.input.clone() } else { Stream::Unknown },
                         effects: Vec::new(),
                         launcher: if inner.in_same_shell { launch.launcher } else { Launcher::Program },
-                        outer: is_tail.then_some(Outer { step: outer, offset: inner.words.start }),
+                        outer: is_tail.then_some(OuterStep { step: outer, offset: inner.words.start }),
                     };
                     self.launch_one(inner, launch)?;
                 }
@@ -78,11 +78,11 @@ impl Walker<'_> {
         outer: usize,
         shell: &Shell,
         dialect: Dialect,
-        script: Option<Value<'_>>,
+        script: Option<ArgValue<'_>>,
         launch: &Launch,
-    ) -> Result<(), Limit> {
+    ) -> Result<(), ExceededLimit> {
         if shell.environment().variables().iter().any(|variable| variables::steers_shell(&variable.name)) {
-            self.steps[outer].effects.push(Effect::opaque(Construct::ShellState, launch.span));
+            self.steps[outer].effects.push(Effect::opaque(OpaqueConstruct::ShellState, launch.span));
         }
         match (script, &launch.input) {
             (Some(script), _) => self.script(script.text(), dialect, shell, launch.words.spans[script.word]),
@@ -91,10 +91,10 @@ impl Walker<'_> {
         }
     }
 
-    fn launch_one(&mut self, inner: &Inner<'_>, mut launch: Launch) -> Result<(), Limit> {
+    fn launch_one(&mut self, inner: &InnerCommand<'_>, mut launch: Launch) -> Result<(), ExceededLimit> {
         // After `command`, bash runs the builtin and zsh a program of that name.
         if inner.in_same_shell && launch.words.args[0].text().and_then(builtin::lookup).is_some() {
-            launch.effects.push(Effect::opaque(Construct::ShellState, launch.span));
+            launch.effects.push(Effect::opaque(OpaqueConstruct::ShellState, launch.span));
             self.unseen_command(&Shell::new(launch.place.clone(), Environment::default()), launch.span);
         }
         self.budget.enter()?;
@@ -110,11 +110,11 @@ impl Walker<'_> {
     }
 
     /// The word that stands for what an inner command is fed.
-    fn fed(&mut self, feed: &Feed<'_>, outer: usize, input: &Stream) -> Result<Arg<'static>, Limit> {
+    fn fed(&mut self, feed: &FedWords<'_>, outer: usize, input: &Stream) -> Result<Arg<'static>, ExceededLimit> {
         let names = match (&feed.source, input) {
-            (Source::Found(tree), _) => FoundNames::new(tree, self.steps[outer].folder.clone())
+            (FeedSource::Found(tree), _) => FoundNames::new(tree, self.steps[outer].folder.clone())
                 .map(|found| (self.remember(found), Separator::Nul)),
-            (Source::Input(split), Stream::Names(names, printed))
+            (FeedSource::Input(split), Stream::Names(names, printed))
                 if (*split == Separator::Nul) == (*printed == Separator::Nul) =>
             {
                 // `xargs -I` takes whole lines, but still reads their quotes and leading blanks.
@@ -150,7 +150,7 @@ impl Words {
     }
 }
 
-fn environment_of(inner: &Inner<'_>, outer: &Environment<'static>) -> Environment<'static> {
+fn environment_of(inner: &InnerCommand<'_>, outer: &Environment<'static>) -> Environment<'static> {
     let mut environment = outer.clone();
     if inner.clears_environment {
         environment.clear();
@@ -163,7 +163,7 @@ fn environment_of(inner: &Inner<'_>, outer: &Environment<'static>) -> Environmen
         }
     }
     for assignment in &inner.assignments {
-        let known = |value: Value<'_>| value.text().map(|text| Arg::exact(text.to_owned())).or_else(unknown);
+        let known = |value: ArgValue<'_>| value.text().map(|text| Arg::exact(text.to_owned())).or_else(unknown);
         match assignment.split_once('=') {
             Some((name, value)) => environment.set(name.to_owned(), known(value)),
             None => environment.set(assignment.to_string(), unknown()),

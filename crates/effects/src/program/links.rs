@@ -4,29 +4,29 @@ use std::fs;
 use std::ops::ControlFlow;
 use std::path::{Component, Path, PathBuf};
 
-use pathscope::{FinalLink, Kind, WalkError};
-use programs::Value;
+use pathscope::{FileKind, FinalLink, WalkError};
+use programs::ArgValue;
 
 use super::Draft;
-use crate::budget::Limit;
-use crate::{Access, EffectKind, Target, Touch, Visit};
+use crate::budget::ExceededLimit;
+use crate::{Access, EffectKind, PathAccess, PathTarget, Traversal};
 
 impl Draft<'_, '_, '_> {
     /// A link shows its target to whatever comes by later, such as a granted build. So to make one counts as a read.
-    pub(super) fn new_link(&mut self, link: &str, target: Value<'_>) {
+    pub(super) fn new_link(&mut self, link: &str, target: ArgValue<'_>) {
         match target.text().zip(Path::new(link).parent()) {
             Some((text, folder)) => {
                 self.touch_text(Access::Read, &folder.join(text).to_string_lossy(), target.word, None);
             }
-            None => self.add(EffectKind::Path(Touch::unknown(Access::Read, target)), target.word),
+            None => self.add(EffectKind::Path(PathAccess::unknown(Access::Read, target)), target.word),
         }
     }
 
     /// A relative link leads somewhere else from another folder. This adds a read of the new target of each link at or
     /// below `from`, once that is at `to`.
-    pub(super) fn relocated_links(&mut self, from: Value<'_>, to: &str) -> Result<(), Limit> {
-        let resolve = |text| Target::resolve(self.folder.as_ref(), text, FinalLink::Keep);
-        let (Some(Target::Resolved(source)), Some(Target::Resolved(destination))) =
+    pub(super) fn relocated_links(&mut self, from: ArgValue<'_>, to: &str) -> Result<(), ExceededLimit> {
+        let resolve = |text| PathTarget::resolve(self.folder.as_ref(), text, FinalLink::Keep);
+        let (Some(PathTarget::Resolved(source)), Some(PathTarget::Resolved(destination))) =
             (from.text().and_then(resolve), resolve(to))
         else {
             return Ok(());
@@ -35,10 +35,10 @@ impl Draft<'_, '_, '_> {
         if old.parent() == new.parent() {
             return Ok(());
         }
-        let mut targets = Vec::from_iter((source.kind() == Kind::Link).then(|| new_target(old, new, 0)).flatten());
-        let walked = Visit::default().walk(&source, None, &self.walker.budget.names, |walk| {
+        let mut targets = Vec::from_iter((source.kind() == FileKind::Link).then(|| new_target(old, new, 0)).flatten());
+        let walked = Traversal::default().walk(&source, None, &self.walker.budget.names, |walk| {
             walk.visit(|found| {
-                if found.kind == Kind::Link {
+                if found.kind == FileKind::Link {
                     targets.extend(new_target(found.path, &new.join(found.relative), found.depth));
                 }
                 ControlFlow::Continue(())
@@ -46,8 +46,10 @@ impl Draft<'_, '_, '_> {
         });
         match walked {
             Ok(()) => {}
-            Err(WalkError::Exhausted(_)) => return Err(Limit::Names),
-            Err(WalkError::Unresolved(_)) => self.add(EffectKind::Path(Touch::unknown(Access::Read, from)), from.word),
+            Err(WalkError::Exhausted(_)) => return Err(ExceededLimit::Names),
+            Err(WalkError::Unresolved(_)) => {
+                self.add(EffectKind::Path(PathAccess::unknown(Access::Read, from)), from.word)
+            }
         }
         for target in targets {
             self.walker.budget.word(target.as_os_str().len())?;

@@ -1,10 +1,10 @@
 //! Which file a program's name stands for.
 
-use pathscope::{FinalLink, Kind, ResolvedPath};
+use pathscope::{FileKind, FinalLink, ResolvedPath};
 use programs::spelling::last_component;
 use subjects::{ProgramFacts, ProgramFile, RouteFacts};
 
-use crate::{Context, Target};
+use crate::{Context, PathTarget};
 
 pub(crate) struct Locator<'a> {
     context: &'a Context<'a>,
@@ -22,7 +22,7 @@ impl<'a> Locator<'a> {
             let base = if entry.is_absolute() { &root } else { self.folder? };
             base.resolve(entry.join(name), FinalLink::Follow).ok()
         });
-        found.find(|file| file.kind() == Kind::File).map(pathscope::Resolution::into_path)
+        found.find(|file| file.kind() == FileKind::File).map(pathscope::Resolution::into_path)
     }
 }
 
@@ -45,13 +45,13 @@ impl RouteFacts for Locator<'_> {
 
 impl ProgramFacts for Locator<'_> {
     fn identify(&self, path: &str) -> Option<ProgramFile> {
-        let named = Target::resolve(self.folder, path, FinalLink::Keep)?;
+        let named = PathTarget::resolve(self.folder, path, FinalLink::Keep)?;
         let named = named.resolution()?;
         let name = last_component(path);
         // A link that the project holds could be pointed elsewhere, whatever it leads to now.
         let is_outside = !named.links().iter().chain([named.path()]).any(|part| self.context.is_in_project(part));
         let is_on_path = is_outside
-            && Target::resolve(self.folder, path, FinalLink::Follow)?
+            && PathTarget::resolve(self.folder, path, FinalLink::Follow)?
                 .path()
                 .is_some_and(|file| !self.context.is_in_project(file) && self.on_path(name).as_ref() == Some(file));
         Some(if is_on_path {

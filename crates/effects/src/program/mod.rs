@@ -23,11 +23,11 @@ use subjects::{Environment, Invocation};
 use self::draft::Draft;
 pub(crate) use self::locate::Locator;
 pub(crate) use self::names::FoundNames;
-use crate::budget::Limit;
+use crate::budget::ExceededLimit;
 use crate::expand::Words;
 use crate::shell::Place;
 use crate::walk::{Stream, Walker};
-use crate::{Construct, Effect, Outer, Step};
+use crate::{Effect, OpaqueConstruct, OuterStep, Step};
 
 /// From this many steps on, the room that each leaves unused costs more than the time to give it back.
 const MANY_STEPS: usize = 256;
@@ -43,7 +43,7 @@ pub(crate) struct Launch {
     /// What the shell has done for it.
     pub(crate) effects: Vec<Effect>,
     pub(crate) launcher: Launcher,
-    pub(crate) outer: Option<Outer>,
+    pub(crate) outer: Option<OuterStep>,
 }
 
 /// Who starts a command.
@@ -57,7 +57,7 @@ pub(crate) enum Launcher {
 
 impl Walker<'_> {
     /// Adds the steps of a program and of the commands inside it, and returns what it prints.
-    pub(crate) fn launch(&mut self, mut launch: Launch) -> Result<Stream, Limit> {
+    pub(crate) fn launch(&mut self, mut launch: Launch) -> Result<Stream, ExceededLimit> {
         if let Some(word) = launch.words.vanishing.take().filter(|_| launch.words.args.len() > 1) {
             self.launch(Launch { words: launch.words.without(word), effects: Vec::new(), ..launch.clone() })?;
             return self.launch(launch).map(|_| Stream::Unknown);
@@ -65,7 +65,7 @@ impl Walker<'_> {
         // An unknown name could be that of a builtin such as `cd` or `eval`.
         let is_unknown_name = |program: &Arg<'_>| program.text().is_none() && !program.start().contains('/');
         if launch.launcher == Launcher::Shell && launch.words.args.first().is_some_and(is_unknown_name) {
-            launch.effects.push(Effect::opaque(Construct::Evaluation, launch.words.spans[0]));
+            launch.effects.push(Effect::opaque(OpaqueConstruct::Evaluation, launch.words.spans[0]));
         }
         let start_folder = launch.place.as_ref().map(|place| place.real.clone());
         let locator = Locator::new(self.context, start_folder.as_ref());

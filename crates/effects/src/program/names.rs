@@ -4,27 +4,27 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Arc;
 
-use pathscope::{FinalLink, Found, GitIndex, Kind, ResolvedPath, WalkError};
-use programs::{Filter, Links, NamesId, Separator, Tree};
+use pathscope::{FileKind, FinalLink, GitIndex, ResolvedPath, WalkEntry, WalkError};
+use programs::{FollowedLinks, NamesId, Separator, TreeFilter, TreeVisit};
 
 use super::Draft;
-use crate::budget::Limit;
+use crate::budget::ExceededLimit;
 use crate::stale::Assumption;
 use crate::walk::Walker;
-use crate::{Access, EffectKind, Target, Touch, Visit};
+use crate::{Access, EffectKind, PathAccess, PathTarget, Traversal};
 
 /// The names that a program may find.
 pub(crate) struct FoundNames {
     /// The folder that relative names start in.
     folder: ResolvedPath,
     /// A visit for each root.
-    visits: Vec<Arc<Visit>>,
+    visits: Vec<Arc<Traversal>>,
 }
 
 impl FoundNames {
-    pub(super) fn new(tree: &Tree<'_>, folder: Option<ResolvedPath>) -> Option<Self> {
+    pub(super) fn new(tree: &TreeVisit<'_>, folder: Option<ResolvedPath>) -> Option<Self> {
         let filter = Arc::new(tree.filter.clone().into_owned());
-        let handed_on = |root| Arc::new(Visit { is_handed_on: true, ..Visit::new(&filter, root) });
+        let handed_on = |root| Arc::new(Traversal { is_handed_on: true, ..Traversal::new(&filter, root) });
         let visits = tree.roots.iter().map(|root| root.text().map(handed_on)).collect::<Option<_>>()?;
         Some(Self { folder: folder?, visits })
     }
@@ -32,7 +32,7 @@ impl FoundNames {
     /// Whether each name in `index` that may be printed is one word, no option, and not behind a link.
     fn are_tame_in(&self, index: &GitIndex, splits: impl Fn(&[u8]) -> bool) -> bool {
         let may_be_printed = |name: &&Path| {
-            let takes = |visit: &Arc<Visit>| name.to_str().is_none_or(|name| visit.filter.admits(name, false));
+            let takes = |visit: &Arc<Traversal>| name.to_str().is_none_or(|name| visit.filter.admits(name, false));
             self.visits.iter().any(takes)
         };
         let is_tame = |name: &Path| {
@@ -60,7 +60,7 @@ impl Walker<'_> {
     }
 
     /// The absolute paths of the names that may be folders, or links to folders.
-    pub(super) fn folders_among(&self, names: NamesId) -> Result<Vec<String>, Limit> {
+    pub(super) fn folders_among(&self, names: NamesId) -> Result<Vec<String>, ExceededLimit> {
         let found = &self.found[names.0];
         let mut folders = Vec::new();
         let are_tracked = found.visits.iter().all(|visit| visit.filter.tracked_only);
@@ -72,28 +72,33 @@ impl Walker<'_> {
         for visit in &found.visits {
             // What cannot be resolved is reported where the names are read as files.
             let Ok(root) = found.folder.resolve(&visit.root_text, FinalLink::Follow) else { continue };
-            if root.kind() == Kind::Folder && visit.filter.spells_root && visit.filter.admits(&visit.root_text, false) {
+            if root.kind() == FileKind::Folder
+                && visit.filter.spells_root
+                && visit.filter.admits(&visit.root_text, false)
+            {
                 folders.push(root.path().as_path().to_string_lossy().into_owned());
             }
-            let collect = |entry: &Found<'_>| {
+            let collect = |entry: &WalkEntry<'_>| {
                 let is_folder = match entry.kind {
                     // The only folders in git's index are submodules.
-                    Kind::Folder => !visit.filter.names_from_index || entry.path.join(".git").exists(),
-                    kind => kind == Kind::Link && entry.path.is_dir(),
+                    FileKind::Folder => !visit.filter.names_from_index || entry.path.join(".git").exists(),
+                    kind => kind == FileKind::Link && entry.path.is_dir(),
                 };
                 if is_folder && visit.may_print(entry) && may_be_listed(entry.path) {
                     folders.push(entry.path.to_string_lossy().into_owned());
                 }
                 ControlFlow::Continue(())
             };
-            let finder = Visit { is_handed_on: false, ..Visit::clone(visit) };
-            finder.walk(&root, None, &self.budget.names, |walk| walk.visit(collect)).map_err(|_| Limit::Names)?;
+            let finder = Traversal { is_handed_on: false, ..Traversal::clone(visit) };
+            finder
+                .walk(&root, None, &self.budget.names, |walk| walk.visit(collect))
+                .map_err(|_| ExceededLimit::Names)?;
         }
         Ok(folders)
     }
 
     /// Whether each of the names, split by `separator`, arrives as one word that is not an option.
-    pub(crate) fn are_tame(&mut self, names: NamesId, separator: Separator) -> Result<bool, Limit> {
+    pub(crate) fn are_tame(&mut self, names: NamesId, separator: Separator) -> Result<bool, ExceededLimit> {
         if !self.may_list_folders() {
             return Ok(true);
         }
@@ -112,15 +117,15 @@ impl Walker<'_> {
             let Ok(root) = found.folder.resolve(&visit.root_text, FinalLink::Follow) else { return Ok(false) };
             self.ledger.assume(self.steps.len(), Assumption::SameNames(root.path().clone()));
             let mut is_tame = !splits(visit.root_text.as_bytes()) && !visit.root_text.starts_with('-');
-            let check = |entry: &Found<'_>| {
+            let check = |entry: &WalkEntry<'_>| {
                 let name = entry.relative.as_os_str().as_encoded_bytes();
                 is_tame &= !((splits(name) || (!visit.filter.spells_root && name.starts_with(b"-")))
                     && visit.may_print(entry));
                 if is_tame { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
             };
-            let finder = Visit { is_handed_on: false, ..Visit::clone(visit) };
+            let finder = Traversal { is_handed_on: false, ..Traversal::clone(visit) };
             match finder.walk(&root, None, &self.budget.names, |walk| walk.visit(check)) {
-                Err(WalkError::Exhausted(_)) => return Err(Limit::Names),
+                Err(WalkError::Exhausted(_)) => return Err(ExceededLimit::Names),
                 Ok(()) if is_tame => {}
                 _ => return Ok(false),
             }
@@ -137,22 +142,24 @@ impl Draft<'_, '_, '_> {
         names: NamesId,
         word: usize,
         descends: bool,
-    ) -> Result<(), Limit> {
+    ) -> Result<(), ExceededLimit> {
         let found = &self.walker.found[names.0];
         let (origin, visits) = (found.folder.clone(), found.visits.clone());
         for mut visit in visits {
             self.walker.budget.names.open(Path::new(&visit.root_text))?;
             let is_in_place = self.folder.as_ref() == Some(&origin) || visit.root_text.starts_with('/');
-            let target = Target::resolve(Some(&origin), &visit.root_text, FinalLink::Follow).filter(|_| is_in_place);
+            let target =
+                PathTarget::resolve(Some(&origin), &visit.root_text, FinalLink::Follow).filter(|_| is_in_place);
             if descends {
-                Arc::make_mut(&mut visit).filter = Arc::new(Filter { links: Links::Follow, ..Filter::default() });
+                Arc::make_mut(&mut visit).filter =
+                    Arc::new(TreeFilter { links: FollowedLinks::Follow, ..TreeFilter::default() });
             } else if *access == Access::List {
                 // Handed a link to a folder, it lists what is in there.
                 visit.filter.rules.iter().try_for_each(|rule| self.walker.budget.word(rule.glob.len()))?;
-                Arc::make_mut(&mut Arc::make_mut(&mut visit).filter).links = Links::Follow;
+                Arc::make_mut(&mut Arc::make_mut(&mut visit).filter).links = FollowedLinks::Follow;
             }
-            let target = target.unwrap_or_else(|| Target::Unknown("{}".to_owned()));
-            self.add(EffectKind::Path(Touch { access: access.clone(), target, visit: Some(visit) }), word);
+            let target = target.unwrap_or_else(|| PathTarget::Unknown("{}".to_owned()));
+            self.add(EffectKind::Path(PathAccess { access: access.clone(), target, visit: Some(visit) }), word);
         }
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 use super::Draft;
 use crate::expand::Words;
-use crate::{Construct, Effect};
+use crate::{Effect, OpaqueConstruct};
 
 /// The uses of a word, as bits. The lower ones stand for the kinds of access to a path.
 const ROOT: u32 = 1 << 8;
@@ -19,10 +19,10 @@ impl Draft<'_, '_, '_> {
         let mut uses = vec![0_u32; self.words.len()];
         for effect in &self.meaning.effects {
             match effect {
-                programs::Effect::Path(access, value) => uses[value.word] |= 1 << *access as u32,
-                programs::Effect::Tree(_, tree) => tree.roots.iter().for_each(|root| uses[root.word] |= ROOT),
-                programs::Effect::Transfer { from, .. } => uses[from.word] |= SOURCE,
-                programs::Effect::Inner(inner) => uses[inner.words.start] |= PROGRAM,
+                programs::ProgramEffect::Path(access, value) => uses[value.word] |= 1 << *access as u32,
+                programs::ProgramEffect::Tree(_, tree) => tree.roots.iter().for_each(|root| uses[root.word] |= ROOT),
+                programs::ProgramEffect::Transfer { from, .. } => uses[from.word] |= SOURCE,
+                programs::ProgramEffect::Inner(inner) => uses[inner.words.start] |= PROGRAM,
                 _ => {}
             }
         }
@@ -32,7 +32,7 @@ impl Draft<'_, '_, '_> {
             if uses[matches.clone()].windows(2).any(|pair| pair[0] != pair[1])
                 || (matches.start == 0 && matches.len() > 1)
             {
-                self.effects.push(Effect::opaque(Construct::Glob, self.spans[matches.start]));
+                self.effects.push(Effect::opaque(OpaqueConstruct::Glob, self.spans[matches.start]));
             }
         }
     }

@@ -3,19 +3,20 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use pathscope::{FinalLink, Kind, ResolvedPath};
-use programs::{Certainty, Filter, Tree, Value};
+use pathscope::{FileKind, FinalLink, ResolvedPath};
+use programs::{ArgValue, Certainty, TreeFilter, TreeVisit};
 
 use super::Draft;
-use crate::budget::Limit;
+use crate::budget::ExceededLimit;
 use crate::stale::Assumption;
-use crate::{Access, EffectKind, Origin, Target, Touch, Visit};
+use crate::{Access, EffectKind, EffectOrigin, PathAccess, PathTarget, Traversal};
 
 impl Draft<'_, '_, '_> {
-    pub(super) fn tree(&mut self, access: programs::Access, tree: &Tree<'_>) -> Result<(), Limit> {
+    pub(super) fn tree(&mut self, access: programs::Access, tree: &TreeVisit<'_>) -> Result<(), ExceededLimit> {
         let roots = tree.roots.iter().filter(|_| tree.filter.ignores.is_some()).filter_map(|root| root.text());
         for root in roots {
-            if let Some(Target::Resolved(root)) = Target::resolve(self.folder.as_ref(), root, FinalLink::Follow) {
+            if let Some(PathTarget::Resolved(root)) = PathTarget::resolve(self.folder.as_ref(), root, FinalLink::Follow)
+            {
                 self.walker.assume(Assumption::SameIgnores(root.into_path()));
             }
         }
@@ -24,32 +25,37 @@ impl Draft<'_, '_, '_> {
     }
 
     /// Adds the read of what lies below each root that is a folder.
-    pub(super) fn search_folders(&mut self, tree: &Tree<'_>) -> Result<(), Limit> {
-        let is_folder = |touch: &Touch| touch.target.resolution().is_some_and(|found| found.kind() == Kind::Folder);
+    pub(super) fn search_folders(&mut self, tree: &TreeVisit<'_>) -> Result<(), ExceededLimit> {
+        let is_folder =
+            |touch: &PathAccess| touch.target.resolution().is_some_and(|found| found.kind() == FileKind::Folder);
         // Each operand has been resolved as a file to read, and most often none is a folder.
         let to_folders = self.effects.iter().filter(|effect| effect.touch().is_some_and(is_folder));
         let words: Vec<_> = to_folders.map(|effect| effect.origin).collect();
         for &root in &tree.roots {
             let folders = match root.certainty {
                 Certainty::Names(names) => self.walker.folders_among(names)?,
-                Certainty::Exact if root.word == 0 || words.contains(&Origin::Word(root.word)) => {
+                Certainty::Exact if root.word == 0 || words.contains(&EffectOrigin::Word(root.word)) => {
                     vec![root.start().to_owned()]
                 }
                 _ => continue,
             };
             let roots = folders.iter().map(|folder| root.piece(folder)).collect();
-            self.tree(programs::Access::Read, &Tree { roots, filter: tree.filter.clone() })?;
+            self.tree(programs::Access::Read, &TreeVisit { roots, filter: tree.filter.clone() })?;
         }
         Ok(())
     }
 
     /// Adds the access to `value` if a file may be there.
-    pub(super) fn touch_if_present(&mut self, access: programs::Access, value: Value<'_>) -> Result<(), Limit> {
+    pub(super) fn touch_if_present(
+        &mut self,
+        access: programs::Access,
+        value: ArgValue<'_>,
+    ) -> Result<(), ExceededLimit> {
         let Some((folder, text)) = self.folder.as_ref().zip(value.text()) else {
             return self.touch(access, value, None);
         };
         match folder.resolve(text, FinalLink::Follow) {
-            Ok(found) if matches!(found.kind(), Kind::Missing | Kind::Folder) => {
+            Ok(found) if matches!(found.kind(), FileKind::Missing | FileKind::Folder) => {
                 self.walker.assume(Assumption::SameNames(found.into_path()));
             }
             Err(_) if !folder.as_path().join(text).exists() && !text.contains("..") => {}
@@ -62,9 +68,9 @@ impl Draft<'_, '_, '_> {
     pub(super) fn touch(
         &mut self,
         described: programs::Access,
-        value: Value<'_>,
-        filter: Option<&Arc<Filter<'static>>>,
-    ) -> Result<(), Limit> {
+        value: ArgValue<'_>,
+        filter: Option<&Arc<TreeFilter<'static>>>,
+    ) -> Result<(), ExceededLimit> {
         let access = match described {
             programs::Access::List => Access::List,
             programs::Access::Read | programs::Access::Tracked => Access::Read,
@@ -83,28 +89,28 @@ impl Draft<'_, '_, '_> {
                 if access == Access::Mention {
                     self.mention_parts(text, value.word)?;
                 }
-                let visit = filter.map(|filter| Arc::new(Visit::new(filter, text)));
+                let visit = filter.map(|filter| Arc::new(Traversal::new(filter, text)));
                 self.touch_text(access, text, value.word, visit);
             }
             (None, Certainty::Atom) if described == programs::Access::Tracked => {}
             (None, Certainty::Names(names)) => self.touch_names(&access, names, value.word, filter.is_some())?,
-            (None, _) => self.add(EffectKind::Path(Touch::unknown(access, value)), value.word),
+            (None, _) => self.add(EffectKind::Path(PathAccess::unknown(access, value)), value.word),
         }
         Ok(())
     }
 
-    pub(super) fn touch_text(&mut self, access: Access, text: &str, word: usize, visit: Option<Arc<Visit>>) {
-        if let Some(touch) = Touch::at(access, self.folder.as_ref(), text) {
-            self.add(EffectKind::Path(Touch { visit, ..touch }), word);
+    pub(super) fn touch_text(&mut self, access: Access, text: &str, word: usize, visit: Option<Arc<Traversal>>) {
+        if let Some(touch) = PathAccess::at(access, self.folder.as_ref(), text) {
+            self.add(EffectKind::Path(PathAccess { visit, ..touch }), word);
         }
     }
 
     pub(super) fn touch_suffixed(
         &mut self,
         access: programs::Access,
-        path: Value<'_>,
+        path: ArgValue<'_>,
         suffix: &str,
-    ) -> Result<(), Limit> {
+    ) -> Result<(), ExceededLimit> {
         let whole = path.text().map(|text| format!("{text}{suffix}"));
         self.touch(access, whole.as_deref().map_or(path.obscured(), |whole| path.piece(whole)), None)
     }
@@ -112,7 +118,7 @@ impl Draft<'_, '_, '_> {
     /// Adds the paths that a program may find inside `text`, though no shell does: after `~/` or `file:`, and in a list.
     ///
     /// Only hidden names and paths in home count, as most words with a colon are addresses or the names of tasks.
-    fn mention_parts(&mut self, text: &str, word: usize) -> Result<(), Limit> {
+    fn mention_parts(&mut self, text: &str, word: usize) -> Result<(), ExceededLimit> {
         let home = self.walker.context.home.as_path();
         for part in text.split([',', ':', ';', '=']) {
             let path = match part.strip_prefix("~/").or_else(|| part.strip_prefix("$HOME/")) {
@@ -139,8 +145,8 @@ impl Draft<'_, '_, '_> {
         } else {
             None
         };
-        if let Some(target) = Target::resolve(top.as_ref().or(self.folder.as_ref()), text, FinalLink::Keep) {
-            self.add(EffectKind::Path(Touch::new(Access::Read, target)), word);
+        if let Some(target) = PathTarget::resolve(top.as_ref().or(self.folder.as_ref()), text, FinalLink::Keep) {
+            self.add(EffectKind::Path(PathAccess::new(Access::Read, target)), word);
         }
     }
 }

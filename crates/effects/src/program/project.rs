@@ -2,21 +2,21 @@
 
 use std::sync::Arc;
 
-use pathscope::{FinalLink, GitConfig, Kind, Project, Repository, ResolvedPath};
-use programs::{GitFiles, GitSource, Value};
+use pathscope::{FileKind, FinalLink, GitConfig, Project, RepositoryOwner, ResolvedPath};
+use programs::{ArgValue, GitFiles, GitSource};
 
 use super::Draft;
-use crate::budget::Limit;
+use crate::budget::ExceededLimit;
 use crate::stale::Assumption;
 use crate::{Access, EffectKind, GitSelection};
 
 impl Draft<'_, '_, '_> {
     pub(super) fn repository(&mut self) {
         let context = self.walker.context;
-        let enters_submodules = self.meaning.effects.contains(&programs::Effect::Submodules);
+        let enters_submodules = self.meaning.effects.contains(&programs::ProgramEffect::Submodules);
         let find = if enters_submodules { Project::repository_with_submodules_at } else { Project::repository_at };
         let repository = context.project.zip(self.folder.as_ref()).map(|(project, folder)| find(project, folder));
-        if matches!(repository, Some(Repository::Other) | None) {
+        if matches!(repository, Some(RepositoryOwner::Other) | None) {
             return self.add(EffectKind::ForeignRepository, 0);
         }
         self.walker.assume(Assumption::Absent(&[".git", "HEAD", "commondir", "objects", "refs"]));
@@ -39,7 +39,7 @@ impl Draft<'_, '_, '_> {
         self.add(EffectKind::GitFiles(Box::new(selection)), 0);
     }
 
-    pub(super) fn git_settings(&mut self, key_start: Value<'_>) {
+    pub(super) fn git_settings(&mut self, key_start: ArgValue<'_>) {
         let place = self.walker.context.project.zip(self.folder.as_ref());
         let config = place.and_then(|(project, folder)| project.work_tree_at(folder)).map(|tree| tree.config());
         let start = key_start.start().to_lowercase();
@@ -51,7 +51,7 @@ impl Draft<'_, '_, '_> {
         }
     }
 
-    pub(super) fn read_without_repository(&mut self) -> Result<(), Limit> {
+    pub(super) fn read_without_repository(&mut self) -> Result<(), ExceededLimit> {
         if self.meaning.reads_operands_without_repository && self.work_tree().is_none() {
             for &operand in &self.meaning.operands {
                 self.touch(programs::Access::Read, operand, Some(&Arc::default()))?;
@@ -70,7 +70,7 @@ impl Draft<'_, '_, '_> {
     pub(super) fn work_tree(&self) -> Option<ResolvedPath> {
         let folder = self.folder.clone().filter(|folder| folder.as_path().iter().all(|name| name != ".git"));
         let has_git = |folder: &ResolvedPath| {
-            folder.resolve(".git", FinalLink::Keep).is_ok_and(|git| git.kind() != Kind::Missing)
+            folder.resolve(".git", FinalLink::Keep).is_ok_and(|git| git.kind() != FileKind::Missing)
         };
         std::iter::successors(folder, ResolvedPath::parent).find(has_git)
     }

@@ -5,7 +5,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use pathscope::ResolvedPath;
-use programs::Code;
+use programs::CodeSource;
 
 use super::{Draft, Locator};
 use crate::EffectKind;
@@ -33,14 +33,14 @@ impl Draft<'_, '_, '_> {
             match &self.folder {
                 Some(folder) => folders.push(folder.as_path().join(entry)),
                 None if entry.is_absolute() => folders.push(entry.clone()),
-                None => return self.add(EffectKind::Run(Code::Files), 0),
+                None => return self.add(EffectKind::Run(CodeSource::Files), 0),
             }
         }
         if folders.is_empty() {
             return;
         }
         if folders.iter().any(|folder| folder.join(name).exists()) || self.starts_one_from(&folders, name) {
-            return self.add(EffectKind::Run(Code::Files), 0);
+            return self.add(EffectKind::Run(CodeSource::Files), 0);
         }
         for folder in folders {
             if let Ok(found) = ResolvedPath::root().resolve(folder, pathscope::FinalLink::Follow) {

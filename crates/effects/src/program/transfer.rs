@@ -3,22 +3,27 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use pathscope::{FinalLink, Kind};
-use programs::{Destination, Filter, Transfer, Value};
+use pathscope::{FileKind, FinalLink};
+use programs::{ArgValue, Destination, Transfer, TreeFilter};
 
 use super::Draft;
-use crate::budget::Limit;
+use crate::budget::ExceededLimit;
 use crate::stale::Assumption;
-use crate::{Access, EffectKind, Target, Touch};
+use crate::{Access, EffectKind, PathAccess, PathTarget};
 
 impl Draft<'_, '_, '_> {
-    pub(super) fn transfer(&mut self, how: Transfer, from: Value<'_>, to: Destination<'_>) -> Result<(), Limit> {
+    pub(super) fn transfer(
+        &mut self,
+        how: Transfer,
+        from: ArgValue<'_>,
+        to: Destination<'_>,
+    ) -> Result<(), ExceededLimit> {
         let access = if how == Transfer::Copy { Access::Write } else { Access::Place };
         let (word, paths) = self.destinations(from, to);
         let mut moved_to = None;
         for path in paths {
             let Some(path) = path else {
-                self.add(EffectKind::Path(Touch::unknown(access.clone(), &self.words[word])), word);
+                self.add(EffectKind::Path(PathAccess::unknown(access.clone(), &self.words[word])), word);
                 continue;
             };
             match how {
@@ -27,12 +32,12 @@ impl Draft<'_, '_, '_> {
                 Transfer::Copy => {}
             }
             // A link that is already there may be written through, or replaced.
-            let replaced = Target::resolve(self.folder.as_ref(), &path, FinalLink::Keep);
+            let replaced = PathTarget::resolve(self.folder.as_ref(), &path, FinalLink::Keep);
             moved_to = moved_to.or_else(|| replaced.as_ref()?.path().cloned());
             if let Some(link) =
-                replaced.filter(|target| target.resolution().is_some_and(|found| found.kind() == Kind::Link))
+                replaced.filter(|target| target.resolution().is_some_and(|found| found.kind() == FileKind::Link))
             {
-                self.add(EffectKind::Path(Touch::new(access.clone(), link)), word);
+                self.add(EffectKind::Path(PathAccess::new(access.clone(), link)), word);
             }
             let only_writes = path == "/dev/null" || how == Transfer::Copy;
             self.touch_text(if only_writes { Access::Write } else { access.clone() }, &path, word, None);
@@ -40,7 +45,7 @@ impl Draft<'_, '_, '_> {
         match how {
             Transfer::Copy => self.touch(programs::Access::Read, from, None),
             Transfer::CopyTree(links) => {
-                self.touch(programs::Access::Read, from, Some(&Arc::new(Filter { links, ..Filter::default() })))
+                self.touch(programs::Access::Read, from, Some(&Arc::new(TreeFilter { links, ..TreeFilter::default() })))
             }
             // Whoever may change one name of a file may change them all.
             Transfer::HardLink => {
@@ -59,7 +64,7 @@ impl Draft<'_, '_, '_> {
     }
 
     /// The word of the destination, and each path that the source may get. `None` is an unknown one.
-    fn destinations(&mut self, from: Value<'_>, to: Destination<'_>) -> (usize, Vec<Option<String>>) {
+    fn destinations(&mut self, from: ArgValue<'_>, to: Destination<'_>) -> (usize, Vec<Option<String>>) {
         let (Destination::Path(value) | Destination::Folder(value) | Destination::Either(value)) = to;
         let Some(text) = value.text() else { return (value.word, vec![None]) };
         let itself = Some(text.to_owned());
@@ -68,14 +73,14 @@ impl Draft<'_, '_, '_> {
             let name = Path::new(source).file_name().filter(|_| !source.ends_with("/."));
             Path::new(text).join(name.unwrap_or_default()).to_string_lossy().into_owned()
         });
-        let found = Target::resolve(self.folder.as_ref(), text, FinalLink::Follow);
-        let found = found.as_ref().and_then(Target::resolution);
+        let found = PathTarget::resolve(self.folder.as_ref(), text, FinalLink::Follow);
+        let found = found.as_ref().and_then(PathTarget::resolution);
         let paths = match (to, found.map(pathscope::Resolution::kind)) {
-            (Destination::Path(_), _) | (Destination::Either(_), Some(Kind::File | Kind::Other)) => {
+            (Destination::Path(_), _) | (Destination::Either(_), Some(FileKind::File | FileKind::Other)) => {
                 vec![itself]
             }
             (Destination::Folder(_), _) => vec![inside],
-            (Destination::Either(_), Some(Kind::Folder)) => {
+            (Destination::Either(_), Some(FileKind::Folder)) => {
                 if let Some(found) = found {
                     self.walker.assume(Assumption::Exists(found.path().clone()));
                 }
@@ -89,8 +94,8 @@ impl Draft<'_, '_, '_> {
         (value.word, paths)
     }
 
-    fn may_be_folder(&self, value: Value<'_>) -> bool {
-        let target = value.text().and_then(|text| Target::resolve(self.folder.as_ref(), text, FinalLink::Follow));
-        target.as_ref().and_then(Target::resolution).is_none_or(|found| found.kind() != Kind::File)
+    fn may_be_folder(&self, value: ArgValue<'_>) -> bool {
+        let target = value.text().and_then(|text| PathTarget::resolve(self.folder.as_ref(), text, FinalLink::Follow));
+        target.as_ref().and_then(PathTarget::resolution).is_none_or(|found| found.kind() != FileKind::File)
     }
 }

@@ -4,26 +4,26 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use pathscope::{FinalLink, Kind, Resolution};
-use programs::{Patch, Value};
+use pathscope::{FileKind, FinalLink, Resolution};
+use programs::{ArgValue, Patch};
 
 use super::Draft;
-use crate::budget::Limit;
+use crate::budget::ExceededLimit;
 use crate::stale::Assumption;
 use crate::walk::Stream;
-use crate::{Access, Effect, EffectKind, Target, Touch};
+use crate::{Access, Effect, EffectKind, PathAccess, PathTarget};
 
 /// A longer patch is not read.
 const MAX_PATCH_LEN: u64 = 4 << 20;
 
 impl Draft<'_, '_, '_> {
     /// Adds the files that `patch` names, or an unknown one if they cannot be told.
-    pub(super) fn patch(&mut self, patch: Patch<'_>) -> Result<(), Limit> {
+    pub(super) fn patch(&mut self, patch: Patch<'_>) -> Result<(), ExceededLimit> {
         let word = patch.file.map_or(0, |file| file.word);
         let text = self.text_of(patch.file);
         self.walker.budget.text(text.as_ref().map_or(0, String::len))?;
         let Some(files) = text.and_then(|text| self.files_in(&text, patch.strip)) else {
-            self.add(EffectKind::Path(Touch::unknown(Access::Write, "the files that the patch names")), word);
+            self.add(EffectKind::Path(PathAccess::unknown(Access::Write, "the files that the patch names")), word);
             return Ok(());
         };
         for file in files {
@@ -46,14 +46,14 @@ impl Draft<'_, '_, '_> {
         });
         if holds_project {
             self.touch_text(Access::Write, folder, word, None);
-            self.add(EffectKind::Path(Touch::unknown(Access::Write, format_args!("{folder}/…"))), word);
+            self.add(EffectKind::Path(PathAccess::unknown(Access::Write, format_args!("{folder}/…"))), word);
         } else {
             self.touch_text(Access::Place, folder, word, None);
         }
     }
 
     /// Adds the write to the file `name` in `folder`.
-    pub(super) fn write_inside(&mut self, folder: Value<'_>, name: Value<'_>) -> Result<(), Limit> {
+    pub(super) fn write_inside(&mut self, folder: ArgValue<'_>, name: ArgValue<'_>) -> Result<(), ExceededLimit> {
         match name.text() {
             Some(name) => self.touch_suffixed(programs::Access::Write, folder, &format!("/{name}")),
             None => self.touch(programs::Access::Write, name, None),
@@ -62,28 +62,31 @@ impl Draft<'_, '_, '_> {
 
     /// Whether its input chooses files that we cannot name. The same words may then do something else next time.
     pub(super) fn unpacks_blindly(&self) -> bool {
-        let unpacks = |effect: &programs::Effect<'_>| {
-            matches!(effect, programs::Effect::Patch(_) | programs::Effect::Path(programs::Access::Place, _))
+        let unpacks = |effect: &programs::ProgramEffect<'_>| {
+            matches!(
+                effect,
+                programs::ProgramEffect::Patch(_) | programs::ProgramEffect::Path(programs::Access::Place, _)
+            )
         };
-        let is_blind = |touch: &Touch| touch.access.changes() && touch.target.path().is_none();
+        let is_blind = |touch: &PathAccess| touch.access.changes() && touch.target.path().is_none();
         self.meaning.effects.iter().any(unpacks) && self.effects.iter().filter_map(Effect::touch).any(is_blind)
     }
 
     /// What `file`, or without one standard input, will hold when the program reads it.
-    fn text_of(&mut self, file: Option<Value<'_>>) -> Option<String> {
+    fn text_of(&mut self, file: Option<ArgValue<'_>>) -> Option<String> {
         let Some(file) = file else {
             return if let Stream::Text(text) = self.input { Some(text.to_string()) } else { None };
         };
         let found = self.resolve(file.text()?, FinalLink::Follow)?;
         // An earlier patch of the same command may have changed this one.
-        let is_patched = |touch: &Touch| touch.access.changes() && touch.target.path() == Some(found.path());
+        let is_patched = |touch: &PathAccess| touch.access.changes() && touch.target.path() == Some(found.path());
         if !self.walker.is_unchanged_so_far() || self.effects.iter().filter_map(Effect::touch).any(is_patched) {
             return None;
         }
         self.walker.assume(Assumption::SameNames(found.path().clone()));
         match found.kind() {
-            Kind::Missing => Some(String::new()),
-            Kind::File => read_patch(found.path().as_path()),
+            FileKind::Missing => Some(String::new()),
+            FileKind::File => read_patch(found.path().as_path()),
             _ => None,
         }
     }
@@ -91,7 +94,7 @@ impl Draft<'_, '_, '_> {
     /// The paths that a patch names, from the current folder.
     fn files_in(&self, text: &str, strip: Option<usize>) -> Option<Vec<String>> {
         // Below the top of its work tree, git takes some names from the top, and guesses how much to strip off others.
-        let is_git = self.meaning.effects.contains(&programs::Effect::Repository);
+        let is_git = self.meaning.effects.contains(&programs::ProgramEffect::Repository);
         let top = self.work_tree().filter(|top| is_git && Some(top) != self.folder.as_ref());
         let mut files = programs::patched_files(text, strip.filter(|_| top.is_none()))?;
         if let Some(top) = top {
@@ -99,14 +102,14 @@ impl Draft<'_, '_, '_> {
             files.extend(files.iter().map(from_top).collect::<Option<Vec<_>>>()?);
         }
         // To patch a link is to point it elsewhere.
-        let is_link = |file: &String| self.resolve(file, FinalLink::Keep).is_some_and(|it| it.kind() == Kind::Link);
+        let is_link = |file: &String| self.resolve(file, FinalLink::Keep).is_some_and(|it| it.kind() == FileKind::Link);
         (!files.iter().any(is_link)).then_some(files)
     }
 
     fn resolve(&self, path: &str, last: FinalLink) -> Option<Resolution> {
-        match Target::resolve(self.folder.as_ref(), path, last)? {
-            Target::Resolved(resolution) => Some(resolution),
-            Target::Unknown(_) => None,
+        match PathTarget::resolve(self.folder.as_ref(), path, last)? {
+            PathTarget::Resolved(resolution) => Some(resolution),
+            PathTarget::Unknown(_) => None,
         }
     }
 }

@@ -12,7 +12,7 @@ use smallvec::SmallVec;
 use subjects::{Environment, Variable};
 
 pub(crate) use self::content::{Content, Sign, is_integer};
-use crate::budget::{Budget, Limit, MAX_VARIABLES};
+use crate::budget::{Budget, ExceededLimit, MAX_VARIABLES};
 
 /// One state that the shell may be in. Clones share it until one of them changes.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -91,7 +91,7 @@ impl Shell {
     }
 
     /// Pays for what any command may do with this state: copy it, compare it, and record its folder.
-    pub(crate) fn charge(&self, budget: &mut Budget) -> Result<(), Limit> {
+    pub(crate) fn charge(&self, budget: &mut Budget) -> Result<(), ExceededLimit> {
         // A copy shares the text of each variable, and a comparison reads it quickly.
         let weight = |(name, content): (&Rc<str>, &Content)| match content {
             Content::Text(text) => size_of::<usize>() + (name.len() + text.len()) / 64,
@@ -109,10 +109,10 @@ impl Shell {
         Self(Rc::new(State { place, previous, ..State::clone(&self.0) }))
     }
 
-    pub(crate) fn set(&mut self, name: &str, content: Content) -> Result<(), Limit> {
+    pub(crate) fn set(&mut self, name: &str, content: Content) -> Result<(), ExceededLimit> {
         let variables = &mut Rc::make_mut(&mut self.0).variables;
         variables.insert(name.into(), content);
-        if variables.len() > MAX_VARIABLES { Err(Limit::Variables) } else { Ok(()) }
+        if variables.len() > MAX_VARIABLES { Err(ExceededLimit::Variables) } else { Ok(()) }
     }
 
     pub(crate) fn export(&mut self, name: &str, value: Option<Arg<'static>>) {

@@ -1,13 +1,13 @@
 //! Setting, exporting and unsetting variables.
 
 use programs::Arg;
-use shellwords::{Assignment, PartKind, Simple, Span, Value, Word, is_variable_name};
+use shellwords::{AssignedValue, Assignment, PartKind, Simple, Span, Word, is_variable_name};
 
 use super::{Outcome, Walker};
-use crate::budget::{Limit, MAX_VARIABLES};
+use crate::budget::{ExceededLimit, MAX_VARIABLES};
 use crate::expand::Words;
 use crate::shell::{Content, Shell};
-use crate::{Construct, Effect, EffectKind, Origin, variables};
+use crate::{Effect, EffectKind, EffectOrigin, OpaqueConstruct, variables};
 
 /// What a variable stays once it has become it, whatever is assigned later.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -22,7 +22,7 @@ pub(crate) enum Attribute {
 pub(super) fn is_export(simple: &Simple<'_>) -> bool {
     let is_plain = |word: &Word<'_>| match word.assignment() {
         // Bash expands braces here, and zsh does not.
-        Some(Assignment { value: Value::Scalar(value), .. }) => {
+        Some(Assignment { value: AssignedValue::Scalar(value), .. }) => {
             !value.parts.iter().any(|part| matches!(&part.kind, PartKind::Literal(text) if text.contains('{')))
         }
         Some(_) => false,
@@ -33,7 +33,7 @@ pub(super) fn is_export(simple: &Simple<'_>) -> bool {
 }
 
 impl Walker<'_> {
-    pub(super) fn assignments(&mut self, simple: &Simple<'_>, shell: &Shell) -> Result<Outcome, Limit> {
+    pub(super) fn assignments(&mut self, simple: &Simple<'_>, shell: &Shell) -> Result<Outcome, ExceededLimit> {
         let mut shell = shell.clone();
         for assignment in &simple.assignments {
             let content =
@@ -43,7 +43,7 @@ impl Walker<'_> {
         Ok(Outcome::either(shell))
     }
 
-    pub(super) fn export(&mut self, simple: &Simple<'_>, before: &Shell, span: Span) -> Result<Outcome, Limit> {
+    pub(super) fn export(&mut self, simple: &Simple<'_>, before: &Shell, span: Span) -> Result<Outcome, ExceededLimit> {
         let mut shell = before.clone();
         for word in &simple.words[1..] {
             // All the words are expanded before the first is assigned.
@@ -69,7 +69,7 @@ impl Walker<'_> {
         Ok(Outcome::either(shell))
     }
 
-    pub(super) fn read(&mut self, words: &Words, shell: &Shell) -> Result<Option<Outcome>, Limit> {
+    pub(super) fn read(&mut self, words: &Words, shell: &Shell) -> Result<Option<Outcome>, ExceededLimit> {
         let texts: Option<Vec<_>> = words.args[1..].iter().map(Arg::text).collect();
         let Some(texts) = texts else { return Ok(None) };
         let names = match texts.as_slice() {
@@ -88,7 +88,7 @@ impl Walker<'_> {
         Ok(Some(outcome))
     }
 
-    pub(super) fn unset(&mut self, words: &Words, shell: &Shell) -> Result<Option<Outcome>, Limit> {
+    pub(super) fn unset(&mut self, words: &Words, shell: &Shell) -> Result<Option<Outcome>, ExceededLimit> {
         let mut shell = shell.clone();
         for (arg, &span) in words.args.iter().zip(&words.spans).skip(1) {
             let Some(name) = arg.text().filter(|name| is_variable_name(name)) else { return Ok(None) };
@@ -105,7 +105,7 @@ impl Walker<'_> {
         name: &str,
         content: Content,
         span: Span,
-    ) -> Result<Shell, Limit> {
+    ) -> Result<Shell, ExceededLimit> {
         self.check_attribute(&shell, name, &content, span);
         let exported = shell.exported(name);
         if exported.is_some()
@@ -127,9 +127,9 @@ impl Walker<'_> {
         Ok(shell)
     }
 
-    pub(crate) fn add_attribute(&mut self, name: &str, attribute: Attribute) -> Result<(), Limit> {
+    pub(crate) fn add_attribute(&mut self, name: &str, attribute: Attribute) -> Result<(), ExceededLimit> {
         self.attributes.insert((attribute, name.into()));
-        if self.attributes.len() > MAX_VARIABLES { Err(Limit::Variables) } else { Ok(()) }
+        if self.attributes.len() > MAX_VARIABLES { Err(ExceededLimit::Variables) } else { Ok(()) }
     }
 
     /// Whether assigning `content` may make the shell evaluate it.
@@ -148,7 +148,7 @@ impl Walker<'_> {
 
     fn check_attribute(&mut self, shell: &Shell, name: &str, content: &Content, span: Span) {
         if self.evaluates(name, content) {
-            self.opaque(shell, Construct::Arithmetic, span);
+            self.opaque(shell, OpaqueConstruct::Arithmetic, span);
         }
     }
 
@@ -162,10 +162,10 @@ impl Walker<'_> {
         };
         let mut effects = Vec::new();
         if variables::steers_shell(name) {
-            effects.push(Effect::opaque(Construct::ShellState, span));
+            effects.push(Effect::opaque(OpaqueConstruct::ShellState, span));
         } else if !variables::is_cosmetic(name, value.as_ref().and_then(Arg::text)) {
             let kind = EffectKind::ChangedEnvironment(Some(name.to_owned()));
-            effects.push(Effect { kind, origin: Origin::Word(1), span });
+            effects.push(Effect { kind, origin: EffectOrigin::Word(1), span });
         }
         self.builtin_step(shell, span, words, effects);
         shell.export(name, value);

@@ -1,14 +1,14 @@
 //! The builtins that change the shell's own state.
 
-use programs::{Arg, Certainty, Code, Dialect};
+use programs::{Arg, Certainty, CodeSource, Dialect};
 use shellwords::Assignment;
 
 use super::{Outcome, Walker};
-use crate::budget::Limit;
+use crate::budget::ExceededLimit;
 use crate::expand::Words;
 use crate::program::Launch;
 use crate::shell::{Shell, Sign};
-use crate::{Construct, Effect, EffectKind, Origin};
+use crate::{Effect, EffectKind, EffectOrigin, OpaqueConstruct};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Builtin {
@@ -62,13 +62,13 @@ impl Walker<'_> {
         mut launch: Launch,
         shell: &Shell,
         assignments: &[Assignment<'_>],
-    ) -> Result<Outcome, Limit> {
+    ) -> Result<Outcome, ExceededLimit> {
         let span = launch.span;
         let words = std::mem::take(&mut launch.words);
         let index = self.steps.len();
         self.builtin_step(shell, span, words.args.clone(), std::mem::take(&mut launch.effects));
         if self.dialect == Dialect::Sh && matches!(words.args[0].text(), Some("pushd" | "popd" | "source")) {
-            self.steps[index].effects.push(Effect::opaque(Construct::DiffersInDash, span));
+            self.steps[index].effects.push(Effect::opaque(OpaqueConstruct::DiffersInDash, span));
         }
 
         let args = &words.args[1..];
@@ -97,7 +97,8 @@ impl Walker<'_> {
             Builtin::Unfollowed => None,
         };
         Ok(followed.unwrap_or_else(|| {
-            let construct = if builtin == Builtin::Eval { Construct::Evaluation } else { Construct::ShellState };
+            let construct =
+                if builtin == Builtin::Eval { OpaqueConstruct::Evaluation } else { OpaqueConstruct::ShellState };
             self.steps[index].effects.push(Effect::opaque(construct, span));
             Outcome::either(shell.clone())
         }))
@@ -116,7 +117,11 @@ impl Walker<'_> {
             }),
         };
         let step = &mut self.steps[step];
-        step.effects.push(Effect { kind: EffectKind::Run(Code::Program), origin: Origin::Word(0), span: step.span });
+        step.effects.push(Effect {
+            kind: EffectKind::Run(CodeSource::Program),
+            origin: EffectOrigin::Word(0),
+            span: step.span,
+        });
         (!args.is_empty() && args.iter().all(is_modest)).then_some(())
     }
 }

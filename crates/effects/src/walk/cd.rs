@@ -2,14 +2,14 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use pathscope::{FinalLink, Kind, ResolvedPath};
+use pathscope::{FileKind, FinalLink, ResolvedPath};
 use programs::Arg;
 
 use super::{Outcome, Walker};
 use crate::expand::{Expander, Words};
 use crate::shell::{Place, Shell, Shells};
 use crate::stale::Assumption;
-use crate::{Access, Effect, EffectKind, Origin, Target, Touch};
+use crate::{Access, Effect, EffectKind, EffectOrigin, PathAccess, PathTarget};
 
 impl Walker<'_> {
     /// Follows the `cd` that is step number `step`, unless it has a form that shells disagree on.
@@ -32,7 +32,7 @@ impl Walker<'_> {
         };
         let destinations = match text.filter(|text| !is_searched(text)) {
             Some(text) => destinations(shell.place(), text),
-            None => vec![(Target::Unknown(text.unwrap_or("…").to_owned()), PathBuf::new())],
+            None => vec![(PathTarget::Unknown(text.unwrap_or("…").to_owned()), PathBuf::new())],
         };
         let is_certain = matches!(&*destinations, [(target, _)] if can_enter(target)) && self.is_unchanged_so_far();
         let (word, span) = (words.args.len() - 1, words.spans[words.spans.len() - 1]);
@@ -42,8 +42,8 @@ impl Walker<'_> {
                 self.ledger.assume(step, Assumption::Exists(folder.clone()));
             }
             succeeded.add(shell.moved_to(target.path().map(|real| Place::new(real.clone(), &logical))));
-            let kind = EffectKind::Path(Touch::new(Access::Enter, target));
-            self.steps[step].effects.push(Effect { kind, origin: Origin::Word(word), span });
+            let kind = EffectKind::Path(PathAccess::new(Access::Enter, target));
+            self.steps[step].effects.push(Effect { kind, origin: EffectOrigin::Word(word), span });
         }
         let failed = if is_certain { Shells::default() } else { shell.clone().into() };
         Some(Outcome { succeeded, failed, ..Outcome::default() })
@@ -53,9 +53,9 @@ impl Walker<'_> {
 /// Where `cd text` may lead, each with what `$PWD` would then hold.
 ///
 /// The shell takes `..` off the path that it came by, and falls back on the kernel's reading if that fails.
-fn destinations(from: Option<&Place>, text: &str) -> Vec<(Target, PathBuf)> {
+fn destinations(from: Option<&Place>, text: &str) -> Vec<(PathTarget, PathBuf)> {
     let resolve = |base: Option<&ResolvedPath>, path: &str| {
-        Target::resolve(base, path, FinalLink::Follow).unwrap_or_else(|| Target::Unknown(path.to_owned()))
+        PathTarget::resolve(base, path, FinalLink::Follow).unwrap_or_else(|| PathTarget::Unknown(path.to_owned()))
     };
     let physical = resolve(from.map(|place| &place.real), text);
     let logical = without_dots(&from.map_or(Path::new("/"), Place::logical).join(text));
@@ -63,7 +63,7 @@ fn destinations(from: Option<&Place>, text: &str) -> Vec<(Target, PathBuf)> {
     if !climbs || (from.is_none() && !text.starts_with('/')) {
         return vec![(physical, logical)];
     }
-    let lexical = logical.to_str().map_or(Target::Unknown(text.to_owned()), |path| resolve(None, path));
+    let lexical = logical.to_str().map_or(PathTarget::Unknown(text.to_owned()), |path| resolve(None, path));
     match physical.path() {
         Some(real) if lexical.path() == Some(real) => vec![(physical, logical)],
         real => {
@@ -85,6 +85,8 @@ fn without_dots(path: &Path) -> PathBuf {
 }
 
 /// Looking up `.` inside a folder takes the same right as entering it.
-fn can_enter(target: &Target) -> bool {
-    target.resolution().is_some_and(|found| found.kind() == Kind::Folder && found.path().as_path().join(".").exists())
+fn can_enter(target: &PathTarget) -> bool {
+    target
+        .resolution()
+        .is_some_and(|found| found.kind() == FileKind::Folder && found.path().as_path().join(".").exists())
 }

@@ -1,24 +1,24 @@
 //! The builtins that run other code: `source`, `eval`, `trap` and `exec`.
 
-use programs::{Arg, Code, Danger, Hazard, Widening};
+use programs::{Arg, CodeSource, Danger, Hazard, Widening};
 use subjects::RouteFacts;
 
 use super::builtin::Builtin;
 use super::{Outcome, Walker};
-use crate::budget::Limit;
+use crate::budget::ExceededLimit;
 use crate::expand::Words;
 use crate::program::{Launch, Launcher};
 use crate::shell::Shell;
-use crate::{Access, Effect, EffectKind, Origin, Touch};
+use crate::{Access, Effect, EffectKind, EffectOrigin, PathAccess};
 
 impl Walker<'_> {
     pub(super) fn source(&mut self, step: usize, words: &Words, shell: &Shell) -> Option<Outcome> {
         // A bare name is looked for on `PATH` first, and a stream holds code of the command's own.
         let path = words.args.get(1)?.text().filter(|path| !path.starts_with('-') && !path.starts_with("/dev/"))?;
         let step = &mut self.steps[step];
-        let read = Touch::at(Access::Read, shell.folder(), path).map(EffectKind::Path);
-        let effect = |kind| Effect { kind, origin: Origin::Word(1), span: words.spans[1] };
-        step.effects.extend(read.into_iter().chain([EffectKind::Run(Code::Files)]).map(effect));
+        let read = PathAccess::at(Access::Read, shell.folder(), path).map(EffectKind::Path);
+        let effect = |kind| Effect { kind, origin: EffectOrigin::Word(1), span: words.spans[1] };
+        step.effects.extend(read.into_iter().chain([EffectKind::Run(CodeSource::Files)]).map(effect));
         step.form.hazards.push(Hazard { word: 1, danger: Danger::RunsAnything });
         step.form.widening = Widening::Exact;
         // The file that we name is not the one that runs, if `PATH` has another of that name.
@@ -29,7 +29,7 @@ impl Walker<'_> {
     }
 
     /// Finds the commands in the text given to `eval` or `trap`.
-    pub(super) fn evaluate(&mut self, builtin: Builtin, words: &Words, shell: &Shell) -> Result<(), Limit> {
+    pub(super) fn evaluate(&mut self, builtin: Builtin, words: &Words, shell: &Shell) -> Result<(), ExceededLimit> {
         let args = words.args[1..].iter().skip_while(|arg| arg.text() == Some("--"));
         let count = if builtin == Builtin::Trap { 1 } else { usize::MAX };
         let text: Option<Vec<_>> = args.take(count).map(Arg::text).collect();
@@ -39,7 +39,7 @@ impl Walker<'_> {
         })
     }
 
-    pub(super) fn exec(&mut self, words: &Words, launch: Launch) -> Result<(), Limit> {
+    pub(super) fn exec(&mut self, words: &Words, launch: Launch) -> Result<(), ExceededLimit> {
         let mut first = 1;
         while let Some(option) = words.args.get(first).and_then(Arg::text).filter(|text| text.starts_with('-')) {
             first += if option.ends_with('a') { 2 } else { 1 };

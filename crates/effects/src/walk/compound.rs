@@ -1,14 +1,14 @@
 //! Groups, branches and functions.
 
-use shellwords::{Case, CaseTerminator, Command, CommandKind, If, Span};
+use shellwords::{CaseCommand, CaseTerminator, Command, CommandKind, If, Span};
 
 use super::{Outcome, Walker};
-use crate::Construct;
-use crate::budget::Limit;
+use crate::OpaqueConstruct;
+use crate::budget::ExceededLimit;
 use crate::shell::{Shell, Shells};
 
 impl Walker<'_> {
-    pub(super) fn compound(&mut self, command: &Command<'_>, shell: &Shell) -> Result<Outcome, Limit> {
+    pub(super) fn compound(&mut self, command: &Command<'_>, shell: &Shell) -> Result<Outcome, ExceededLimit> {
         let span = command.span;
         self.expanding(shell, span, |expander| expander.redirect(command, None))?;
         let mut outcome = match &command.kind {
@@ -25,7 +25,7 @@ impl Walker<'_> {
             }
             CommandKind::For(each) => self.for_loop(each, shell, span)?,
             CommandKind::Select(each) => {
-                self.opaque(shell, Construct::ShellState, span);
+                self.opaque(shell, OpaqueConstruct::ShellState, span);
                 self.for_loop(each, shell, span)?
             }
             CommandKind::ArithmeticFor(counted) => self.counted_loop(counted, shell, span)?,
@@ -40,12 +40,12 @@ impl Walker<'_> {
                 outcome
             }
             CommandKind::Function(function) => {
-                self.opaque(shell, Construct::Function, span);
+                self.opaque(shell, OpaqueConstruct::Function, span);
                 self.concurrently(|walker| walker.command(&function.body, shell, None))?;
                 Outcome::either(shell.clone())
             }
             CommandKind::Coproc(coproc) => {
-                self.opaque(shell, Construct::ShellState, span);
+                self.opaque(shell, OpaqueConstruct::ShellState, span);
                 self.expanding(shell, span, |expander| {
                     coproc.name.iter().try_for_each(|name| expander.single(name).map(drop))
                 })?;
@@ -57,7 +57,7 @@ impl Walker<'_> {
         Ok(outcome)
     }
 
-    fn branches(&mut self, command: &If<'_>, shell: &Shell) -> Result<Outcome, Limit> {
+    fn branches(&mut self, command: &If<'_>, shell: &Shell) -> Result<Outcome, ExceededLimit> {
         let mut outcome = Outcome::default();
         let mut undecided = Shells::from(shell.clone());
         for branch in &command.branches {
@@ -72,7 +72,7 @@ impl Walker<'_> {
         Ok(outcome)
     }
 
-    fn case(&mut self, case: &Case<'_>, shell: &Shell, span: Span) -> Result<Outcome, Limit> {
+    fn case(&mut self, case: &CaseCommand<'_>, shell: &Shell, span: Span) -> Result<Outcome, ExceededLimit> {
         self.expanding(shell, span, |expander| expander.single(&case.subject))?;
         let mut outcome = Outcome::either(shell.clone());
         let mut entering = Shells::from(shell.clone());

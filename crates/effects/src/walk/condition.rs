@@ -2,13 +2,13 @@
 
 use shellwords::{Condition, ConditionKind, Word};
 
-use crate::budget::Limit;
+use crate::budget::ExceededLimit;
 use crate::expand::Expander;
 use crate::shell::Content;
-use crate::{Access, Construct, EffectKind, Touch};
+use crate::{Access, EffectKind, OpaqueConstruct, PathAccess};
 
 impl Expander<'_, '_> {
-    pub(super) fn test(&mut self, condition: &Condition<'_>) -> Result<(), Limit> {
+    pub(super) fn test(&mut self, condition: &Condition<'_>) -> Result<(), ExceededLimit> {
         self.beyond_posix(condition.span);
         match &condition.kind {
             ConditionKind::And(all) | ConditionKind::Or(all) => all.iter().try_for_each(|one| self.test(one)),
@@ -22,22 +22,22 @@ impl Expander<'_, '_> {
         }
     }
 
-    fn operand(&mut self, operator: &str, word: &Word<'_>) -> Result<(), Limit> {
+    fn operand(&mut self, operator: &str, word: &Word<'_>) -> Result<(), ExceededLimit> {
         let content = self.single(word)?;
         match (operator, &content) {
             ("-n" | "-z" | "=" | "==" | "!=" | "<" | ">" | "=~", _) => {}
             ("-eq" | "-ne" | "-lt" | "-le" | "-gt" | "-ge" | "-t", _) => {
                 if content.sign().is_none() {
-                    self.opaque(Construct::Arithmetic, word.span);
+                    self.opaque(OpaqueConstruct::Arithmetic, word.span);
                 }
             }
-            ("-v" | "-R" | "-o", _) => self.opaque(Construct::Evaluation, word.span),
+            ("-v" | "-R" | "-o", _) => self.opaque(OpaqueConstruct::Evaluation, word.span),
             (_, Content::Text(path)) => {
-                if let Some(touch) = Touch::at(Access::List, self.shell.folder(), path) {
+                if let Some(touch) = PathAccess::at(Access::List, self.shell.folder(), path) {
                     self.add(EffectKind::Path(touch), word.span);
                 }
             }
-            _ => self.add(EffectKind::Path(Touch::unknown(Access::List, "…")), word.span),
+            _ => self.add(EffectKind::Path(PathAccess::unknown(Access::List, "…")), word.span),
         }
         Ok(())
     }

@@ -7,13 +7,13 @@ use shellwords::{Command, Connector, List, Pipeline, Statement};
 use subjects::Operator;
 
 use super::{Outcome, Stream, Walker};
-use crate::Construct;
-use crate::budget::Limit;
+use crate::OpaqueConstruct;
+use crate::budget::ExceededLimit;
 use crate::shell::{Shell, Shells};
 
 impl Walker<'_> {
     /// Walks `list` from each of `shells`. Commands that cannot be reached are still found, as if from `fallback`.
-    pub(super) fn list(&mut self, list: &List<'_>, shells: Shells, fallback: &Shell) -> Result<Outcome, Limit> {
+    pub(super) fn list(&mut self, list: &List<'_>, shells: Shells, fallback: &Shell) -> Result<Outcome, ExceededLimit> {
         let mut outcome = Outcome { succeeded: shells, ..Outcome::default() };
         let first = self.next_command();
         let mut before = first..first;
@@ -40,7 +40,7 @@ impl Walker<'_> {
         shells: &Shells,
         fallback: &Shell,
         before: &mut Range<usize>,
-    ) -> Result<Outcome, Limit> {
+    ) -> Result<Outcome, ExceededLimit> {
         let fallback = shells.iter().next().unwrap_or(fallback);
         let mut outcome = Outcome::default();
         let rest = statement.rest.iter().map(|(connector, pipeline)| (Some(connector), pipeline));
@@ -67,7 +67,12 @@ impl Walker<'_> {
         Ok(outcome)
     }
 
-    fn reachable(&mut self, pipeline: &Pipeline<'_>, shells: &Shells, fallback: &Shell) -> Result<Outcome, Limit> {
+    fn reachable(
+        &mut self,
+        pipeline: &Pipeline<'_>,
+        shells: &Shells,
+        fallback: &Shell,
+    ) -> Result<Outcome, ExceededLimit> {
         let mut shells = shells.iter();
         let Some(first) = shells.next() else {
             self.pipeline(pipeline, fallback)?;
@@ -81,7 +86,7 @@ impl Walker<'_> {
         Ok(outcome)
     }
 
-    fn pipeline(&mut self, pipeline: &Pipeline<'_>, shell: &Shell) -> Result<Outcome, Limit> {
+    fn pipeline(&mut self, pipeline: &Pipeline<'_>, shell: &Shell) -> Result<Outcome, ExceededLimit> {
         let mut outcome = match pipeline.commands.as_slice() {
             [only] => self.command(only, shell, None)?,
             stages => self.stages(stages, shell)?,
@@ -93,12 +98,12 @@ impl Walker<'_> {
         if self.raw(pipeline.span).starts_with('!') {
             let before = self.text()[..pipeline.span.start()].trim_end_matches("\\\n");
             if before.ends_with('&') && !before.ends_with("&&") {
-                self.opaque(shell, Construct::DiffersInZsh, pipeline.span);
+                self.opaque(shell, OpaqueConstruct::DiffersInZsh, pipeline.span);
             }
         }
         if pipeline.time.is_some() {
             if self.dialect == Dialect::Sh {
-                self.opaque(shell, Construct::DiffersInDash, pipeline.span);
+                self.opaque(shell, OpaqueConstruct::DiffersInDash, pipeline.span);
             }
             // Zsh times some commands in a copy of the shell, and takes `-p` for a program.
             outcome = Outcome::either_of(Shells::from(shell.clone()).with(&outcome.ended()));
@@ -106,7 +111,7 @@ impl Walker<'_> {
         Ok(outcome)
     }
 
-    fn stages(&mut self, stages: &[Command<'_>], shell: &Shell) -> Result<Outcome, Limit> {
+    fn stages(&mut self, stages: &[Command<'_>], shell: &Shell) -> Result<Outcome, ExceededLimit> {
         let first_step = self.steps.len();
         let mut last: Option<Outcome> = None;
         let mut before = self.next_command()..self.next_command();
@@ -130,7 +135,7 @@ impl Walker<'_> {
         command: &Command<'_>,
         shell: &Shell,
         piped: Option<Stream>,
-    ) -> Result<Outcome, Limit> {
+    ) -> Result<Outcome, ExceededLimit> {
         self.budget.enter()?;
         shell.charge(&mut self.budget)?;
         if self.outline.is_some() {

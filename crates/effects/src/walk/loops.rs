@@ -3,8 +3,8 @@
 use shellwords::{ArithmeticFor, Branch, For, Span, Word, is_variable_name};
 
 use super::{Attribute, Outcome, Walker};
-use crate::Construct;
-use crate::budget::Limit;
+use crate::OpaqueConstruct;
+use crate::budget::ExceededLimit;
 use crate::expand::Words;
 use crate::shell::{Content, Shell, Shells, Sign};
 
@@ -20,7 +20,7 @@ impl Walker<'_> {
         branch: &Branch<'_>,
         is_while: bool,
         shell: &Shell,
-    ) -> Result<Outcome, Limit> {
+    ) -> Result<Outcome, ExceededLimit> {
         self.until_stable(shell, |walker, entry| {
             let tested = walker.list(&branch.condition, entry.clone().into(), entry)?;
             let (going_on, leaving) =
@@ -34,7 +34,7 @@ impl Walker<'_> {
         counted: &ArithmeticFor<'_>,
         shell: &Shell,
         span: Span,
-    ) -> Result<Outcome, Limit> {
+    ) -> Result<Outcome, ExceededLimit> {
         let started = self.calculate(&counted.init, shell, span)?;
         let mut outcome = self.until_stable(&started, |walker, entry| {
             let tested = walker.calculate(&counted.test, entry, span)?;
@@ -48,7 +48,12 @@ impl Walker<'_> {
     }
 
     /// Walks an arithmetic command, and returns the state after it.
-    pub(super) fn calculate(&mut self, expression: &Word<'_>, shell: &Shell, span: Span) -> Result<Shell, Limit> {
+    pub(super) fn calculate(
+        &mut self,
+        expression: &Word<'_>,
+        shell: &Shell,
+        span: Span,
+    ) -> Result<Shell, ExceededLimit> {
         let calculation = self.expanding(shell, span, |expander| {
             expander.beyond_posix(span);
             expander.arithmetic(expression, span)
@@ -59,13 +64,13 @@ impl Walker<'_> {
         })
     }
 
-    pub(super) fn for_loop(&mut self, each: &For<'_>, shell: &Shell, span: Span) -> Result<Outcome, Limit> {
+    pub(super) fn for_loop(&mut self, each: &For<'_>, shell: &Shell, span: Span) -> Result<Outcome, ExceededLimit> {
         let mut words = Words::default();
         self.expanding(shell, span, |expander| {
             each.words.iter().flatten().try_for_each(|word| expander.fields(word, &mut words))
         })?;
         let name = each.variable.plain().filter(|name| is_variable_name(name)).unwrap_or_else(|| {
-            self.opaque(shell, Construct::ShellState, span);
+            self.opaque(shell, OpaqueConstruct::ShellState, span);
             "_"
         });
         let round = |walker: &mut Self, entry: &Shells, content: &Content| {
@@ -98,8 +103,8 @@ impl Walker<'_> {
         &mut self,
         shell: &Shell,
         contents: &[Content],
-        round: impl Fn(&mut Self, &Shells, &Content) -> Result<Shells, Limit>,
-    ) -> Result<Outcome, Limit> {
+        round: impl Fn(&mut Self, &Shells, &Content) -> Result<Shells, ExceededLimit>,
+    ) -> Result<Outcome, ExceededLimit> {
         let first_jump = self.jumps.len();
         let mut entry = Shells::from(shell.clone());
         for content in contents {
@@ -114,8 +119,8 @@ impl Walker<'_> {
     fn until_stable(
         &mut self,
         shell: &Shell,
-        mut round: impl FnMut(&mut Self, &Shell) -> Result<Round, Limit>,
-    ) -> Result<Outcome, Limit> {
+        mut round: impl FnMut(&mut Self, &Shell) -> Result<Round, ExceededLimit>,
+    ) -> Result<Outcome, ExceededLimit> {
         let (first_step, first_jump) = (self.steps.len(), self.jumps.len());
         let first_command = self.next_command();
         let mut entry = shell.clone();

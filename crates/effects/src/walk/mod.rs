@@ -21,12 +21,12 @@ use shellwords::{List, Span};
 use subjects::{Environment, Invocation, Outline};
 
 pub(crate) use self::assign::Attribute;
-use crate::budget::{Budget, Limit};
+use crate::budget::{Budget, ExceededLimit};
 use crate::expand::Expander;
 use crate::program::{FoundNames, Locator};
 use crate::shell::{Place, Shell, Shells};
 use crate::stale::{Assumption, Ledger};
-use crate::{Analysis, Construct, Context, Detail, Effect, EffectKind, Step};
+use crate::{Analysis, Context, Detail, Effect, EffectKind, OpaqueConstruct, Step};
 
 pub(crate) struct Walker<'c> {
     pub(crate) context: &'c Context<'c>,
@@ -138,7 +138,7 @@ impl<'c> Walker<'c> {
     }
 
     /// Walks commands whose changes to the shell end with them, and returns what they print.
-    pub(crate) fn subshell(&mut self, list: &List<'_>, shell: &Shell) -> Result<Stream, Limit> {
+    pub(crate) fn subshell(&mut self, list: &List<'_>, shell: &Shell) -> Result<Stream, ExceededLimit> {
         Ok(self.list(list, shell.clone().into(), shell)?.printed)
     }
 
@@ -181,8 +181,8 @@ impl<'c> Walker<'c> {
         &mut self,
         shell: &Shell,
         span: Span,
-        expand: impl FnOnce(&mut Expander<'_, '_>) -> Result<T, Limit>,
-    ) -> Result<T, Limit> {
+        expand: impl FnOnce(&mut Expander<'_, '_>) -> Result<T, ExceededLimit>,
+    ) -> Result<T, ExceededLimit> {
         let mut expander = Expander::new(self, shell);
         let result = expand(&mut expander)?;
         let effects = expander.finish();
@@ -190,13 +190,13 @@ impl<'c> Walker<'c> {
         Ok(result)
     }
 
-    fn opaque(&mut self, shell: &Shell, construct: Construct, span: Span) {
+    fn opaque(&mut self, shell: &Shell, construct: OpaqueConstruct, span: Span) {
         self.shell_step(shell, span, vec![Effect::opaque(construct, span)]);
     }
 
     /// Adds a step that may be any command at all.
     pub(crate) fn unseen_command(&mut self, shell: &Shell, span: Span) {
-        let effects = vec![Effect::opaque(Construct::Evaluation, span)];
+        let effects = vec![Effect::opaque(OpaqueConstruct::Evaluation, span)];
         self.builtin_step(shell, span, vec![Arg::unknown(Certainty::Split)], effects);
     }
 

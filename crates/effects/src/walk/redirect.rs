@@ -5,10 +5,10 @@ use programs::Arg;
 use shellwords::{Command, Fd, HereDocEnd, Redirect, RedirectKind, RedirectOp, Word};
 
 use super::Stream;
-use crate::budget::Limit;
+use crate::budget::ExceededLimit;
 use crate::expand::{Expander, Words};
 use crate::shell::{Content, is_integer};
-use crate::{Access, Construct, EffectKind, Touch};
+use crate::{Access, EffectKind, OpaqueConstruct, PathAccess};
 
 /// Where a command's standard streams lead, once its redirections are made.
 pub(crate) struct Streams {
@@ -19,7 +19,7 @@ pub(crate) struct Streams {
 
 impl Expander<'_, '_> {
     /// Makes the redirections of `command`. `piped` is what the stage before it prints.
-    pub(super) fn redirect(&mut self, command: &Command<'_>, piped: Option<Stream>) -> Result<Streams, Limit> {
+    pub(super) fn redirect(&mut self, command: &Command<'_>, piped: Option<Stream>) -> Result<Streams, ExceededLimit> {
         let mut input = piped;
         let mut prints_plainly = !command.pipes_stderr;
         if command.pipes_stderr {
@@ -46,8 +46,8 @@ impl Expander<'_, '_> {
                 RedirectKind::HereDoc(document) => {
                     match document.end {
                         HereDocEnd::Delimiter => {}
-                        HereDocEnd::Parenthesis => self.opaque(Construct::DiffersInZsh, redirect.span),
-                        HereDocEnd::EndOfInput => self.opaque(Construct::Unterminated, redirect.span),
+                        HereDocEnd::Parenthesis => self.opaque(OpaqueConstruct::DiffersInZsh, redirect.span),
+                        HereDocEnd::EndOfInput => self.opaque(OpaqueConstruct::Unterminated, redirect.span),
                     }
                     match self.single(&document.body)? {
                         Content::Text(text) => Stream::Text(text),
@@ -69,7 +69,7 @@ impl Expander<'_, '_> {
             (Some(Fd::Number(fd)), _) if self.walker.raw(redirect.span)[1..].starts_with(['<', '>']) => *fd,
             // Zsh and dash take any other for an argument.
             (Some(_), _) => {
-                self.opaque(Construct::DiffersInZsh, redirect.span);
+                self.opaque(OpaqueConstruct::DiffersInZsh, redirect.span);
                 u32::MAX
             }
             (None, RedirectKind::File(operator, _)) => u32::from(!operator.as_str().starts_with('<')),
@@ -84,18 +84,18 @@ impl Expander<'_, '_> {
         fd: u32,
         word: &Word<'_>,
         redirects: usize,
-    ) -> Result<Option<Arg<'static>>, Limit> {
+    ) -> Result<Option<Arg<'static>>, ExceededLimit> {
         let mut words = Words::default();
         self.fields(word, &mut words)?;
         if matches!(operator, RedirectOp::WriteBoth | RedirectOp::AppendBoth) || !words.globs.is_empty() {
             self.beyond_posix(word.span);
         }
         if is_other_syntax_in_zsh(self.walker.raw(word.span), operator) {
-            self.opaque(Construct::DiffersInZsh, word.span);
+            self.opaque(OpaqueConstruct::DiffersInZsh, word.span);
         }
         // It may match a file that the redirection before it creates.
         if redirects > 1 && !words.globs.is_empty() {
-            self.opaque(Construct::Glob, word.span);
+            self.opaque(OpaqueConstruct::Glob, word.span);
         }
         for target in &words.args {
             self.walker.budget.folder(self.shell.folder().map(ResolvedPath::as_path))?;
@@ -121,19 +121,19 @@ impl Expander<'_, '_> {
             _ => true,
         };
         if !keeps_direction {
-            self.opaque(Construct::ShellState, word.span);
+            self.opaque(OpaqueConstruct::ShellState, word.span);
         }
         // Bash expands the target of `>&` a second time.
         if operator == RedirectOp::DuplicateOutput && !is_descriptor && (text.is_none() || word.plain() != text) {
-            self.opaque(Construct::Evaluation, word.span);
+            self.opaque(OpaqueConstruct::Evaluation, word.span);
         }
         if text.is_some_and(|text| text.starts_with("/dev/tcp/") || text.starts_with("/dev/udp/")) {
             self.add(EffectKind::Network, word.span);
         }
         for access in accesses.iter().cloned() {
             let touch = match text {
-                Some(text) => Touch::at(access, self.shell.folder(), text),
-                None => Some(Touch::unknown(access, target)),
+                Some(text) => PathAccess::at(access, self.shell.folder(), text),
+                None => Some(PathAccess::unknown(access, target)),
             };
             if let Some(touch) = touch {
                 self.add(EffectKind::Path(touch), word.span);

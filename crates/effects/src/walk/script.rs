@@ -7,7 +7,7 @@ use programs::Dialect;
 use shellwords::Span;
 
 use super::{Source, Walker};
-use crate::budget::Limit;
+use crate::budget::ExceededLimit;
 use crate::shell::Shell;
 
 impl Walker<'_> {
@@ -18,7 +18,7 @@ impl Walker<'_> {
         dialect: Dialect,
         shell: &Shell,
         span: Span,
-    ) -> Result<(), Limit> {
+    ) -> Result<(), ExceededLimit> {
         self.budget.script(text.map_or(0, str::len))?;
         let Some((text, Ok(script))) = text.map(|text| (text, shellwords::parse(text))) else {
             self.unseen_command(shell, span);

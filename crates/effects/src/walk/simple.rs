@@ -5,11 +5,11 @@ use shellwords::{Command, Redirect, RedirectKind, Simple};
 use subjects::Environment;
 
 use super::{Outcome, Stream, Walker, assign, builtin};
-use crate::budget::Limit;
+use crate::budget::ExceededLimit;
 use crate::expand::{Expander, Words};
 use crate::program::{Launch, Launcher};
 use crate::shell::{Content, Shell};
-use crate::{Construct, variables};
+use crate::{OpaqueConstruct, variables};
 
 impl Walker<'_> {
     pub(super) fn simple(
@@ -18,7 +18,7 @@ impl Walker<'_> {
         simple: &Simple<'_>,
         shell: &Shell,
         piped: Option<Stream>,
-    ) -> Result<Outcome, Limit> {
+    ) -> Result<Outcome, ExceededLimit> {
         let span = command.span;
         if assign::is_export(simple) {
             self.expanding(shell, span, |expander| expander.redirect(command, piped))?;
@@ -29,7 +29,7 @@ impl Walker<'_> {
         let streams = expander.redirect(command, piped)?;
         // Shells disagree on whether a redirection sees the assignments before it.
         if !simple.assignments.is_empty() && command.redirects.iter().any(|to| expander.walker.may_expand(to, simple)) {
-            expander.opaque(Construct::DiffersInZsh, span);
+            expander.opaque(OpaqueConstruct::DiffersInZsh, span);
         }
         if words.args.is_empty() {
             let effects = expander.finish();
@@ -76,7 +76,7 @@ impl Walker<'_> {
 }
 
 impl Expander<'_, '_> {
-    fn command_words(&mut self, simple: &Simple<'_>) -> Result<Words, Limit> {
+    fn command_words(&mut self, simple: &Simple<'_>) -> Result<Words, ExceededLimit> {
         let mut words = Words { args: Vec::with_capacity(simple.words.len()), ..Words::default() };
         for word in &simple.words {
             if words.args.is_empty() {
@@ -88,7 +88,11 @@ impl Expander<'_, '_> {
     }
 
     /// The environment that the assignments before a command give it.
-    fn command_environment(&mut self, simple: &Simple<'_>, words: &Words) -> Result<Environment<'static>, Limit> {
+    fn command_environment(
+        &mut self,
+        simple: &Simple<'_>,
+        words: &Words,
+    ) -> Result<Environment<'static>, ExceededLimit> {
         let program = words.args[0].text();
         let mut environment = self.shell.environment().clone();
         for assignment in &simple.assignments {
@@ -101,14 +105,14 @@ impl Expander<'_, '_> {
             self.shell.export(name, Some(Content::Unknown.to_arg()));
             // The `IFS=` of `IFS= read` lasts only for that command.
             if variables::steers_shell(name) && (name, program) != ("IFS", Some("read")) {
-                self.opaque(Construct::ShellState, assignment.span);
+                self.opaque(OpaqueConstruct::ShellState, assignment.span);
             }
             // In `sh`, assignments outlast a special builtin.
             if matches!(program, Some(":" | "times")) && self.walker.dialect == Dialect::Sh {
-                self.opaque(Construct::DiffersInDash, assignment.span);
+                self.opaque(OpaqueConstruct::DiffersInDash, assignment.span);
             }
             if self.walker.evaluates(name, &content) {
-                self.opaque(Construct::Arithmetic, assignment.span);
+                self.opaque(OpaqueConstruct::Arithmetic, assignment.span);
             }
             environment.set(name.to_owned(), Some(self.walker.exported_value(name, &content)));
             self.shell.set(name, content)?;

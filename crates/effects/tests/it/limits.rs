@@ -1,6 +1,6 @@
 //! Budgets end an analysis that would take too long.
 
-use effects::Limit;
+use effects::ExceededLimit;
 
 use crate::scratch::Scratch;
 
@@ -9,11 +9,11 @@ fn budgets() {
     let scratch = Scratch::new();
     let nested = |open: &str, close: &str, depth| [open.repeat(depth), "true".to_owned(), close.repeat(depth)].concat();
     for (command, expected) in [
-        (nested("for a in 1 2 3 4; do ", "; done", 12), Some(Limit::Commands)),
-        (format!("echo {}", "{a,b}".repeat(40)), Some(Limit::Expansion)),
-        (format!("a=x; {}", "a=$a$a; ".repeat(40)), Some(Limit::Expansion)),
-        (nested("nice ", "", 200), Some(Limit::Depth)),
-        ((0..300).map(|n| format!("a{n}=1")).collect::<Vec<_>>().join("; "), Some(Limit::Variables)),
+        (nested("for a in 1 2 3 4; do ", "; done", 12), Some(ExceededLimit::Commands)),
+        (format!("echo {}", "{a,b}".repeat(40)), Some(ExceededLimit::Expansion)),
+        (format!("a=x; {}", "a=$a$a; ".repeat(40)), Some(ExceededLimit::Expansion)),
+        (nested("nice ", "", 200), Some(ExceededLimit::Depth)),
+        ((0..300).map(|n| format!("a{n}=1")).collect::<Vec<_>>().join("; "), Some(ExceededLimit::Variables)),
         // What the text spells out is always affordable.
         ("true; ".repeat(60_000), None),
         (nested("( ", " )", 60), None),

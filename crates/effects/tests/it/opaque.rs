@@ -1,11 +1,11 @@
 //! What cannot be followed is reported, and everyday commands are not.
 
-use effects::{Construct, EffectKind};
+use effects::{EffectKind, OpaqueConstruct};
 
 use crate::scratch::{Scratch, report};
 
 /// Each command has `expected` among its opaque constructs, or with `None` has no such thing.
-fn check(scratch: &Scratch, expected: Option<Construct>, commands: &[&str]) {
+fn check(scratch: &Scratch, expected: Option<OpaqueConstruct>, commands: &[&str]) {
     report(commands.iter().filter_map(|command| {
         let effects = scratch.analyse(command).steps.into_iter().flat_map(|step| step.effects);
         let found: Vec<_> = effects
@@ -19,7 +19,7 @@ fn check(scratch: &Scratch, expected: Option<Construct>, commands: &[&str]) {
 #[test]
 #[rustfmt::skip]
 fn evaluation() {
-    check(&Scratch::new(), Some(Construct::Evaluation), &[
+    check(&Scratch::new(), Some(OpaqueConstruct::Evaluation), &[
         "eval ls", "printf -v a b", "echo ${a@P}", "echo ${!a}", "[[ -v a ]]", "test -v 'a[0]'", "bash -c 'ls ('",
         "a='$(ls)'; echo >&$a", "a='cd src'; $a", "command \"$(date)\" src", "$(wc -l < a.md) cd src",
     ]);
@@ -28,7 +28,7 @@ fn evaluation() {
 #[test]
 #[rustfmt::skip]
 fn arithmetic_that_may_run_code() {
-    check(&Scratch::new(), Some(Construct::Arithmetic), &[
+    check(&Scratch::new(), Some(OpaqueConstruct::Arithmetic), &[
         "echo $((a))", "a='b[$(ls)]'; ((a))", "echo $(($(date)))", "[[ $(date) -gt 1 ]]", "a[b]=1", "echo ${a[b]}",
         "echo ${a:b}",
         // Zsh has made the variable an integer.
@@ -41,7 +41,7 @@ fn arithmetic_that_may_run_code() {
 #[test]
 #[rustfmt::skip]
 fn arithmetic_that_may_fail() {
-    check(&Scratch::new(), Some(Construct::Arithmetic), &[
+    check(&Scratch::new(), Some(OpaqueConstruct::Arithmetic), &[
         "a=.env; echo $((1 / 0)); a=a.md\ncat $a", "echo $((1 % $?))", "echo $((1 +))", "echo $((1 2))", "echo $((08))",
         "a=08; echo $((a))", "echo $((2 ** -1))", "echo $((1 / 2 ** 64))", "echo $((1 ? 2))", "echo $((1++))",
         "n=1; echo $((n--, 1 / n))", "a=x; echo ${a:1:-2}", "a=x; echo ${a[-9]}",
@@ -51,19 +51,19 @@ fn arithmetic_that_may_fail() {
 #[test]
 #[rustfmt::skip]
 fn the_state_of_the_shell() {
-    check(&Scratch::new(), Some(Construct::ShellState), &[
+    check(&Scratch::new(), Some(OpaqueConstruct::ShellState), &[
         "PATH=(a b)",
         "shopt -s dotglob", "set -f", "alias ls=rm", "trap ls EXIT", "exec 3> a", "IFS=/", "declare -i a", "path=.",
         "echo ${a:=b}", "n=1; echo $((n++))", "cd -P src", "cd -- -", "command cd src", "noglob cd src", "a=b cd src",
         "TOKEN=a read TOKEN", "MATCH=a.md", "DIRSTACKSIZE='a[$(ls)]'", "env CDPATH=/ sh -c 'cd etc'", "cat 0> a",
     ]);
-    check(&Scratch::new(), Some(Construct::Function), &["ls() { true; }", "function ls { true; }"]);
+    check(&Scratch::new(), Some(OpaqueConstruct::Function), &["ls() { true; }", "function ls { true; }"]);
 }
 
 #[test]
 #[rustfmt::skip]
 fn what_zsh_reads_differently() {
-    check(&Scratch::new(), Some(Construct::DiffersInZsh), &[
+    check(&Scratch::new(), Some(OpaqueConstruct::DiffersInZsh), &[
         "echo $a[1]", "echo $a:h", "echo $=a", "echo $é", "echo **/a", "echo *//f", "echo [a/b]", "echo {,a}",
         "echo {01..3}", "n=3; echo {1..${n}}", "e=; echo {1.${e}.3}", "echo a}", "{ls}", "echo >! a", "cat <1-2",
         "echo 12> a", "echo $'\\0'", "echo $\"a\"", "echo ${a:-*(e:ls:)}", "echo ${a^^}", "true &! cd src && ls",
@@ -80,23 +80,23 @@ fn what_dash_reads_differently() {
         "echo &> a", "echo {a,b}", "echo $'a'", "[[ a ]]", "((1))", "cat <<< a", "cat <(ls)", "ls |& cat", "a=(b)",
         "a+=b", "echo [^a]", "echo ${HOME/a/b}", "time ls", "pushd src", "a=b :", "echo $RANDOM",
     ];
-    check(&Scratch::new().under_sh(), Some(Construct::DiffersInDash), &commands);
+    check(&Scratch::new().under_sh(), Some(OpaqueConstruct::DiffersInDash), &commands);
     check(&Scratch::new(), None, &commands);
-    check(&Scratch::new(), Some(Construct::DiffersInDash), &["sh -c 'ls &> a'"]);
+    check(&Scratch::new(), Some(OpaqueConstruct::DiffersInDash), &["sh -c 'ls &> a'"]);
 }
 
 #[test]
 #[rustfmt::skip]
 fn what_the_bash_of_macos_reads_differently() {
-    check(&Scratch::new(), Some(Construct::DiffersInOldBash), &["echo $((\"1\"))"]);
-    let on_macos = cfg!(target_os = "macos").then_some(Construct::DiffersInOldBash);
+    check(&Scratch::new(), Some(OpaqueConstruct::DiffersInOldBash), &["echo $((\"1\"))"]);
+    let on_macos = cfg!(target_os = "macos").then_some(OpaqueConstruct::DiffersInOldBash);
     check(&Scratch::new(), on_macos, &["echo \"$(cat <<'E'\n1) `ls`\nE\n)\"", "echo \"$(cat <<'E'\n'\nE\n)\" ')`ls`'"]);
 }
 
 #[test]
 #[rustfmt::skip]
 fn uncertain_globs() {
-    check(&Scratch::new(), Some(Construct::Glob), &[
+    check(&Scratch::new(), Some(OpaqueConstruct::Glob), &[
         "echo .*", "cp *.md", "cd -; echo *", "echo [a-c].md", "echo .[D-F]nv", "echo [+-z]*", "cat > new < n*",
     ]);
 }

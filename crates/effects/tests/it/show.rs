@@ -4,7 +4,7 @@
 //! effects in brackets. An unknown word ends in `…` if it is one word, and is `…*` if it is any number, `#` if it is a
 //! number or hash, and `{}` if it is file names. An unknown path is `?`, and `path/**` is a recursive access.
 
-use effects::{Access, Analysis, EffectKind, Step, Touch};
+use effects::{Access, Analysis, EffectKind, PathAccess, Step};
 use pathscope::ResolvedPath;
 use programs::{Arg, Certainty};
 
@@ -53,7 +53,7 @@ impl Scratch {
         }
     }
 
-    fn touch(&self, touch: &Touch) -> String {
+    fn touch(&self, touch: &PathAccess) -> String {
         let path = self.path(touch.target.path()) + if touch.visit.is_some() { "/**" } else { "" };
         match &touch.access {
             Access::Move(to) => format!("move {path} to {}", self.path(to.as_ref())),

@@ -4,8 +4,8 @@
 //! under one operand, and a command looks under each of its words. Whatever could match in any other way looks at all
 //! of the program's rules.
 
-use programs::{Danger, Effect, Meaning};
-use subjects::{Candidate, Invocation, Pattern};
+use programs::{Danger, Meaning, ProgramEffect};
+use subjects::{Candidate, CommandPattern, Invocation};
 
 use super::keys::{Keys, Shelf, on};
 use super::table::{Key, Table};
@@ -13,10 +13,10 @@ use super::table::{Key, Table};
 /// What may stand around an operand in a word that still matches it, as in `./main`, `+main` and `HEAD:main`.
 const SEPARATORS: [char; 3] = ['/', ':', '+'];
 
-pub(super) fn file(pattern: &Pattern, number: usize, table: &mut Table) {
+pub(super) fn file(pattern: &CommandPattern, number: usize, table: &mut Table) {
     let program = of_program(&pattern.broad_key());
     let meaning = programs::describe(pattern.words());
-    let wraps = meaning.effects.iter().any(|effect| matches!(effect, Effect::Inner(_)));
+    let wraps = meaning.effects.iter().any(|effect| matches!(effect, ProgramEffect::Inner(_)));
     let is_plain = !wraps && !pattern.program().contains(|letter: char| letter == '/' || letter.is_ascii_uppercase());
     let operands = meaning.operands.iter().filter(|_| is_plain).filter_map(|operand| landmark(operand.start()));
     let rarest = operands.map(|name| program.then(name)).min_by_key(|&key| table.count(key));
@@ -50,7 +50,8 @@ pub(super) fn keys(command: &Invocation<'_>, meaning: &Meaning<'_>, folder: Opti
         }
         let words = command.words()[1..].iter().map(programs::Arg::start);
         let values = meaning.options.iter().filter_map(|given| given.value).chain(meaning.operands.iter().copied());
-        let texts = words.chain(values.map(programs::Value::start)).chain(meaning.path.iter().copied()).chain(folder);
+        let texts =
+            words.chain(values.map(programs::ArgValue::start)).chain(meaning.path.iter().copied()).chain(folder);
         let names = texts.flat_map(|text| text.split(SEPARATORS)).map(|name| program.then(name));
         let deeper = (!meaning.operands.is_empty()).then(|| program.then(&meaning.path[..]));
         keys.extend(names.chain(deeper).chain([program.then(Shelf::NoOperand)]).filter(|&key| table.count(key) > 0));

@@ -7,12 +7,12 @@ use std::path::Path;
 
 use programs::Arg;
 use smallvec::SmallVec;
-use subjects::{Environment, Pattern, Subject, Tool};
+use subjects::{CommandPattern, Environment, Subject, Tool};
 
 use super::commands;
 use super::table::{Key, Table};
 use crate::matching::domains;
-use crate::{Effect, Request, Rule};
+use crate::{Rule, RuleAction, RuleQuery};
 
 pub(super) type Keys = SmallVec<[Key; 16]>;
 
@@ -44,7 +44,7 @@ const MAX_WORDS: usize = 12;
 
 /// Files `rule` as `number`. `target` is where a restriction's scope leads.
 pub(super) fn file(rule: &Rule, number: usize, target: Option<&Path>, table: &mut Table) {
-    let restricts = rule.effect != Effect::Allow;
+    let restricts = rule.effect != RuleAction::Allow;
     let mut file = |key| table.file(key, number);
     match &rule.subject {
         Subject::Command(pattern) if restricts => commands::file(pattern, number, table),
@@ -61,7 +61,7 @@ pub(super) fn file(rule: &Rule, number: usize, target: Option<&Path>, table: &mu
             }
         }
         Subject::Tool(tool) => {
-            file(of_tool(tool).then(rule.host.as_ref().map(subjects::Host::name)));
+            file(of_tool(tool).then(rule.host.as_ref().map(subjects::WebHost::name)));
             if restricts && rule.host.is_some() {
                 file(of_tool(tool).then(Shelf::AnyHost));
             }
@@ -70,29 +70,29 @@ pub(super) fn file(rule: &Rule, number: usize, target: Option<&Path>, table: &mu
 }
 
 /// Where the allowances for a request at `path` are.
-pub(super) fn of_allowances(request: Request<'_>, path: &Path) -> Keys {
+pub(super) fn of_allowances(request: RuleQuery<'_>, path: &Path) -> Keys {
     match request {
-        Request::Command(command) => of_words(command.environment(), command.words()).collect(),
-        Request::Literal(literal) => [on(Shelf::Literal).then(literal)].into_iter().collect(),
-        Request::Compound(compound) => {
+        RuleQuery::Command(command) => of_words(command.environment(), command.words()).collect(),
+        RuleQuery::Literal(literal) => [on(Shelf::Literal).then(literal)].into_iter().collect(),
+        RuleQuery::Compound(compound) => {
             let first = compound.stages.iter().take(1);
             first.flat_map(|it| of_words(it.environment(), it.words())).map(|key| key.then(Shelf::Compound)).collect()
         }
-        Request::Tool(tool) | Request::Web(tool, _) if is_for_files(tool) => {
+        RuleQuery::Tool(tool) | RuleQuery::Web(tool, _) if is_for_files(tool) => {
             of_folders(path).map(|key| key.then(Shelf::At)).collect()
         }
-        Request::Tool(tool) | Request::Web(tool, None) => of_names(tool, []),
-        Request::Web(tool, Some(host)) => of_names(tool, domains(host)),
+        RuleQuery::Tool(tool) | RuleQuery::Web(tool, None) => of_names(tool, []),
+        RuleQuery::Web(tool, Some(host)) => of_names(tool, domains(host)),
     }
 }
 
 /// Where the restrictions on a request are, unless it is a [simple command](commands::keys).
-pub(super) fn of_restrictions(request: Request<'_>, path: Option<&Path>) -> Keys {
+pub(super) fn of_restrictions(request: RuleQuery<'_>, path: Option<&Path>) -> Keys {
     let root = Path::new("/");
     let mut keys = of_allowances(request, path.unwrap_or(root));
     keys.extend(match request {
-        Request::Tool(tool) | Request::Web(tool, _) if is_for_files(tool) => path.is_none().then(|| below(root)),
-        Request::Tool(tool) | Request::Web(tool, None) => Some(of_tool(tool).then(Shelf::AnyHost)),
+        RuleQuery::Tool(tool) | RuleQuery::Web(tool, _) if is_for_files(tool) => path.is_none().then(|| below(root)),
+        RuleQuery::Tool(tool) | RuleQuery::Web(tool, None) => Some(of_tool(tool).then(Shelf::AnyHost)),
         _ => None,
     });
     keys
@@ -116,7 +116,7 @@ pub(super) fn of_words<'w, 'a: 'w, W: IntoIterator<Item = &'w Arg<'a>>>(
 }
 
 /// The key of the program and of the words before the first that may be a glob.
-fn of_pattern(pattern: &Pattern) -> Key {
+fn of_pattern(pattern: &CommandPattern) -> Key {
     let words = pattern.words();
     let fixed = &words[..=words[1..].iter().take_while(|word| !word.start().contains('*')).count()];
     of_words(pattern.environment(), fixed).last().unwrap_or(Key::START)

@@ -8,13 +8,13 @@ use std::path::{Path, PathBuf};
 
 use foldhash::{HashMap, HashSet};
 use jiff::Timestamp;
-use pathscope::{Case, ResolvedPath};
+use pathscope::{LetterCase, ResolvedPath};
 use programs::{Arg, Meaning};
 use smallvec::SmallVec;
 use subjects::{Candidate, Environment, Invocation, PathFacts, Sequence, Subject, Tool};
 
 use self::table::{Key, Table};
-use crate::{Effect, Match, Request, Rule, Scope};
+use crate::{Rule, RuleAction, RuleMatch, RuleQuery, Scope};
 
 /// The rules for runs in one project.
 ///
@@ -78,7 +78,7 @@ impl RuleSet {
         words: impl IntoIterator<Item = &'w Arg<'a>, IntoIter: Clone>,
         paths: &impl PathFacts,
         now: Timestamp,
-    ) -> SmallVec<[Match<'_>; 4]> {
+    ) -> SmallVec<[RuleMatch<'_>; 4]> {
         if self.allowances.is_empty() {
             return SmallVec::new();
         }
@@ -86,14 +86,14 @@ impl RuleSet {
         let filed = self.filed(&self.allowances, keys::of_words(environment, words.clone()), now);
         ranked(filed.filter_map(|(_, rule)| {
             let Subject::Command(pattern) = &rule.subject else { return None };
-            Some(Match { rule, pinned: pattern.covers(environment, words.clone(), paths)?, is_certain: true })
+            Some(RuleMatch { rule, pinned: pattern.covers(environment, words.clone(), paths)?, is_certain: true })
         }))
     }
 
     /// Every allowance for a request at `path`, the most specific first.
     ///
     /// `path` is what a file tool works on, and for anything else the folder that it runs in.
-    pub fn allowances(&self, request: Request<'_>, path: &Path, now: Timestamp) -> SmallVec<[Match<'_>; 4]> {
+    pub fn allowances(&self, request: RuleQuery<'_>, path: &Path, now: Timestamp) -> SmallVec<[RuleMatch<'_>; 4]> {
         if self.allowances.is_empty() {
             return SmallVec::new();
         }
@@ -102,17 +102,17 @@ impl RuleSet {
     }
 
     /// The most specific of the [allowances](Self::allowances).
-    pub fn allowance(&self, request: Request<'_>, path: &Path, now: Timestamp) -> Option<Match<'_>> {
+    pub fn allowance(&self, request: RuleQuery<'_>, path: &Path, now: Timestamp) -> Option<RuleMatch<'_>> {
         self.allowances(request, path, now).first().copied()
     }
 
     /// The strongest restriction on a request at `path`, which may be unknown.
     ///
     /// For a path that was reached through links, ask about each of its [names](pathscope::Resolution::names).
-    pub fn restriction(&self, request: Request<'_>, path: Option<&Path>, now: Timestamp) -> Option<Match<'_>> {
+    pub fn restriction(&self, request: RuleQuery<'_>, path: Option<&Path>, now: Timestamp) -> Option<RuleMatch<'_>> {
         match request {
             _ if !self.has_restrictions() => None,
-            Request::Command(command) => self.command_restriction(command, &command.meaning(), path, now),
+            RuleQuery::Command(command) => self.command_restriction(command, &command.meaning(), path, now),
             _ => self.strongest(keys::of_restrictions(request, path), path, now, |rule| rule.matches(request)),
         }
     }
@@ -124,7 +124,7 @@ impl RuleSet {
         meaning: &Meaning<'_>,
         path: Option<&Path>,
         now: Timestamp,
-    ) -> Option<Match<'_>> {
+    ) -> Option<RuleMatch<'_>> {
         let folder = path.and_then(Path::to_str);
         let keys = commands::keys(command, meaning, folder, &self.restrictions);
         self.strongest(keys, path, now, |rule| rule.restricts(Candidate::new(command, meaning, folder)))
@@ -136,36 +136,39 @@ impl RuleSet {
     pub fn sequence_restriction(
         &self,
         now: Timestamp,
-        occurrences: impl Fn(&Sequence) -> Vec<(subjects::Match, Option<PathBuf>)>,
-    ) -> Option<Match<'_>> {
+        occurrences: impl Fn(&Sequence) -> Vec<(subjects::MatchCertainty, Option<PathBuf>)>,
+    ) -> Option<RuleMatch<'_>> {
         let holding = self.sequences.iter().filter(|(number, _)| self.rules[*number].holds_at(now));
         let found = holding.filter_map(|(number, sequence)| {
             let in_scope =
                 |(found, path): (_, Option<PathBuf>)| self.scope_match(*number, path.as_deref()).min(Some(found));
             let surest = occurrences(sequence).into_iter().filter_map(in_scope).max()?;
-            Some(Match {
+            Some(RuleMatch {
                 rule: &self.rules[*number],
                 pinned: usize::MAX,
-                is_certain: surest == subjects::Match::Certain,
+                is_certain: surest == subjects::MatchCertainty::Certain,
             })
         });
         found.max()
     }
 
     /// The restrictions on a file tool whose scope lies strictly below `folder`: what a recursive use may reach.
-    pub fn restrictions_below(&self, tool: &Tool, folder: &Path, now: Timestamp) -> SmallVec<[Match<'_>; 4]> {
+    pub fn restrictions_below(&self, tool: &Tool, folder: &Path, now: Timestamp) -> SmallVec<[RuleMatch<'_>; 4]> {
         let filed = self.filed(&self.restrictions, [keys::below(folder)], now);
-        let below = filed.filter(|&(number, _)| self.places(number).any(|place| is_below(Case::NATIVE, place, folder)));
-        ranked(below.filter_map(|(_, rule)| rule.matches(Request::Tool(tool))))
+        let below =
+            filed.filter(|&(number, _)| self.places(number).any(|place| is_below(LetterCase::NATIVE, place, folder)));
+        ranked(below.filter_map(|(_, rule)| rule.matches(RuleQuery::Tool(tool))))
     }
 
     /// The deepest scope strictly below `folder` in which the request is already allowed.
     ///
     /// A grant for `folder` would widen that one, which a prompt should point out.
-    pub fn escalation(&self, request: Request<'_>, folder: &Path, now: Timestamp) -> Option<&Path> {
+    pub fn escalation(&self, request: RuleQuery<'_>, folder: &Path, now: Timestamp) -> Option<&Path> {
         let keys = keys::of_allowances(request, folder).into_iter().chain([keys::below(folder)]);
         let narrower = self.filed(&self.allowances, keys, now).filter_map(|(_, rule)| {
-            rule.scope.path().filter(|scope| is_below(Case::Exact, scope, folder) && rule.matches(request).is_some())
+            rule.scope
+                .path()
+                .filter(|scope| is_below(LetterCase::Exact, scope, folder) && rule.matches(request).is_some())
         });
         narrower.max_by_key(|scope| (scope.components().count(), *scope))
     }
@@ -178,12 +181,14 @@ impl RuleSet {
     fn index(&mut self, number: usize) {
         let rule = &self.rules[number];
         self.has_whole_commands |= matches!(rule.subject, Subject::Literal(_) | Subject::Compound(_));
-        if rule.effect != Effect::Allow {
+        if rule.effect != RuleAction::Allow {
             self.sequences.extend(Sequence::of(&rule.subject).map(|sequence| (number, sequence)));
         }
-        let table = if rule.effect == Effect::Allow { &mut self.allowances } else { &mut self.restrictions };
+        let table = if rule.effect == RuleAction::Allow { &mut self.allowances } else { &mut self.restrictions };
         let target = match (rule.effect, &rule.scope) {
-            (Effect::Ask | Effect::Deny, Scope::Folder(_)) => self.targets.entry(number).or_insert(rule.scope.target()),
+            (RuleAction::Ask | RuleAction::Deny, Scope::Folder(_)) => {
+                self.targets.entry(number).or_insert(rule.scope.target())
+            }
             _ => &None,
         };
         keys::file(rule, number, target.as_ref().map(ResolvedPath::as_path), table);
@@ -194,23 +199,23 @@ impl RuleSet {
         keys: keys::Keys,
         path: Option<&Path>,
         now: Timestamp,
-        matches: impl Fn(&'s Rule) -> Option<Match<'s>>,
-    ) -> Option<Match<'s>> {
+        matches: impl Fn(&'s Rule) -> Option<RuleMatch<'s>>,
+    ) -> Option<RuleMatch<'s>> {
         let found = self.filed(&self.restrictions, keys, now).filter_map(|(number, rule)| {
-            let is_in_scope = self.scope_match(number, path)? == subjects::Match::Certain;
+            let is_in_scope = self.scope_match(number, path)? == subjects::MatchCertainty::Certain;
             let found = matches(rule)?;
-            Some(Match { is_certain: found.is_certain && is_in_scope, ..found })
+            Some(RuleMatch { is_certain: found.is_certain && is_in_scope, ..found })
         });
         found.max()
     }
 
     /// Whether the restriction with this number holds at `path`, which may be unknown.
-    fn scope_match(&self, number: usize, path: Option<&Path>) -> Option<subjects::Match> {
-        let holds_at = |path| self.places(number).any(|place| Case::NATIVE.relative(place, path).is_some());
+    fn scope_match(&self, number: usize, path: Option<&Path>) -> Option<subjects::MatchCertainty> {
+        let holds_at = |path| self.places(number).any(|place| LetterCase::NATIVE.relative(place, path).is_some());
         match path {
-            _ if self.rules[number].binds_whole_run() => Some(subjects::Match::Certain),
-            Some(path) => holds_at(path).then_some(subjects::Match::Certain),
-            None => Some(subjects::Match::Possible),
+            _ if self.rules[number].binds_whole_run() => Some(subjects::MatchCertainty::Certain),
+            Some(path) => holds_at(path).then_some(subjects::MatchCertainty::Certain),
+            None => Some(subjects::MatchCertainty::Possible),
         }
     }
 
@@ -235,7 +240,7 @@ impl RuleSet {
 impl From<Vec<Rule>> for RuleSet {
     fn from(rules: Vec<Rule>) -> Self {
         let mut set = Self { rules, ..Self::default() };
-        set.allowances.reserve(set.iter().filter(|rule| rule.effect == Effect::Allow).count());
+        set.allowances.reserve(set.iter().filter(|rule| rule.effect == RuleAction::Allow).count());
         (0..set.rules.len()).for_each(|number| set.index(number));
         set
     }
@@ -256,13 +261,13 @@ impl<'a> IntoIterator for &'a RuleSet {
     }
 }
 
-fn ranked<'a>(matches: impl Iterator<Item = Match<'a>>) -> SmallVec<[Match<'a>; 4]> {
-    let mut matches: SmallVec<[Match<'a>; 4]> = matches.collect();
+fn ranked<'a>(matches: impl Iterator<Item = RuleMatch<'a>>) -> SmallVec<[RuleMatch<'a>; 4]> {
+    let mut matches: SmallVec<[RuleMatch<'a>; 4]> = matches.collect();
     matches.sort_unstable_by(|a, b| b.cmp(a));
     matches.dedup_by(|a, b| std::ptr::eq(a.rule, b.rule));
     matches
 }
 
-fn is_below(case: Case, path: &Path, folder: &Path) -> bool {
+fn is_below(case: LetterCase, path: &Path, folder: &Path) -> bool {
     case.relative(folder, path).is_some_and(|rest| !rest.as_os_str().is_empty())
 }

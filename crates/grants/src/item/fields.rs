@@ -6,11 +6,11 @@ use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::tz::Offset;
 use serde::{Deserialize, Serialize};
-use subjects::{ArgumentHash, Subject, Tail, Tool};
+use subjects::{ArgumentHash, PatternTail, Subject, Tool};
 
 use super::{Details, Item, ItemError, Place};
 use crate::lenient::any_case;
-use crate::{Effect, Slip};
+use crate::{RuleAction, Slip};
 
 /// Reads an expiry: a date, with a time if need be. It is in UTC unless it has an offset.
 ///
@@ -37,7 +37,7 @@ pub(super) struct Fields {
     #[serde(skip_serializing)]
     argument_hash: Option<String>,
     #[serde(default, deserialize_with = "any_case", skip_serializing_if = "Option::is_none")]
-    pub(super) effect: Option<Effect>,
+    pub(super) effect: Option<RuleAction>,
     #[serde(skip_serializing_if = "Option::is_none")]
     reason: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -124,7 +124,7 @@ impl Fields {
             (Some(_), Ok(Subject::Tool(Tool::Capability(_)))) => {
                 contradiction("`read*`, `write` and `write_tree` are tools; write `kind: tool`")
             }
-            (Some(Kind::Literal), Ok(Subject::Command(pattern))) if *pattern.tail() == Tail::Exact => {
+            (Some(Kind::Literal), Ok(Subject::Command(pattern))) if *pattern.tail() == PatternTail::Exact => {
                 Ok(Subject::Literal(self.subject.parse()?))
             }
             (Some(Kind::Literal), Err(error)) => Ok(Subject::Literal(self.subject.parse().map_err(|_| error)?)),

@@ -11,13 +11,13 @@ use pathscope::ResolvedPath;
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use subjects::{Host, Subject};
+use subjects::{Subject, WebHost};
 
 use self::fields::Fields;
 pub use self::fields::parse_expiry;
 pub use self::path::WrittenPath;
 use crate::lenient::with_fix;
-use crate::{Effect, Problem, Rule, Scope, Slip, Source, slips, yaml};
+use crate::{Rule, RuleAction, RuleSource, Scope, SettingsProblem, Slip, slips, yaml};
 
 /// A rule as it is written in settings, in the store or in a request: checked, but not yet tied to a place.
 ///
@@ -51,7 +51,7 @@ pub struct Anchors<'a> {
 pub enum ItemError {
     /// The subject or the host is not understood.
     #[error(transparent)]
-    Subject(#[from] subjects::Error),
+    Subject(#[from] subjects::SubjectError),
     /// A path is not understood.
     #[error("the path {path:?} {why}")]
     Path {
@@ -73,9 +73,9 @@ pub enum ItemError {
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 struct Details {
-    host: Option<Host>,
+    host: Option<WebHost>,
     place: Option<Place>,
-    effect: Option<Effect>,
+    effect: Option<RuleAction>,
     reason: Option<String>,
     expires: Option<Timestamp>,
 }
@@ -92,15 +92,15 @@ impl Item {
     /// The shortest item that gives `rule` back, when it is read with `anchors` in a list of allowances.
     pub fn from_rule(rule: &Rule, anchors: &Anchors<'_>) -> Self {
         // For an allowance, the project and its root folder are the same place.
-        let is_usual =
-            rule.scope == anchors.scope || (rule.effect == Effect::Allow && rule.scope.path() == anchors.scope.path());
+        let is_usual = rule.scope == anchors.scope
+            || (rule.effect == RuleAction::Allow && rule.scope.path() == anchors.scope.path());
         let place = match &rule.scope {
             _ if is_usual => None,
             Scope::Global => Some(Place::Everywhere),
             Scope::Project(root) if Some(root) == anchors.root => Some(Place::Project),
             scope => scope.path().map(|path| Place::Path(WrittenPath::absolute(path))),
         };
-        let effect = Some(rule.effect).filter(|&effect| effect != Effect::Allow);
+        let effect = Some(rule.effect).filter(|&effect| effect != RuleAction::Allow);
         let (host, reason) = (rule.host.clone(), rule.reason.clone());
         Self::with(rule.subject.clone(), Details { host, place, effect, reason, expires: rule.expires })
     }
@@ -111,7 +111,7 @@ impl Item {
     ///
     /// # Errors
     /// If its scope needs a project and `anchors` has none.
-    pub fn into_rule(self, effect: Effect, anchors: &Anchors<'_>, source: Source) -> Result<Rule, ItemError> {
+    pub fn into_rule(self, effect: RuleAction, anchors: &Anchors<'_>, source: RuleSource) -> Result<Rule, ItemError> {
         let details = self.details.map(|details| *details).unwrap_or_default();
         let scope = match details.place {
             None => anchors.scope.clone(),
@@ -141,7 +141,7 @@ impl Item {
     }
 
     /// The effect that it names itself.
-    pub fn effect(&self) -> Option<Effect> {
+    pub fn effect(&self) -> Option<RuleAction> {
         self.details.as_ref()?.effect
     }
 
@@ -149,13 +149,13 @@ impl Item {
     ///
     /// # Errors
     /// If its path is not UTF-8.
-    pub fn to_yaml(&self) -> Result<String, Problem> {
+    pub fn to_yaml(&self) -> Result<String, SettingsProblem> {
         yaml::write(&[self])
     }
 
     /// Whether it asks or denies in any list.
     pub(crate) fn is_restriction(&self) -> bool {
-        self.effect() > Some(Effect::Allow)
+        self.effect() > Some(RuleAction::Allow)
     }
 
     fn with(subject: Subject, details: Details) -> Self {
@@ -223,24 +223,24 @@ impl<'de> Deserialize<'de> for Item {
 
 impl<'de> Deserialize<'de> for Restriction {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(EitherForm { typed_under: Some(Effect::Ask) }).map(Self)
+        deserializer.deserialize_any(EitherForm { typed_under: Some(RuleAction::Ask) }).map(Self)
     }
 }
 
 impl<'de> Deserialize<'de> for Permission {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(EitherForm { typed_under: Some(Effect::Allow) }).map(Self)
+        deserializer.deserialize_any(EitherForm { typed_under: Some(RuleAction::Allow) }).map(Self)
     }
 }
 
 struct EitherForm {
     /// The mildest effect of the list, if its restrictions are to be checked for slips.
-    typed_under: Option<Effect>,
+    typed_under: Option<RuleAction>,
 }
 
 impl EitherForm {
-    fn checks(&self, own: Option<Effect>) -> bool {
-        self.typed_under.is_some() && self.typed_under.max(own) > Some(Effect::Allow)
+    fn checks(&self, own: Option<RuleAction>) -> bool {
+        self.typed_under.is_some() && self.typed_under.max(own) > Some(RuleAction::Allow)
     }
 }
 

@@ -3,11 +3,11 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use pathscope::{Access, Category, FinalLink, Kind, ProtectedPaths, ResolvedPath};
-use programs::Class;
-use subjects::{Pattern, Subject, Tail};
+use pathscope::{FileAccess, FileKind, FinalLink, PathCategory, ProtectedPaths, ResolvedPath};
+use programs::ProgramClass;
+use subjects::{CommandPattern, PatternTail, Subject};
 
-use crate::{Anchors, Effect, Item, Rule, Scope, Source};
+use crate::{Anchors, Item, Rule, RuleAction, RuleSource, Scope};
 
 /// What a file loosens.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -25,7 +25,7 @@ pub struct Allowances {
 
 /// A project's file whose content awaits the user's trust.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Review {
+pub struct TrustReview {
     /// The file.
     pub file: Arc<Path>,
     /// What trust in it would allow.
@@ -68,10 +68,11 @@ pub(super) fn confined(mut rule: Rule, limit: Option<&ResolvedPath>, note: &mut 
 }
 
 /// The rule that a declared command stands for.
-pub(super) fn declared(text: &str, anchors: &Anchors<'_>, source: Source) -> Result<Rule, String> {
-    let start: Pattern = text.parse().map_err(|error: subjects::Error| error.to_string())?;
-    let is_destructive = programs::lookup(start.program_name()).is_some_and(|it| it.class() == Class::Destructive);
-    if *start.tail() != Tail::Exact {
+pub(super) fn declared(text: &str, anchors: &Anchors<'_>, source: RuleSource) -> Result<Rule, String> {
+    let start: CommandPattern = text.parse().map_err(|error: subjects::SubjectError| error.to_string())?;
+    let is_destructive =
+        programs::lookup(start.program_name()).is_some_and(|it| it.class() == ProgramClass::Destructive);
+    if *start.tail() != PatternTail::Exact {
         return Err("further arguments are implied; remove the wildcard".into());
     }
     if !start.environment().is_inherited() {
@@ -80,8 +81,10 @@ pub(super) fn declared(text: &str, anchors: &Anchors<'_>, source: Source) -> Res
     if is_destructive && start.words().len() == 1 {
         return Err(format!("`{start}` alone can destroy work; add a subcommand or arguments"));
     }
-    let pattern = format!("{start} :*").parse::<Pattern>().map_err(|error| error.to_string())?;
-    Item::from(Subject::Command(pattern)).into_rule(Effect::Allow, anchors, source).map_err(|error| error.to_string())
+    let pattern = format!("{start} :*").parse::<CommandPattern>().map_err(|error| error.to_string())?;
+    Item::from(Subject::Command(pattern))
+        .into_rule(RuleAction::Allow, anchors, source)
+        .map_err(|error| error.to_string())
 }
 
 /// Where a writable folder is, if it may be one.
@@ -92,12 +95,15 @@ pub(super) fn writable(
     note: &mut impl FnMut(&str),
 ) -> Option<ResolvedPath> {
     let is_own = |found: &_| {
-        protected.snapshot(None).check(found, Access::Write).is_some_and(|hit| hit.entry.category() == Category::Floor)
+        protected
+            .snapshot(None)
+            .check(found, FileAccess::Write)
+            .is_some_and(|hit| hit.entry.category() == PathCategory::Floor)
     };
     // Only the system can redirect a link that stands in the root, as `/tmp` does on macOS.
     let is_fixed = |link: &ResolvedPath| link.parent() == Some(ResolvedPath::root());
     let refusal = match ResolvedPath::root().resolve(path, FinalLink::Follow) {
-        Ok(found) if found.kind() == Kind::Folder => match found.path() {
+        Ok(found) if found.kind() == FileKind::Folder => match found.path() {
             folder if limit.is_some_and(|root| !root.contains(folder)) => OUTSIDE,
             folder if !found.links().iter().all(is_fixed) => &through_link(folder),
             folder if folder.parent().is_none() => "is ignored, as it is the root; name a folder below it",

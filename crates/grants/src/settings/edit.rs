@@ -5,14 +5,14 @@ use std::sync::Arc;
 use pathscope::ResolvedPath;
 
 use super::layer::{LayerFile, Slot};
-use super::{Review, Settings, moved};
+use super::{Settings, TrustReview, moved};
 use crate::store::Saved;
-use crate::{Anchors, Effect, Item, Layer, Rule, SaveError, Scope, Source};
+use crate::{Anchors, Item, Layer, Rule, RuleAction, RuleSource, SaveError, Scope};
 
 /// What became of a rule that was to be saved.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[must_use = "the user should be told if the rule was not saved"]
-pub struct Kept {
+pub struct KeptRule {
     /// The rule as it now holds.
     pub rule: Rule,
     /// Why it is held only in memory, if it is.
@@ -21,12 +21,12 @@ pub struct Kept {
 
 impl Settings {
     /// Saves a rule, or failing that keeps it [in memory](Rule::degraded), for the request in `folder`.
-    pub fn save(&mut self, rule: Rule, folder: &ResolvedPath) -> Kept {
+    pub fn save(&mut self, rule: Rule, folder: &ResolvedPath) -> KeptRule {
         self.keep_in(self.slot_of(&rule), rule, folder)
     }
 
     /// As [`save`](Self::save), but to the file for all projects, even if the rule is about one folder.
-    pub fn save_globally(&mut self, rule: Rule, folder: &ResolvedPath) -> Kept {
+    pub fn save_globally(&mut self, rule: Rule, folder: &ResolvedPath) -> KeptRule {
         self.keep_in(Slot::SavedGlobally, rule, folder)
     }
 
@@ -51,7 +51,7 @@ impl Settings {
     /// Adds a rule that holds until these settings are dropped.
     pub fn remember(&mut self, rule: Rule) {
         let rule = Rule { source: Layer::Session.into(), ..rule };
-        if self.problems().is_empty() || rule.effect != Effect::Allow {
+        if self.problems().is_empty() || rule.effect != RuleAction::Allow {
             self.merged.rules.insert(rule.clone());
         }
         self.session.push(rule);
@@ -86,7 +86,7 @@ impl Settings {
     ///
     /// # Errors
     /// As [`try_save`](Self::try_save).
-    pub fn trust(&mut self, review: &Review) -> Result<(), SaveError> {
+    pub fn trust(&mut self, review: &TrustReview) -> Result<(), SaveError> {
         let (file, digest) = (review.file.display().to_string(), review.digest.clone());
         self.edit(Slot::SavedForProject, |saved, _| _ = saved.trusted.insert(file, digest))
     }
@@ -99,17 +99,17 @@ impl Settings {
         self.edit(Slot::SavedForProject, |saved, _| !std::mem::take(&mut saved.trusted).is_empty())
     }
 
-    fn keep_in(&mut self, slot: Slot, mut rule: Rule, folder: &ResolvedPath) -> Kept {
+    fn keep_in(&mut self, slot: Slot, mut rule: Rule, folder: &ResolvedPath) -> KeptRule {
         match self.save_in(slot, &rule) {
             Ok(()) => {
                 let file = self.saved_file(slot).ok().map(|file| Arc::clone(&file.path));
-                rule.source = Source { layer: Layer::Saved, file, entry: None };
-                Kept { rule, error: None }
+                rule.source = RuleSource { layer: Layer::Saved, file, entry: None };
+                KeptRule { rule, error: None }
             }
             Err(error) => {
                 let rule = rule.degraded(folder);
                 self.remember(rule.clone());
-                Kept { rule, error: Some(error) }
+                KeptRule { rule, error: Some(error) }
             }
         }
     }
@@ -171,7 +171,7 @@ fn put(saved: &mut Saved, rule: &Rule, anchors: &Anchors<'_>) {
 
 /// Removes every duplicate of `item`, and returns where the first one was.
 fn remove(saved: &mut Saved, item: &Item, anchors: &Anchors<'_>) -> Option<usize> {
-    let read = |item: &Item| item.clone().into_rule(Effect::Allow, anchors, Layer::Saved.into()).ok();
+    let read = |item: &Item| item.clone().into_rule(RuleAction::Allow, anchors, Layer::Saved.into()).ok();
     let unwanted = read(item)?;
     let is_duplicate = |item: &Item| read(item).is_some_and(|rule| rule.identity() == unwanted.identity());
     let first = saved.rules.iter().position(is_duplicate)?;

@@ -7,7 +7,7 @@ use pathscope::ResolvedPath;
 
 use crate::file::{MEBIBYTE, Reading};
 use crate::surroundings::Surroundings;
-use crate::{Anchors, Problem, store, yaml};
+use crate::{Anchors, SettingsProblem, store, yaml};
 
 /// Which layer a file is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -67,7 +67,7 @@ impl LayerFile {
     }
 
     /// A dangling link above the file, or a file that was meant to be it.
-    pub(super) fn problem_nearby(&self) -> Option<&Problem> {
+    pub(super) fn problem_nearby(&self) -> Option<&SettingsProblem> {
         self.surroundings.as_ref()?.problem.as_ref()
     }
 
@@ -81,7 +81,10 @@ impl LayerFile {
     }
 
     /// What the file says now, or else why that is not known.
-    pub(super) fn parse<T>(&mut self, parse: fn(&[u8]) -> Result<T, Problem>) -> Result<Option<T>, Problem> {
+    pub(super) fn parse<T>(
+        &mut self,
+        parse: fn(&[u8]) -> Result<T, SettingsProblem>,
+    ) -> Result<Option<T>, SettingsProblem> {
         let contents = self.reading.contents.as_ref().map_err(Clone::clone);
         let parsed = contents.and_then(|bytes| bytes.as_deref().map(parse).transpose());
         self.is_understood = matches!(parsed, Ok(Some(_)));
@@ -93,7 +96,7 @@ impl LayerFile {
     }
 
     /// What the file last said, if its restrictions still hold.
-    pub(super) fn parse_earlier<T>(&self, parse: fn(&[u8]) -> Result<T, Problem>) -> Option<T> {
+    pub(super) fn parse_earlier<T>(&self, parse: fn(&[u8]) -> Result<T, SettingsProblem>) -> Option<T> {
         parse(self.earlier.as_deref()?).ok()
     }
 }

@@ -5,15 +5,16 @@ use std::fmt::Display;
 use std::path::Path;
 use std::sync::Arc;
 
-use pathscope::{Pattern, ProtectedPaths, ResolvedPath};
+use pathscope::{PathPattern, ProtectedPaths, ResolvedPath};
 use sha2::{Digest, Sha256};
 
-use super::allowances::{Allowances, Review, confined, declared, writable};
+use super::allowances::{Allowances, TrustReview, confined, declared, writable};
 use super::layer::{LayerFile, Slot};
 use super::moved;
 use crate::store::Saved;
 use crate::{
-    Anchors, Audit, Document, Effect, Entry, Layer, Notice, NoticeKind, Problem, Rule, RuleSet, Source, slips,
+    Anchors, AuditLevel, Document, Layer, ListPosition, Notice, NoticeKind, Rule, RuleAction, RuleSet, RuleSource,
+    SettingsProblem, slips,
 };
 
 /// What holds, once every layer has had its say.
@@ -24,10 +25,10 @@ pub(super) struct Merged {
     pub(super) writable_folders: Vec<ResolvedPath>,
     pub(super) open_read: bool,
     pub(super) protected: ProtectedPaths,
-    pub(super) audit: Audit,
-    pub(super) untrusted: Vec<Review>,
+    pub(super) audit: AuditLevel,
+    pub(super) untrusted: Vec<TrustReview>,
     pub(super) notices: Vec<Notice>,
-    pub(super) problems: Vec<Problem>,
+    pub(super) problems: Vec<SettingsProblem>,
 }
 
 /// Takes in the layers: the project's saved file before its settings, since that says what is trusted.
@@ -37,7 +38,7 @@ pub(super) struct Merger<'a> {
     trusted: BTreeMap<String, String>,
     /// Held back until it is known that no file is broken.
     allowances: Allowances,
-    lifted: Vec<Pattern>,
+    lifted: Vec<PathPattern>,
     closes_reads: bool,
     merged: Merged,
 }
@@ -50,7 +51,7 @@ impl Merged {
             writable_folders: Vec::new(),
             open_read: false,
             protected,
-            audit: Audit::default(),
+            audit: AuditLevel::default(),
             untrusted: Vec::new(),
             notices: Vec::new(),
             problems: Vec::new(),
@@ -105,7 +106,7 @@ impl<'a> Merger<'a> {
     pub(super) fn add_global(&mut self, mut document: Document, file: Option<Arc<Path>>) {
         self.lifted.append(&mut document.unprotected_paths);
         self.merged.audit = document.audit.unwrap_or_default();
-        let allowances = self.take_in(document, Slot::Global, &Source { layer: Layer::Global, file, entry: None });
+        let allowances = self.take_in(document, Slot::Global, &RuleSource { layer: Layer::Global, file, entry: None });
         self.allowances.absorb(allowances);
     }
 
@@ -117,7 +118,7 @@ impl<'a> Merger<'a> {
         let Self { mut merged, allowances, .. } = self;
         let is_sound = merged.problems.is_empty();
         let mut rules = allowances.rules;
-        rules.retain(|rule| is_sound || rule.effect != Effect::Allow);
+        rules.retain(|rule| is_sound || rule.effect != RuleAction::Allow);
         merged.rules = rules.into();
         if is_sound {
             merged.declared_commands = allowances.declared_commands.into();
@@ -131,7 +132,7 @@ impl<'a> Merger<'a> {
     }
 
     /// What the file says, or else what it last said.
-    fn read<T>(&mut self, file: &mut LayerFile, parse: fn(&[u8]) -> Result<T, Problem>) -> Option<T> {
+    fn read<T>(&mut self, file: &mut LayerFile, parse: fn(&[u8]) -> Result<T, SettingsProblem>) -> Option<T> {
         let present = file.parse(parse).map_err(|problem| self.merged.problems.push(problem));
         present.ok().flatten().or_else(|| file.parse_earlier(parse))
     }
@@ -139,7 +140,7 @@ impl<'a> Merger<'a> {
     fn add_project(&mut self, document: Document, path: Arc<Path>, bytes: Option<&[u8]>) {
         // The folder is on the floor by name, but may be a link.
         path.parent().into_iter().for_each(|folder| self.merged.protected.add_floor(folder));
-        let source = Source { layer: Layer::Project, file: Some(Arc::clone(&path)), entry: None };
+        let source = RuleSource { layer: Layer::Project, file: Some(Arc::clone(&path)), entry: None };
         if !document.unprotected_paths.is_empty() {
             self.note(&source, "`unprotected_paths` is ignored; only your global settings can set it");
         }
@@ -155,7 +156,7 @@ impl<'a> Merger<'a> {
             self.allowances.absorb(allowances);
         } else {
             self.merged.notices.push(Notice { file: source.file, kind: NoticeKind::Untrusted });
-            self.merged.untrusted.push(Review { file: path, allowances, digest });
+            self.merged.untrusted.push(TrustReview { file: path, allowances, digest });
         }
     }
 
@@ -164,19 +165,19 @@ impl<'a> Merger<'a> {
             self.trusted.append(&mut saved.trusted);
         }
         let anchors = slot.anchors(self.home, self.main_root);
-        let file = Source { layer: Layer::Saved, file: Some(path), entry: None };
+        let file = RuleSource { layer: Layer::Saved, file: Some(path), entry: None };
         self.allowances.rules.reserve(saved.rules.len());
         for (index, item) in saved.rules.into_iter().enumerate() {
-            let source = Source { entry: Some(Entry { list: "rules", index }), ..file.clone() };
+            let source = RuleSource { entry: Some(ListPosition { list: "rules", index }), ..file.clone() };
             // A rule that needs a project has nothing to say where there is none.
-            self.allowances.rules.extend(item.into_rule(Effect::Allow, &anchors, source).ok());
+            self.allowances.rules.extend(item.into_rule(RuleAction::Allow, &anchors, source).ok());
         }
     }
 
     fn add_moved(&mut self, saved: &Saved, path: &Arc<Path>) {
         let from = saved.project.as_deref().unwrap_or("another place");
         let remark = format!("(saved before this project was moved from {from})");
-        let source = Source { layer: Layer::Saved, file: Some(Arc::clone(path)), entry: None };
+        let source = RuleSource { layer: Layer::Saved, file: Some(Arc::clone(path)), entry: None };
         for rule in moved::restrictions(saved, &Slot::SavedBeforeMove.anchors(self.home, self.main_root)) {
             // A hook shows no notice, but it does show the reason of a rule that stops a request.
             let reason = rule.reason.as_ref().map_or_else(|| remark.clone(), |reason| format!("{reason} {remark}"));
@@ -188,20 +189,20 @@ impl<'a> Merger<'a> {
     }
 
     /// Takes in the document's restrictions, and returns its allowances.
-    fn take_in(&mut self, mut document: Document, slot: Slot, file: &Source) -> Allowances {
+    fn take_in(&mut self, mut document: Document, slot: Slot, file: &RuleSource) -> Allowances {
         let limit = self.main_root.filter(|_| slot == Slot::Project);
         let anchors = slot.anchors(self.home, self.main_root);
-        let at = |list, index| Source { entry: Some(Entry { list, index }), ..file.clone() };
+        let at = |list, index| RuleSource { entry: Some(ListPosition { list, index }), ..file.clone() };
         let mut allowances = Allowances { open_read: document.open_read == Some(true), ..Allowances::default() };
-        for (Entry { list, index }, effect, item) in document.drain_items() {
-            if effect != Effect::Allow || item.is_restriction() {
+        for (ListPosition { list, index }, effect, item) in document.drain_items() {
+            if effect != RuleAction::Allow || item.is_restriction() {
                 let others = item.other_readings(&anchors).into_iter();
                 self.allowances
                     .rules
                     .extend(others.flat_map(|other| other.into_rule(effect, &anchors, at(list, index))));
             }
             let Ok(rule) = item.into_rule(effect, &anchors, at(list, index)) else { continue };
-            if rule.effect == Effect::Allow {
+            if rule.effect == RuleAction::Allow {
                 allowances.rules.extend(confined(rule, limit, &mut |remark| self.note(&at(list, index), remark)));
             } else {
                 self.add_rule(rule);
@@ -227,13 +228,13 @@ impl<'a> Merger<'a> {
     }
 
     /// Blocks all that `pattern` may mean.
-    fn block(&mut self, pattern: Pattern, anchors: &Anchors<'_>, source: &Source) {
+    fn block(&mut self, pattern: PathPattern, anchors: &Anchors<'_>, source: &RuleSource) {
         let others = slips::other_readings(pattern.as_str(), anchors);
         if !others.is_empty() {
             let others = others.join("`, `");
             self.note(source, format_args!("also blocks `{others}`; give each path its own item, with plain spaces"));
         }
-        for pattern in [pattern].into_iter().chain(others.iter().flat_map(|text| Pattern::new(text))) {
+        for pattern in [pattern].into_iter().chain(others.iter().flat_map(|text| PathPattern::new(text))) {
             let is_rooted = slips::also_starts_at_project(pattern.as_str().as_ref(), anchors);
             self.merged
                 .protected
@@ -241,7 +242,7 @@ impl<'a> Merger<'a> {
         }
     }
 
-    fn note(&mut self, source: &Source, remark: impl Display) {
+    fn note(&mut self, source: &RuleSource, remark: impl Display) {
         let text = source.entry.map_or_else(|| remark.to_string(), |entry| format!("{entry} {remark}"));
         self.merged.notices.push(Notice { file: source.file.clone(), kind: NoticeKind::Entry(text) });
     }

@@ -6,14 +6,14 @@ mod layer;
 mod merge;
 mod moved;
 
-use pathscope::{Access, FinalLink, Project, ProtectedPaths, Protection, ResolvedPath};
+use pathscope::{FileAccess, FinalLink, Project, ProtectedPaths, Protection, ResolvedPath};
 
-pub use self::allowances::{Allowances, Review};
-pub use self::edit::Kept;
+pub use self::allowances::{Allowances, TrustReview};
+pub use self::edit::KeptRule;
 use self::layer::{LayerFile, Slot};
 use self::merge::{Merged, Merger};
 use self::moved::Bookmark;
-use crate::{Anchors, Audit, Document, Locations, Notice, NoticeKind, Problem, Rule, RuleSet, Scope};
+use crate::{Anchors, AuditLevel, Document, Locations, Notice, NoticeKind, Rule, RuleSet, Scope, SettingsProblem};
 
 /// What holds for one user in one project.
 ///
@@ -101,7 +101,7 @@ impl Settings {
     pub fn denies_all_of(&self, scope: &Scope) -> bool {
         let Scope::Folder(path) = scope else { return false };
         let Ok(target) = ResolvedPath::root().resolve(path, FinalLink::Follow) else { return false };
-        let hit = self.protected_paths().snapshot(None).check(&target, Access::Read);
+        let hit = self.protected_paths().snapshot(None).check(&target, FileAccess::Read);
         hit.is_some_and(|hit| hit.protection() == Protection::Deny)
     }
 
@@ -116,12 +116,12 @@ impl Settings {
     }
 
     /// How much the audit log records.
-    pub fn audit(&self) -> Audit {
+    pub fn audit(&self) -> AuditLevel {
         self.merged.audit
     }
 
     /// The files that cannot be used. While there is one, nothing may be allowed unasked.
-    pub fn problems(&self) -> &[Problem] {
+    pub fn problems(&self) -> &[SettingsProblem] {
         &self.merged.problems
     }
 
@@ -131,7 +131,7 @@ impl Settings {
     }
 
     /// The project's files whose allowances await [trust](Self::trust). A worktree may have its own and the main one.
-    pub fn untrusted(&self) -> &[Review] {
+    pub fn untrusted(&self) -> &[TrustReview] {
         &self.merged.untrusted
     }
 

@@ -15,7 +15,7 @@ use super::Settings;
 use super::layer::{LayerFile, Slot};
 use crate::file::Reading;
 use crate::store::{self, Saved};
-use crate::{Anchors, Effect, Layer, Locations, Notice, NoticeKind, Rule, Scope};
+use crate::{Anchors, Layer, Locations, Notice, NoticeKind, Rule, RuleAction, Scope};
 
 /// The link from a project's folder, wherever that is, to its saved file.
 #[derive(Debug, Clone)]
@@ -76,7 +76,7 @@ impl Settings {
         let is_free = self.file(Slot::SavedBeforeMove).is_none_or(LayerFile::is_missing);
         let Some(own) = self.file(Slot::SavedForProject).filter(|own| is_free && !own.is_missing()) else { return };
         let own = own.path.clone();
-        let restricts = |rule: &Rule| rule.effect != Effect::Allow && rule.source.file.as_ref() == Some(&own);
+        let restricts = |rule: &Rule| rule.effect != RuleAction::Allow && rule.source.file.as_ref() == Some(&own);
         if let Some(bookmark) = &mut self.bookmark
             && self.merged.rules.iter().any(restricts)
         {
@@ -113,6 +113,6 @@ pub(super) fn restrictions(saved: &Saved, anchors: &Anchors<'_>) -> Vec<Rule> {
         Some(Scope::Folder(anchors.root?.as_path().components().chain(inside.components()).collect::<PathBuf>().into()))
     };
     let items = saved.rules.iter().filter(|item| item.is_restriction()).cloned();
-    let rules = items.flat_map(|item| item.into_rule(Effect::Allow, anchors, Layer::Saved.into()));
+    let rules = items.flat_map(|item| item.into_rule(RuleAction::Allow, anchors, Layer::Saved.into()));
     rules.map(|rule| Rule { scope: moved(&rule.scope).unwrap_or_else(|| rule.scope.clone()), ..rule }).collect()
 }

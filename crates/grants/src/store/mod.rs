@@ -9,9 +9,9 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use self::replace::Lock;
-use crate::document::Version;
+use crate::document::FormatVersion;
 use crate::file::{MEBIBYTE, Reading};
-use crate::{Item, Problem};
+use crate::{Item, SettingsProblem};
 
 /// Why a file was left as it was.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -20,7 +20,7 @@ pub struct SaveError {
     /// The file that should have changed, if there is one.
     pub target: Option<PathBuf>,
     /// The step that failed.
-    pub failure: Failure,
+    pub failure: SaveFailure,
     /// The cause, in words.
     pub detail: String,
 }
@@ -29,7 +29,7 @@ pub struct SaveError {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
-pub enum Failure {
+pub enum SaveFailure {
     /// No file can hold it: the settings are in memory, or it belongs to another project.
     NoStore,
     /// The folder above the file could not be made.
@@ -56,7 +56,7 @@ pub(crate) const LIMIT: usize = 32 * MEBIBYTE;
 #[serde(deny_unknown_fields)]
 pub(crate) struct Saved {
     #[serde(rename = "version")]
-    _version: Version,
+    _version: FormatVersion,
     /// The main root that the file belongs to, for a person who looks inside.
     #[serde(default)]
     pub(crate) project: Option<String>,
@@ -68,17 +68,20 @@ pub(crate) struct Saved {
 }
 
 impl Saved {
-    pub(crate) fn parse(bytes: &[u8]) -> Result<Self, Problem> {
+    pub(crate) fn parse(bytes: &[u8]) -> Result<Self, SettingsProblem> {
         // An editor may have added a byte order mark.
         let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
         if is_malformed {
-            return Err(Problem::new("it is not UTF-8 text", REPAIR));
+            return Err(SettingsProblem::new("it is not UTF-8 text", REPAIR));
         }
         if text.trim().is_empty() {
-            return Err(Problem::new("it is empty, so its rules are lost", "restore it, or remove it to start afresh"));
+            return Err(SettingsProblem::new(
+                "it is empty, so its rules are lost",
+                "restore it, or remove it to start afresh",
+            ));
         }
         serde_json::from_str(&text)
-            .map_err(|error| Problem::parsing(&error.to_string(), error.line(), error.column(), REPAIR))
+            .map_err(|error| SettingsProblem::parsing(&error.to_string(), error.line(), error.column(), REPAIR))
     }
 
     pub(crate) fn has_restrictions(&self) -> bool {
@@ -94,24 +97,24 @@ impl Saved {
     pub(crate) fn update<T>(path: &Path, edit: impl FnOnce(&mut Self) -> T) -> Result<T, SaveError> {
         let lock = Lock::take(path)?;
         let failed = |failure| move |problem| SaveError::new(path, failure, &problem);
-        let before = Reading::of(lock.target(), LIMIT).contents.map_err(failed(Failure::RereadIoError))?;
-        let saved = before.as_deref().map(Self::parse).transpose().map_err(failed(Failure::RereadParseError))?;
+        let before = Reading::of(lock.target(), LIMIT).contents.map_err(failed(SaveFailure::RereadIoError))?;
+        let saved = before.as_deref().map(Self::parse).transpose().map_err(failed(SaveFailure::RereadParseError))?;
         let mut saved = saved.unwrap_or_default();
         let outcome = edit(&mut saved);
-        let after = saved.to_json().map_err(|error| SaveError::new(path, Failure::WriteError, &error))?;
+        let after = saved.to_json().map_err(|error| SaveError::new(path, SaveFailure::WriteError, &error))?;
         if after.len() > LIMIT {
-            return Err(failed(Failure::WriteError)(crate::file::too_large(LIMIT)));
+            return Err(failed(SaveFailure::WriteError)(crate::file::too_large(LIMIT)));
         }
         if before.as_ref() != Some(&after) {
             // A rule that was built by hand may be one that no file can spell.
-            Self::parse(&after).map_err(|problem| SaveError::new(path, Failure::WriteError, &problem.cause))?;
+            Self::parse(&after).map_err(|problem| SaveError::new(path, SaveFailure::WriteError, &problem.cause))?;
             lock.replace(&after)?;
         }
         Ok(outcome)
     }
 
     fn to_json(&self) -> serde_json::Result<Vec<u8>> {
-        let mut json = format!("{{\n  \"version\": {},\n", Version::NUMBER).into_bytes();
+        let mut json = format!("{{\n  \"version\": {},\n", FormatVersion::NUMBER).into_bytes();
         if let Some(project) = &self.project {
             let (project, trusted) = (serde_json::to_string(project)?, serde_json::to_string(&self.trusted)?);
             json.extend(format!("  \"project\": {project},\n  \"trusted\": {trusted},\n").bytes());
@@ -129,11 +132,11 @@ impl Saved {
 const REPAIR: &str = "repair the file, or remove it to start afresh";
 
 impl SaveError {
-    pub(crate) fn new(target: &Path, failure: Failure, detail: &dyn fmt::Display) -> Self {
+    pub(crate) fn new(target: &Path, failure: SaveFailure, detail: &dyn fmt::Display) -> Self {
         Self { target: Some(target.to_owned()), failure, detail: detail.to_string() }
     }
 
     pub(crate) fn no_store(detail: &str) -> Self {
-        Self { target: None, failure: Failure::NoStore, detail: detail.to_owned() }
+        Self { target: None, failure: SaveFailure::NoStore, detail: detail.to_owned() }
     }
 }

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use pathscope::{FinalLink, ResolvedPath};
 
-use super::{Failure, SaveError};
+use super::{SaveError, SaveFailure};
 
 const LOCK_TIMEOUT: Duration = Duration::from_secs(5);
 const LOCK_POLL: Duration = Duration::from_millis(2);
@@ -24,18 +24,18 @@ pub(super) struct Lock {
 impl Lock {
     pub(super) fn take(path: &Path) -> Result<Self, SaveError> {
         let failed = |failure| move |error| SaveError::new(path, failure, &error);
-        let target = prepare(path).map_err(failed(Failure::ParentDirError))?;
+        let target = prepare(path).map_err(failed(SaveFailure::ParentDirError))?;
         let file = owner_only().create(true).read(true).open(target.with_added_extension("lock"));
-        let file = file.map_err(failed(Failure::LockAcquireError))?;
+        let file = file.map_err(failed(SaveFailure::LockAcquireError))?;
         let started = Instant::now();
         loop {
             match file.try_lock() {
                 Ok(()) => return Ok(Self { target, _held: file }),
-                Err(TryLockError::Error(error)) => return Err(failed(Failure::LockAcquireError)(error)),
+                Err(TryLockError::Error(error)) => return Err(failed(SaveFailure::LockAcquireError)(error)),
                 Err(TryLockError::WouldBlock) if started.elapsed() < LOCK_TIMEOUT => thread::sleep(LOCK_POLL),
                 Err(TryLockError::WouldBlock) => {
                     let detail = format!("another process has held its lock for {LOCK_TIMEOUT:?}");
-                    return Err(SaveError::new(path, Failure::LockTimeout, &detail));
+                    return Err(SaveError::new(path, SaveFailure::LockTimeout, &detail));
                 }
             }
         }
@@ -53,8 +53,8 @@ impl Lock {
             _ = fs::remove_file(&draft);
             SaveError::new(&self.target, failure, &error)
         };
-        write(&draft, contents).map_err(|error| failed(Failure::WriteError, error))?;
-        fs::rename(&draft, &self.target).map_err(|error| failed(Failure::RenameError, error))?;
+        write(&draft, contents).map_err(|error| failed(SaveFailure::WriteError, error))?;
+        fs::rename(&draft, &self.target).map_err(|error| failed(SaveFailure::RenameError, error))?;
         // The file is in place. This only hurries that fact to the disk, which not every file system can do.
         _ = self.target.parent().map(|folder| File::open(folder)?.sync_all());
         Ok(())

@@ -3,7 +3,7 @@
 //! A line that is indented further than unquoted text continues that text, even if it starts with a dash. The parser
 //! reports only the joined text, which can be a real name such as `OneDrive - Work`, so the lines are looked at.
 
-use crate::Problem;
+use crate::SettingsProblem;
 
 const RESTRICTING_KEYS: [&str; 4] = ["deny", "ask", "permissions", "blocked_paths"];
 /// Programs that write YAML wrap lines of about 80 columns. A line this long may have been wrapped.
@@ -18,7 +18,7 @@ struct Value {
     is_short_item: bool,
 }
 
-pub(super) fn check(text: &str) -> Result<(), Problem> {
+pub(super) fn check(text: &str) -> Result<(), SettingsProblem> {
     let (mut list, mut open) = ("", None::<Value>);
     for (index, line) in text.lines().enumerate() {
         let content = line.trim_ascii_start();
@@ -40,7 +40,7 @@ pub(super) fn check(text: &str) -> Result<(), Problem> {
         if RESTRICTING_KEYS.contains(&list) && value.is_plain && (is_item || lacks_dash) {
             let cause = format!("{list}: this line is read as the end of the line before it");
             let fix = "start it with `- ` right under the dash above, or join the two lines";
-            return Err(Problem { line: Some(index + 1), ..Problem::new(cause, fix) });
+            return Err(SettingsProblem { line: Some(index + 1), ..SettingsProblem::new(cause, fix) });
         }
     }
     Ok(())

@@ -8,7 +8,7 @@ use std::fmt;
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 
 use super::{LIMIT, explain};
-use crate::Problem;
+use crate::SettingsProblem;
 use crate::file::MEBIBYTE;
 
 /// The parser looks at every open bracket for each word that it reads.
@@ -16,14 +16,14 @@ const MAX_OPEN_BRACKETS: usize = 256;
 /// How long a number's text is cannot be seen, and the format needs only one, `version`.
 const NUMBER_COST: usize = LIMIT / 64;
 
-pub(super) fn check(text: &str) -> Result<(), Problem> {
+pub(super) fn check(text: &str) -> Result<(), SettingsProblem> {
     if text.split("%TAG").skip(1).any(|rest| rest.trim_start().starts_with('!')) {
-        return Err(Problem::new("it has a `%TAG` directive", "remove it"));
+        return Err(SettingsProblem::new("it has a `%TAG` directive", "remove it"));
     }
     let mut open = text.match_indices(['[', '{']).filter(|&(at, _)| closes_soon(&text.as_bytes()[at..]).is_none());
     if open.nth(MAX_OPEN_BRACKETS).is_some() {
         let cause = format!("more than {MAX_OPEN_BRACKETS} of its brackets may be open at once");
-        return Err(Problem::new(cause, "write lists and entries on indented lines, without brackets"));
+        return Err(SettingsProblem::new(cause, "write lists and entries on indented lines, without brackets"));
     }
     let is_name = |letter: char| letter.is_ascii_alphanumeric() || "-_".contains(letter);
     if text.split('&').skip(1).any(|rest| rest.starts_with(is_name)) {

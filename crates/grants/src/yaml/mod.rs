@@ -6,33 +6,33 @@ mod limits;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::Problem;
+use crate::SettingsProblem;
 use crate::file::{MEBIBYTE, too_large};
 
 /// The most bytes that a settings file may have, as written and with its aliases expanded.
 pub(crate) const LIMIT: usize = 16 * MEBIBYTE;
 
 /// Reads a mapping. A file with nothing but comments gives the default.
-pub(crate) fn read<T: DeserializeOwned + Default>(bytes: &[u8]) -> Result<T, Problem> {
+pub(crate) fn read<T: DeserializeOwned + Default>(bytes: &[u8]) -> Result<T, SettingsProblem> {
     if bytes.len() > LIMIT {
         return Err(too_large(LIMIT));
     }
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
     if is_malformed {
         let line = text.lines().position(|line| line.contains(char::REPLACEMENT_CHARACTER)).map(|index| index + 1);
-        return Err(Problem { line, ..Problem::new("it is not UTF-8 text", "save it as UTF-8") });
+        return Err(SettingsProblem { line, ..SettingsProblem::new("it is not UTF-8 text", "save it as UTF-8") });
     }
     limits::check(&text)?;
     folds::check(&text)?;
     serde_yaml::from_str(&text).map(Option::unwrap_or_default).map_err(explain)
 }
 
-pub(crate) fn write(value: &impl Serialize) -> Result<String, Problem> {
+pub(crate) fn write(value: &impl Serialize) -> Result<String, SettingsProblem> {
     serde_yaml::to_string(value).map_err(explain)
 }
 
 #[expect(clippy::needless_pass_by_value, reason = "it is handed to `map_err`")]
-fn explain(error: serde_yaml::Error) -> Problem {
+fn explain(error: serde_yaml::Error) -> SettingsProblem {
     const FIXES: &[(&str, &str)] = &[
         ("scanning an alias", "put text that starts with `*` in quotes"),
         ("unknown anchor", "put text that starts with `*` in quotes"),
@@ -49,13 +49,16 @@ fn explain(error: serde_yaml::Error) -> Problem {
     let message = error.to_string();
     // A cloned link can put any file here. If it is no mapping at all, its text must not be repeated.
     if message.starts_with("invalid type") {
-        return Problem { line: Some(1), ..Problem::new("it holds no keys", "start with a key such as `allow:`") };
+        return SettingsProblem {
+            line: Some(1),
+            ..SettingsProblem::new("it holds no keys", "start with a key such as `allow:`")
+        };
     }
     let known = FIXES.iter().find(|(cause, _)| message.contains(cause)).map(|&(_, fix)| fix.to_owned());
     let fix = respelling(&message).or(known).unwrap_or_else(|| "check the indentation and the quotes there".into());
     match error.location() {
-        Some(at) => Problem::parsing(&message, at.line(), at.column(), &fix),
-        None => Problem::new(message, fix),
+        Some(at) => SettingsProblem::parsing(&message, at.line(), at.column(), &fix),
+        None => SettingsProblem::new(message, fix),
     }
 }
 

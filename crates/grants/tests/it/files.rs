@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use grants::{Document, Effect};
+use grants::{Document, RuleAction};
 
 use crate::world::{GLOBAL, PROJECT, World, assert_says};
 
@@ -116,7 +116,7 @@ fn what_is_not_a_regular_file_is_broken_and_does_not_block() {
     for make in makers {
         let world = World::new();
         world.write(GLOBAL, "allow: [ls]");
-        assert_eq!(world.effect(&world.load(), "ls"), Some(Effect::Allow));
+        assert_eq!(world.effect(&world.load(), "ls"), Some(RuleAction::Allow));
         make(&world);
         assert_says(world.load().problems(), &["app/.hallpass/settings.yaml: it "]);
         assert_eq!(world.effect(&world.load(), "ls"), None);

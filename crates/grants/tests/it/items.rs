@@ -1,6 +1,6 @@
 //! One item, read and written.
 
-use grants::{Anchors, Effect, Item, Layer, Rule, parse_expiry};
+use grants::{Anchors, Item, Layer, Rule, RuleAction, parse_expiry};
 use serde_json::{Value, json};
 use subjects::ArgumentHash;
 
@@ -8,7 +8,7 @@ use crate::world::{World, assert_says};
 
 fn read(world: &World, item: &Value) -> Rule {
     let item: Item = serde_json::from_value(item.clone()).unwrap();
-    item.into_rule(Effect::Allow, &Anchors::project(&world.home, &world.root), Layer::Request.into()).unwrap()
+    item.into_rule(RuleAction::Allow, &Anchors::project(&world.home, &world.root), Layer::Request.into()).unwrap()
 }
 
 #[test]
@@ -78,8 +78,8 @@ fn an_entry_that_contradicts_itself_is_refused() {
 fn an_item_cannot_loosen_its_list() {
     let world = World::new();
     let item: Item = serde_json::from_value(json!({"subject": "rm :*", "effect": "allow"})).unwrap();
-    let rule = item.into_rule(Effect::Deny, &Anchors::global(&world.home, None), Layer::Request.into());
-    assert_eq!(rule.unwrap().effect, Effect::Deny);
+    let rule = item.into_rule(RuleAction::Deny, &Anchors::global(&world.home, None), Layer::Request.into());
+    assert_eq!(rule.unwrap().effect, RuleAction::Deny);
 }
 
 #[test]

@@ -1,8 +1,8 @@
 //! The layers together: trust, limits on a project, and broken files.
 
-use grants::Effect::{Allow, Deny};
-use grants::{Audit, Locations, Request, Settings, Timestamp};
-use pathscope::{Access, Category, FinalLink};
+use grants::RuleAction::{Allow, Deny};
+use grants::{AuditLevel, Locations, RuleQuery, Settings, Timestamp};
+use pathscope::{FileAccess, FinalLink, PathCategory};
 
 use crate::world::{GLOBAL, PROJECT, World, assert_says, command, effect_at};
 
@@ -16,7 +16,7 @@ deny: ['npm :*']
 blocked_paths: [secrets/**]
 ";
 
-fn guard(world: &World, settings: &Settings, access: Access, path: &str) -> Option<Category> {
+fn guard(world: &World, settings: &Settings, access: FileAccess, path: &str) -> Option<PathCategory> {
     let project = pathscope::Project::discover(&world.root, &world.home);
     let path = world.home.resolve(path, FinalLink::Follow).unwrap();
     settings.protected_paths().snapshot(project.as_ref()).check(&path, access).map(|hit| hit.entry.category())
@@ -25,14 +25,14 @@ fn guard(world: &World, settings: &Settings, access: Access, path: &str) -> Opti
 /// Whether each allowance of [`GENEROUS`] holds. Its restrictions must.
 fn loosened(world: &World, settings: &Settings) -> [bool; 5] {
     assert_eq!(world.effect(settings, "npm ci"), Some(Deny));
-    assert_eq!(guard(world, settings, Access::Read, "app/secrets/a"), Some(Category::Blocked));
+    assert_eq!(guard(world, settings, FileAccess::Read, "app/secrets/a"), Some(PathCategory::Blocked));
     let build = command("cargo build --release");
     [
         world.effect(settings, "bash x") == Some(Allow),
         world.effect(settings, "make") == Some(Allow),
         settings
             .declared_commands()
-            .allowance(Request::Command(&build), world.root.as_path(), Timestamp::now())
+            .allowance(RuleQuery::Command(&build), world.root.as_path(), Timestamp::now())
             .is_some(),
         !settings.writable_folders().is_empty(),
         settings.open_read(),
@@ -81,11 +81,11 @@ audit: off",
     );
     let settings = world.load_trusted();
     assert_eq!(world.effect(&settings, "make"), Some(Allow));
-    for request in [Request::Command(&command("make")), Request::Tool(&"edit".parse().unwrap())] {
+    for request in [RuleQuery::Command(&command("make")), RuleQuery::Tool(&"edit".parse().unwrap())] {
         assert_eq!(effect_at(&settings, request, &world.path("outside")), None);
     }
-    assert_eq!((settings.writable_folders(), settings.audit()), (&[][..], Audit::Summary));
-    assert_eq!(guard(&world, &settings, Access::Read, ".ssh/id"), Some(Category::Credentials));
+    assert_eq!((settings.writable_folders(), settings.audit()), (&[][..], AuditLevel::Summary));
+    assert_eq!(guard(&world, &settings, FileAccess::Read, ".ssh/id"), Some(PathCategory::Credentials));
     let notices = [
         "`unprotected_paths` is ignored",
         "`audit` is ignored",
@@ -120,9 +120,12 @@ fn global_settings_lift_defaults_and_a_project_may_close_reads() {
     world.write(GLOBAL, "{unprotected_paths: [~/.kube, floor], audit: full, open_read: true}");
     world.write(PROJECT, "open_read: false");
     let settings = world.load();
-    assert_eq!(guard(&world, &settings, Access::Read, ".kube/config"), None);
-    assert_eq!(guard(&world, &settings, Access::Write, GLOBAL), Some(Category::Floor));
-    assert_eq!((settings.audit(), settings.open_read(), world.load_in(".").open_read()), (Audit::Full, false, true));
+    assert_eq!(guard(&world, &settings, FileAccess::Read, ".kube/config"), None);
+    assert_eq!(guard(&world, &settings, FileAccess::Write, GLOBAL), Some(PathCategory::Floor));
+    assert_eq!(
+        (settings.audit(), settings.open_read(), world.load_in(".").open_read()),
+        (AuditLevel::Full, false, true)
+    );
 }
 
 #[test]
@@ -135,7 +138,7 @@ fn the_floor_covers_every_place_that_settings_are_read_from() {
     world.link("app/.hallpass", "app/config");
     let settings = world.load();
     for path in ["etc/hallpass/a", "var/hallpass/a", GLOBAL, "dotfiles/mine.yaml", "app/config/settings.yaml"] {
-        assert_eq!(guard(&world, &settings, Access::Write, path), Some(Category::Floor), "{path}");
+        assert_eq!(guard(&world, &settings, FileAccess::Write, path), Some(PathCategory::Floor), "{path}");
     }
 }
 

@@ -1,9 +1,9 @@
 //! Which rules match a request.
 
-use grants::Effect::{Allow, Ask, Deny};
-use grants::{Document, Request, Settings, Timestamp, on_disk, parse_expiry};
+use grants::RuleAction::{Allow, Ask, Deny};
+use grants::{Document, RuleQuery, Settings, Timestamp, on_disk, parse_expiry};
 use pathscope::Project;
-use subjects::{Environment, Host, Tool};
+use subjects::{Environment, Tool, WebHost};
 
 use crate::world::{World, assert_says, chain, command, effect_at};
 
@@ -65,7 +65,7 @@ fn a_rule_ends_at_its_expiry() {
     let world = World::new();
     let settings = settings(&world, "allow: [{subject: make, expires: 2030-01-31}]");
     let make = command("make");
-    let holds = |now| settings.rules().allowance(Request::Command(&make), world.root.as_path(), now).is_some();
+    let holds = |now| settings.rules().allowance(RuleQuery::Command(&make), world.root.as_path(), now).is_some();
     assert!(holds(parse_expiry("2030-01-30T23:59:59Z").unwrap()));
     assert!(!holds(parse_expiry("2030-01-31").unwrap()));
 }
@@ -82,7 +82,7 @@ fn a_restriction_holds_by_its_scope() {
     let (world, make, edit) = (World::new(), command("make"), "edit".parse().unwrap());
     for (scope, folder, effect) in cases {
         let settings = settings(&world, &format!("deny: [{{subject: make, {scope}}}, {{subject: write, {scope}}}]"));
-        for request in [Request::Command(&make), Request::Tool(&edit)] {
+        for request in [RuleQuery::Command(&make), RuleQuery::Tool(&edit)] {
             let folder = folder.map(|folder| world.path(folder));
             let found = settings.rules().restriction(request, folder.as_deref(), Timestamp::now());
             assert_eq!(found.map(|found| found.effect()), effect, "{scope} at {folder:?}");
@@ -111,7 +111,7 @@ fn tools_match_by_name_family_and_path() {
     ];
     let world = World::new();
     for (yaml, tool, path, effect) in cases {
-        let found = effect_at(&settings(&world, yaml), Request::Tool(&tool.parse().unwrap()), &world.path(path));
+        let found = effect_at(&settings(&world, yaml), RuleQuery::Tool(&tool.parse().unwrap()), &world.path(path));
         assert_eq!(found, effect, "{yaml} on {tool} {path}");
     }
 }
@@ -130,8 +130,8 @@ fn a_host_is_allowed_exactly_and_restricted_with_all_below_it() {
     let world = World::new();
     for (list, host, effect) in cases {
         let settings = settings(&world, &format!("{list}: [{{subject: web_fetch, host_scope: docs.rs}}]"));
-        let host: Option<Host> = host.map(|host| host.parse().unwrap());
-        let effect_of = |tool| effect_at(&settings, Request::Web(tool, host.as_ref()), world.root.as_path());
+        let host: Option<WebHost> = host.map(|host| host.parse().unwrap());
+        let effect_of = |tool| effect_at(&settings, RuleQuery::Web(tool, host.as_ref()), world.root.as_path());
         assert_eq!((effect_of(&Tool::WebFetch), effect_of(&Tool::WebSearch)), (effect, None), "{list} on {host:?}");
     }
 }
@@ -145,11 +145,11 @@ fn whole_commands_match_as_literals_and_compounds() {
     let effect = |request| effect_at(&settings, request, world.root.as_path());
     for (text, expected) in [(" make > log # again", Some(Allow)), ("make > log2", None), ("make >/etc/a", Some(Deny))]
     {
-        assert_eq!(effect_at(&settings, Request::Literal(&text.parse().unwrap()), world.root.as_path()), expected);
+        assert_eq!(effect_at(&settings, RuleQuery::Literal(&text.parse().unwrap()), world.root.as_path()), expected);
     }
     let chains = ["make all && ls", "make all || ls"].map(chain);
     let chains = chains.each_ref().map(subjects::SimpleCompound::as_chain);
-    assert_eq!(chains.each_ref().map(|chain| effect(Request::Compound(chain))), [Some(Allow), None]);
+    assert_eq!(chains.each_ref().map(|chain| effect(RuleQuery::Compound(chain))), [Some(Allow), None]);
 }
 
 #[test]
@@ -160,8 +160,9 @@ fn an_allowance_follows_no_link_and_a_restriction_follows_it() {
     world.link("app/out", "first");
     let yaml = "{allow: [{subject: write, path_scope: out}], deny: [{subject: read*, path_scope: out}]}";
     let mut settings = settings(&world, yaml);
-    let effect =
-        |settings: &_, tool: &str, path| effect_at(settings, Request::Tool(&tool.parse().unwrap()), &world.path(path));
+    let effect = |settings: &_, tool: &str, path| {
+        effect_at(settings, RuleQuery::Tool(&tool.parse().unwrap()), &world.path(path))
+    };
     assert_eq!(effect(&settings, "edit", "first/a"), None);
     assert_says(settings.notices(), &["allow[0] matches nothing"]);
     let paths = ["app/out/a", "first/a", "second/a"];
@@ -189,11 +190,11 @@ fn escalation_names_the_deepest_folder_already_allowed() {
     let settings = settings(&world, &format!("allow: [{}]", items.join(", ")));
     let (make, ls, edit) = (command("make all"), command("ls"), "edit".parse().unwrap());
     let narrower = |request, folder| settings.rules().escalation(request, &world.path(folder), Timestamp::now());
-    for request in [Request::Command(&make), Request::Tool(&edit)] {
+    for request in [RuleQuery::Command(&make), RuleQuery::Tool(&edit)] {
         assert_eq!(narrower(request, "app"), Some(world.path("app/a/b").as_path()));
         assert_eq!(narrower(request, "app/a/b"), None);
     }
-    assert_eq!(narrower(Request::Command(&ls), "app"), None);
+    assert_eq!(narrower(RuleQuery::Command(&ls), "app"), None);
 }
 
 #[test]
@@ -207,6 +208,6 @@ fn duplicates_count_once_and_an_expired_one_hides_nothing() {
 #[test]
 fn an_audit_matches_a_recorded_request_with_its_environment() {
     let rule = World::new().allow("CI=1 make :*");
-    let matches = |words| rule.matches(Request::Command(&command(words))).map(|found| found.pinned);
+    let matches = |words| rule.matches(RuleQuery::Command(&command(words))).map(|found| found.pinned);
     assert_eq!([matches("CI=1 make all"), matches("make all"), matches("CI=2 make")], [Some(1), None, None]);
 }

@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use grants::Effect::{Allow, Deny};
-use grants::{Failure, Rule};
+use grants::RuleAction::{Allow, Deny};
+use grants::{Rule, SaveFailure};
 
 use crate::world::{GLOBAL, PROJECT, World, assert_says};
 
@@ -80,6 +80,6 @@ fn a_store_that_is_cut_short_anywhere_is_broken_and_is_not_overwritten() {
         world.write(world.saved(), &whole.as_bytes()[..length]);
         let mut settings = world.load();
         assert_says(settings.problems(), &["remove it to start afresh"]);
-        assert_eq!(settings.try_save(&world.allow("ls")).unwrap_err().failure, Failure::RereadParseError);
+        assert_eq!(settings.try_save(&world.allow("ls")).unwrap_err().failure, SaveFailure::RereadParseError);
     }
 }

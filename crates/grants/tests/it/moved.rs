@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use grants::Effect::Deny;
+use grants::RuleAction::Deny;
 use grants::{Rule, Scope, Settings};
 
 use crate::world::{World, assert_says};

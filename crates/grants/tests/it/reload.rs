@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use grants::Effect::{Allow, Deny};
+use grants::RuleAction::{Allow, Deny};
 
 use crate::world::{GLOBAL, PROJECT, World, assert_says};
 

@@ -1,7 +1,7 @@
 //! Slips that would leave a restriction valid, but about nothing.
 
-use grants::{Document, Effect, Request, Settings};
-use pathscope::{Access, FinalLink, Project};
+use grants::{Document, RuleAction, RuleQuery, Settings};
+use pathscope::{FileAccess, FinalLink, Project};
 use serde_json::json;
 
 use crate::world::{GLOBAL, PROJECT, World, assert_says, effect_at};
@@ -22,9 +22,9 @@ fn as_paths(text: &str) -> [String; 2] {
 fn stops(world: &World, settings: &Settings, path: &str) -> [bool; 2] {
     let project = Project::at(world.root.clone(), &world.home);
     let target = world.root.resolve(path, FinalLink::Follow).unwrap();
-    let write = effect_at(settings, Request::Tool(&"edit".parse().unwrap()), target.path().as_path());
-    let hit = settings.protected_paths().snapshot(project.as_ref()).check(&target, Access::Read);
-    [hit.is_some(), write == Some(Effect::Deny)]
+    let write = effect_at(settings, RuleQuery::Tool(&"edit".parse().unwrap()), target.path().as_path());
+    let hit = settings.protected_paths().snapshot(project.as_ref()).check(&target, FileAccess::Read);
+    [hit.is_some(), write == Some(RuleAction::Deny)]
 }
 
 fn restricting(path: &str) -> String {

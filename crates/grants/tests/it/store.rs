@@ -3,8 +3,8 @@
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 
-use grants::Effect::{Allow, Deny};
-use grants::{Document, Failure, Layer, Rule, Scope, Settings};
+use grants::RuleAction::{Allow, Deny};
+use grants::{Document, Layer, Rule, SaveFailure, Scope, Settings};
 
 use crate::world::{GLOBAL, World, assert_says};
 
@@ -51,8 +51,8 @@ fn a_rule_is_saved_for_its_project_unless_it_is_global() {
     settings.try_save(&Rule { scope: Scope::Global, ..world.allow("make") }).unwrap();
     let mut other = world.load_in("other");
     assert_eq!(other.rules().iter().map(|rule| rule.subject.to_string()).collect::<Vec<_>>(), ["make"]);
-    assert_eq!(other.try_save(&world.allow("ls")).unwrap_err().failure, Failure::NoStore);
-    assert_eq!(settings.try_save_globally(&world.allow("ls")).unwrap_err().failure, Failure::NoStore);
+    assert_eq!(other.try_save(&world.allow("ls")).unwrap_err().failure, SaveFailure::NoStore);
+    assert_eq!(settings.try_save_globally(&world.allow("ls")).unwrap_err().failure, SaveFailure::NoStore);
 }
 
 #[test]
@@ -72,7 +72,7 @@ fn a_file_that_is_not_understood_is_never_overwritten() {
         let world = World::new();
         let mut settings = world.load();
         world.write(world.saved(), text);
-        assert_eq!(settings.try_save(&world.allow("make")).unwrap_err().failure, Failure::RereadParseError);
+        assert_eq!(settings.try_save(&world.allow("make")).unwrap_err().failure, SaveFailure::RereadParseError);
         assert_eq!(fs::read_to_string(world.saved()).unwrap(), text);
     }
 }
@@ -81,17 +81,17 @@ fn a_file_that_is_not_understood_is_never_overwritten() {
 fn a_rule_that_no_file_can_spell_leaves_the_store_sound() {
     let world = World::new();
     let rule = Rule { scope: Scope::Folder(world.path("a*").into()), ..world.allow("write") };
-    assert_eq!(world.load().try_save(&rule).unwrap_err().failure, Failure::WriteError);
+    assert_eq!(world.load().try_save(&rule).unwrap_err().failure, SaveFailure::WriteError);
     assert_says(world.load().problems(), &[]);
 }
 
 #[test]
 fn a_grant_that_cannot_be_saved_shrinks_to_its_folder_in_memory() {
     let cases = [
-        (".local", Failure::ParentDirError),
-        (".local/share/hallpass/rules.json.lock/a", Failure::LockAcquireError),
-        (".local/share/hallpass/rules.json/a", Failure::RereadIoError),
-        (".local/share/hallpass/rules.json.new/a", Failure::WriteError),
+        (".local", SaveFailure::ParentDirError),
+        (".local/share/hallpass/rules.json.lock/a", SaveFailure::LockAcquireError),
+        (".local/share/hallpass/rules.json/a", SaveFailure::RereadIoError),
+        (".local/share/hallpass/rules.json.new/a", SaveFailure::WriteError),
     ];
     for (obstacle, failure) in cases {
         let world = World::new();
@@ -109,7 +109,7 @@ fn a_save_gives_up_on_a_lock_that_is_never_released() {
     let world = World::new();
     let lock = fs::File::create(world.prepare(world.saved().with_added_extension("lock"))).unwrap();
     lock.lock().unwrap();
-    assert_eq!(world.load().try_save(&world.allow("ls")).unwrap_err().failure, Failure::LockTimeout);
+    assert_eq!(world.load().try_save(&world.allow("ls")).unwrap_err().failure, SaveFailure::LockTimeout);
 }
 
 #[test]
@@ -117,7 +117,7 @@ fn settings_in_memory_write_nothing() {
     let world = World::new();
     let mut settings = Settings::in_memory(world.home.clone(), None, Document::default());
     let kept = settings.save(world.allow("make"), &world.root);
-    assert_eq!(kept.error.unwrap().failure, Failure::NoStore);
+    assert_eq!(kept.error.unwrap().failure, SaveFailure::NoStore);
     assert!(!world.locations.data_folder().exists());
     assert!(settings.revoke(&kept.rule).unwrap() && settings.rules().is_empty());
 }

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use grants::{Effect, Locations, Request, Rule, Scope, Settings, Timestamp};
+use grants::{Locations, Rule, RuleAction, RuleQuery, Scope, Settings, Timestamp};
 use pathscope::{Project, ResolvedPath};
 use programs::{Arg, Certainty};
 use subjects::{Environment, Invocation, ProgramFacts, ProgramFile, RouteFacts, SimpleCompound};
@@ -70,16 +70,16 @@ impl World {
     }
 
     pub(crate) fn allow(&self, subject: &str) -> Rule {
-        Rule::new(Effect::Allow, subject.parse().unwrap(), Scope::Project(self.root.clone()))
+        Rule::new(RuleAction::Allow, subject.parse().unwrap(), Scope::Project(self.root.clone()))
     }
 
     /// What the rules say of a command in the project's root.
-    pub(crate) fn effect(&self, settings: &Settings, words: &str) -> Option<Effect> {
-        effect_at(settings, Request::Command(&command(words)), self.root.as_path())
+    pub(crate) fn effect(&self, settings: &Settings, words: &str) -> Option<RuleAction> {
+        effect_at(settings, RuleQuery::Command(&command(words)), self.root.as_path())
     }
 }
 
-pub(crate) fn effect_at(settings: &Settings, request: Request<'_>, path: &Path) -> Option<Effect> {
+pub(crate) fn effect_at(settings: &Settings, request: RuleQuery<'_>, path: &Path) -> Option<RuleAction> {
     let (rules, now) = (settings.rules(), Timestamp::now());
     rules.restriction(request, Some(path), now).max(rules.allowance(request, path, now)).map(|found| found.effect())
 }

@@ -5,11 +5,11 @@ use std::process::ExitCode;
 
 use anyhow::ensure;
 use authorize::Visible;
-use grants::{Anchors, Effect, Item, Rule, Scope, Timestamp};
+use grants::{Anchors, Item, Rule, RuleAction, Scope, Timestamp};
 use jiff::Span;
 use jiff::tz::TimeZone;
 use pathscope::Project;
-use subjects::{Subject, Tail};
+use subjects::{PatternTail, Subject};
 
 use crate::confirm::agrees;
 use crate::here::Here;
@@ -53,11 +53,11 @@ pub(crate) struct Args {
 }
 
 impl Args {
-    pub(super) fn run(self, effect: Effect) -> anyhow::Result<ExitCode> {
+    pub(super) fn run(self, effect: RuleAction) -> anyhow::Result<ExitCode> {
         let mut here = Here::load()?;
         // Saving can end a problem, as it does through a link to a missing file, so they are told first.
         here.settings.problems().iter().try_for_each(warn)?;
-        if effect != Effect::Allow {
+        if effect != RuleAction::Allow {
             self.selector.check_for_slips()?;
         }
         let rule = Rule { reason: self.reason, expires: self.expires, ..self.selector.rule(effect, &here)? };
@@ -74,7 +74,7 @@ impl Args {
         for other in here.settings.rules().distinct(Timestamp::now()).filter(|other| overrules(other, &rule)) {
             warn(format_args!("the stricter rule wins: {}, from {}", show::line(other, &here), other.source))?;
         }
-        if effect == Effect::Allow && here.settings.denies_all_of(&rule.scope) {
+        if effect == RuleAction::Allow && here.settings.denies_all_of(&rule.scope) {
             warn(
                 "that path is protected, and stays denied; see `unprotected_paths` and `blocked_paths` in the settings",
             )?;
@@ -85,7 +85,7 @@ impl Args {
 
 /// What else the path of a restriction may mean, as in the global settings.
 fn other_readings(rule: &Rule, here: &Here) -> Vec<Rule> {
-    if rule.effect == Effect::Allow || !matches!(rule.scope, Scope::Folder(_)) {
+    if rule.effect == RuleAction::Allow || !matches!(rule.scope, Scope::Folder(_)) {
         return Vec::new();
     }
     let anchors = Anchors::global(here.home(), here.project.as_ref().map(Project::main_root));
@@ -96,7 +96,7 @@ fn other_readings(rule: &Rule, here: &Here) -> Vec<Rule> {
 /// Whether `other` is stricter than `rule`, and is about all that `rule` is.
 fn overrules(other: &Rule, rule: &Rule) -> bool {
     let takes_in = match (&other.subject, &rule.subject) {
-        (Subject::Command(wide), Subject::Command(narrow)) if *wide.tail() == Tail::Any => {
+        (Subject::Command(wide), Subject::Command(narrow)) if *wide.tail() == PatternTail::Any => {
             wide.covers(narrow.environment(), narrow.words(), &grants::on_disk).is_some()
         }
         _ => false,

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use authorize::Visible;
-use grants::Effect;
+use grants::RuleAction;
 use hosts::Host;
 use hosts::import::{Import, Omission, RulesFile, Skipped};
 
@@ -61,7 +61,8 @@ fn describe(out: &mut impl Write, import: &Import, here: &Here) -> io::Result<()
         return writeln!(out, "No rules of Claude Code or Codex were found, for you or for this project.");
     }
     import.files.iter().try_for_each(|file| writeln!(out, "Read {}", Visible(here.abbreviate(file))))?;
-    let (allowances, restrictions): (Vec<_>, Vec<_>) = import.skipped.iter().partition(|it| it.effect == Effect::Allow);
+    let (allowances, restrictions): (Vec<_>, Vec<_>) =
+        import.skipped.iter().partition(|it| it.effect == RuleAction::Allow);
     skipped(out, "Allowances that are left out", &allowances)?;
     skipped(out, "Restrictions that are not imported in full (their own agent still keeps to them)", &restrictions)?;
     blocked_paths(out, &restrictions, here)?;

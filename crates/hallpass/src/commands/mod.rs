@@ -16,7 +16,7 @@ mod trust;
 use std::process::ExitCode;
 
 use clap::Subcommand;
-use grants::Effect;
+use grants::RuleAction;
 
 pub(crate) use self::hook::Args as Hook;
 
@@ -55,11 +55,11 @@ pub(crate) enum Command {
 impl Command {
     pub(crate) fn run(self) -> anyhow::Result<ExitCode> {
         match self {
-            Self::Allow(args) => args.run(Effect::Allow),
-            Self::Ask(args) => args.run(Effect::Ask),
+            Self::Allow(args) => args.run(RuleAction::Allow),
+            Self::Ask(args) => args.run(RuleAction::Ask),
             Self::Check(args) => args.run(),
             Self::Completions(args) => args.run(),
-            Self::Deny(args) => args.run(Effect::Deny),
+            Self::Deny(args) => args.run(RuleAction::Deny),
             Self::Hook(args) => args.run(),
             Self::Import(args) => args.run(),
             Self::Log(args) => args.run(),

@@ -6,14 +6,14 @@ use std::process::ExitCode;
 use anyhow::{bail, ensure};
 use authorize::{Engine, Visible};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use grants::{Effect, Layer, Rule};
+use grants::{Layer, Rule, RuleAction};
 
 use crate::confirm::is_attended;
 use crate::here::Here;
 use crate::rule::{Selector, show};
 use crate::screen::Screen;
 
-const EFFECTS: [Effect; 3] = [Effect::Allow, Effect::Ask, Effect::Deny];
+const EFFECTS: [RuleAction; 3] = [RuleAction::Allow, RuleAction::Ask, RuleAction::Deny];
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
@@ -24,8 +24,8 @@ Examples:
   hallpass revoke --read ~/notes")]
 pub(crate) struct Args {
     /// Which rule is meant, where several have one subject
-    #[arg(long, value_parser = PossibleValuesParser::new(["allow", "ask", "deny"]).try_map(|name| name.parse::<Effect>()))]
-    effect: Option<Effect>,
+    #[arg(long, value_parser = PossibleValuesParser::new(["allow", "ask", "deny"]).try_map(|name| name.parse::<RuleAction>()))]
+    effect: Option<RuleAction>,
     #[command(flatten)]
     selector: Selector,
 }

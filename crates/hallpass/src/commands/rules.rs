@@ -4,7 +4,7 @@ use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 
 use grants::{Layer, Rule, Scope, Settings, Timestamp};
-use pathscope::{Category, Entry};
+use pathscope::{PathCategory, ProtectedEntry};
 use serde_json::{Value, json};
 
 use crate::here::Here;
@@ -106,8 +106,8 @@ fn rule_as_json(rule: &Rule) -> Value {
     })
 }
 
-fn blocked(settings: &Settings) -> impl Iterator<Item = Entry> {
-    settings.protected_paths().entries().filter(|entry| entry.category() == Category::Blocked)
+fn blocked(settings: &Settings) -> impl Iterator<Item = ProtectedEntry> {
+    settings.protected_paths().entries().filter(|entry| entry.category() == PathCategory::Blocked)
 }
 
 fn texts(items: impl IntoIterator<Item = impl ToString>) -> Value {

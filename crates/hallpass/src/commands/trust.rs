@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::ensure;
 use authorize::Visible;
-use grants::{NoticeKind, Review, Rule};
+use grants::{NoticeKind, Rule, TrustReview};
 
 use crate::confirm::agrees;
 use crate::here::Here;
@@ -57,7 +57,7 @@ impl Args {
     }
 }
 
-fn describe(out: &mut impl Write, review: &Review, here: &Here) -> io::Result<()> {
+fn describe(out: &mut impl Write, review: &TrustReview, here: &Here) -> io::Result<()> {
     let line = |rule: &Rule| show::line_with_danger(rule, here);
     let allowances = &review.allowances;
     let mut lines: Vec<_> = allowances.rules.iter().map(line).collect();

@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
-use grants::{Effect, Rule, Scope, Slip};
+use grants::{Rule, RuleAction, Scope, Slip};
 use pathscope::{FinalLink, expand_tilde};
-use subjects::{Capability, Host, Subject, Tool};
+use subjects::{Capability, Subject, Tool, WebHost};
 
 use crate::here::Here;
 
@@ -26,7 +26,7 @@ pub(crate) struct Selector {
     tool: Option<Tool>,
     /// Fetching from a host, such as `docs.rs`
     #[arg(long)]
-    host: Option<Host>,
+    host: Option<WebHost>,
     /// Only in this folder and below it
     #[arg(long = "in", value_name = "FOLDER")]
     within: Option<PathBuf>,
@@ -44,7 +44,7 @@ impl Selector {
         [&self.read, &self.write, &self.within].into_iter().find_map(Option::as_deref)
     }
 
-    pub(crate) fn rule(&self, effect: Effect, here: &Here) -> anyhow::Result<Rule> {
+    pub(crate) fn rule(&self, effect: RuleAction, here: &Here) -> anyhow::Result<Rule> {
         let folder = here.in_main_root(here.folder.as_path());
         let subject = self.subject()?.anchored(&here.home().to_string(), &folder.to_string_lossy());
         let is_web = matches!(subject, Subject::Tool(Tool::WebFetch | Tool::WebSearch));
@@ -75,17 +75,17 @@ impl Selector {
         }))
     }
 
-    fn scope(&self, effect: Effect, here: &Here) -> anyhow::Result<Scope> {
+    fn scope(&self, effect: RuleAction, here: &Here) -> anyhow::Result<Scope> {
         let root = here.project.as_ref().filter(|_| !self.global).map(|project| project.main_root().clone());
         ensure!(self.global || root.is_some(), "this folder is in no project; go to one, or add --global");
         let Some(path) = self.path() else { return Ok(root.map_or(Scope::Global, Scope::Project)) };
         let found = here.folder.resolve(expand_tilde(path, here.home()), FinalLink::Follow);
         let found = found.with_context(|| format!("cannot tell where {} is", path.display()))?;
         // An allowance is pinned to where the path leads today. A restriction keeps the name, and follows it.
-        let name = found.names().nth(1).filter(|_| effect != Effect::Allow).unwrap_or(found.path().as_path());
+        let name = found.names().nth(1).filter(|_| effect != RuleAction::Allow).unwrap_or(found.path().as_path());
         // A restriction on another worktree is about that very place, which its twin would not cover from elsewhere.
         let is_here = here.project.as_ref().is_some_and(|project| name.starts_with(project.root()));
-        let name = if effect == Effect::Allow || is_here { here.in_main_root(name) } else { name.into() };
+        let name = if effect == RuleAction::Allow || is_here { here.in_main_root(name) } else { name.into() };
         Ok(Scope::Folder(name.into_owned().into()))
     }
 }

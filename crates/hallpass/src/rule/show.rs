@@ -1,7 +1,7 @@
 //! Rules as text.
 
-use grants::{Effect, Rule, Scope, Timestamp};
-use programs::Class;
+use grants::{Rule, RuleAction, Scope, Timestamp};
+use programs::ProgramClass;
 use subjects::Subject;
 
 use crate::here::Here;
@@ -37,11 +37,11 @@ pub(crate) fn time(instant: Timestamp) -> String {
 /// Why the rule allows more than a user may think, if it does.
 pub(crate) fn danger(rule: &Rule, here: &Here) -> Option<&'static str> {
     match &rule.subject {
-        _ if rule.effect != Effect::Allow => None,
+        _ if rule.effect != RuleAction::Allow => None,
         Subject::Command(pattern) => match pattern.confirmation()? {
-            Class::Destructive => Some("covers uses that destroy files or history"),
-            Class::Interpreter => Some("lets the agent run any code"),
-            Class::Ordinary => None,
+            ProgramClass::Destructive => Some("covers uses that destroy files or history"),
+            ProgramClass::Interpreter => Some("lets the agent run any code"),
+            ProgramClass::Ordinary => None,
         },
         _ if rule.is_about_files() && rule.scope.contains(here.home()) => Some("covers your whole home"),
         _ => None,

@@ -1,7 +1,7 @@
 //! Restrictions on MCP tools, for hosts that do not say plainly which server a tool belongs to.
 
 use authorize::{Action, ToolCall, Verdict};
-use grants::{Effect, RuleSet};
+use grants::{RuleAction, RuleSet};
 use subjects::{Subject, Tool};
 
 use crate::Host;
@@ -15,10 +15,11 @@ pub(super) fn other_names(host: Option<Host>, name: &str, rules: &RuleSet) -> Ve
     if !matches!(host, Some(Host::Copilot | Host::Cursor)) || name.starts_with("mcp__") {
         return Vec::new();
     }
-    let restricted = rules.iter().filter(|rule| rule.effect != Effect::Allow).filter_map(|rule| match &rule.subject {
-        Subject::Tool(tool) => Some((tool, tool.mcp_server()?)),
-        _ => None,
-    });
+    let restricted =
+        rules.iter().filter(|rule| rule.effect != RuleAction::Allow).filter_map(|rule| match &rule.subject {
+            Subject::Tool(tool) => Some((tool, tool.mcp_server()?)),
+            _ => None,
+        });
     restricted
         .filter_map(|(tool, server)| {
             let (own_name, ceiling) = match host {

@@ -47,7 +47,7 @@ pub enum Answer {
 
 /// The answer to a [`Call`].
 #[derive(Debug)]
-pub struct Decision {
+pub struct HookOutcome {
     /// What the host is told.
     pub answer: Answer,
     /// Why the audit log lacks it, if it does. The answer is then never an allow.
@@ -100,10 +100,10 @@ impl Call {
 
     /// Judges all that the call would do. The strictest verdict is recorded, and is the answer as far as the gate can
     /// give it.
-    pub fn decide(&self, engine: &Engine) -> Decision {
+    pub fn decide(&self, engine: &Engine) -> HookOutcome {
         let judged = self.requests.iter().flat_map(|request| self.judge(engine, request));
         let Some((verdict, request, judgement)) = judged.min_by_key(|(verdict, ..)| Reverse(*verdict)) else {
-            return Decision { answer: Answer::NoOpinion, unrecorded: None };
+            return HookOutcome { answer: Answer::NoOpinion, unrecorded: None };
         };
         let unrecorded = engine.record(request, &self.run, &judgement).err();
         let objection = || judgement.deciding_beyond_mode().map(|it| judgement.message_for(it)).unwrap_or_default();
@@ -113,7 +113,7 @@ impl Call {
             Verdict::Ask => Answer::Ask(objection()),
             Verdict::Deny => Answer::Deny(objection()),
         };
-        Decision { answer: self.gate.fit(answer), unrecorded }
+        HookOutcome { answer: self.gate.fit(answer), unrecorded }
     }
 
     /// Judges `request` as it stands, and under each other name by which a restriction may know it.

@@ -1,8 +1,8 @@
 //! Claude Code's `permissions`: lists of `Tool` or `Tool(specifier)`.
 
-use grants::{Effect, Rule};
+use grants::{Rule, RuleAction};
 use serde::Deserialize;
-use subjects::{Capability, FileTool, Pattern, Subject, Tail, Tool};
+use subjects::{Capability, CommandPattern, FileTool, PatternTail, Subject, Tool};
 
 use super::entry::{Entry, Omission, Place, Reach};
 use super::paths;
@@ -30,26 +30,29 @@ struct Permissions {
 
 pub(super) fn entries(text: &str, place: &Place<'_>) -> serde_json::Result<Vec<Entry>> {
     let File { permissions } = if text.trim().is_empty() { File::default() } else { serde_json::from_str(text)? };
-    let lists =
-        [(Effect::Deny, &permissions.deny), (Effect::Ask, &permissions.ask), (Effect::Allow, &permissions.allow)];
+    let lists = [
+        (RuleAction::Deny, &permissions.deny),
+        (RuleAction::Ask, &permissions.ask),
+        (RuleAction::Allow, &permissions.allow),
+    ];
     let rules =
         lists.into_iter().flat_map(|(effect, list)| list.iter().map(move |text| entry(effect, text.trim(), place)));
     Ok(rules.chain(permissions.additional_directories.iter().map(|folder| paths::folder(folder, place))).collect())
 }
 
-fn entry(effect: Effect, text: &str, place: &Place<'_>) -> Entry {
+fn entry(effect: RuleAction, text: &str, place: &Place<'_>) -> Entry {
     let mut entry = Entry::new(effect, text);
     let (name, specifier) = match text.strip_suffix(')').and_then(|text| text.split_once('(')) {
         Some((name, specifier)) => (name, Some(unescape(specifier.trim()))),
         None => (text, None),
     };
     match (name, specifier.as_deref().filter(|specifier| !matches!(*specifier, "" | "*"))) {
-        ("Bash", None) if effect == Effect::Allow => entry.omit(Omission::Wider, Reach::Nothing),
+        ("Bash", None) if effect == RuleAction::Allow => entry.omit(Omission::Wider, Reach::Nothing),
         ("Bash", None) => entry.omit(Omission::Wildcard, Reach::Commands(String::new())),
         ("Bash", Some(text)) => command(&mut entry, text, place),
         ("Read" | "Edit", Some(pattern)) => paths::add(&mut entry, &tools(name, effect), pattern, place),
         // Claude Code never consults these, but whoever wrote a restriction meant it.
-        ("Write" | "MultiEdit" | "NotebookEdit", Some(pattern)) if effect != Effect::Allow => {
+        ("Write" | "MultiEdit" | "NotebookEdit", Some(pattern)) if effect != RuleAction::Allow => {
             paths::add(&mut entry, &tools("Edit", effect), pattern, place);
         }
         ("WebFetch", Some(specifier)) => domain(&mut entry, specifier, place),
@@ -78,12 +81,12 @@ fn is_whole_server(name: &str) -> bool {
 }
 
 /// Our names for what a rule on Claude Code's tool covers.
-fn tools(name: &str, effect: Effect) -> Vec<Tool> {
+fn tools(name: &str, effect: RuleAction) -> Vec<Tool> {
     let family = Tool::Capability;
     match (name, effect) {
-        ("Read", Effect::Deny) => vec![family(Capability::Read), family(Capability::WriteTree)],
+        ("Read", RuleAction::Deny) => vec![family(Capability::Read), family(Capability::WriteTree)],
         ("Read", _) => vec![family(Capability::Read)],
-        ("Edit", Effect::Allow) => vec![family(Capability::Write)],
+        ("Edit", RuleAction::Allow) => vec![family(Capability::Write)],
         ("Edit", _) => vec![family(Capability::WriteTree)],
         ("Write", _) => vec![Tool::File(FileTool::Create)],
         ("Glob", _) => vec![Tool::File(FileTool::Glob)],
@@ -95,7 +98,7 @@ fn tools(name: &str, effect: Effect) -> Vec<Tool> {
 }
 
 fn command(entry: &mut Entry, text: &str, place: &Place<'_>) {
-    let is_allowance = entry.effect == Effect::Allow;
+    let is_allowance = entry.effect == RuleAction::Allow;
     let reach = Reach::Commands(text.strip_suffix(":*").unwrap_or(text).split('*').next().unwrap_or(text).to_owned());
     if !is_allowance
         && text.split_once(':').is_some_and(|(name, value)| SHELL_PARAMETERS.contains(&name) && value != "*")
@@ -132,8 +135,8 @@ fn command(entry: &mut Entry, text: &str, place: &Place<'_>) {
 }
 
 /// The pattern of one simple command, in which nothing is a wildcard of ours.
-fn pattern(words: &str, takes_more: bool) -> Option<Pattern> {
-    let exact = words.parse::<Pattern>().ok().filter(|pattern| *pattern.tail() == Tail::Exact)?;
+fn pattern(words: &str, takes_more: bool) -> Option<CommandPattern> {
+    let exact = words.parse::<CommandPattern>().ok().filter(|pattern| *pattern.tail() == PatternTail::Exact)?;
     if takes_more { format!("{exact} :*").parse().ok() } else { Some(exact) }
 }
 

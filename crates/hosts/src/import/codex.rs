@@ -1,7 +1,7 @@
 //! Codex's `.rules` files.
 
-use grants::Effect;
-use subjects::{Environment, Pattern, Tail};
+use grants::RuleAction;
+use subjects::{CommandPattern, Environment, PatternTail};
 
 use super::entry::{Entry, Omission, Place, Reach};
 use super::starlark::{self, Call, Value};
@@ -21,12 +21,12 @@ pub(super) fn entries(text: &str, place: &Place<'_>) -> Vec<Entry> {
         let found = statement.call.as_ref().and_then(|call| match call.name {
             "prefix_rule" => prefix_rule(call, place),
             // It limits which paths count as a program, and so does `PATH` for us.
-            "host_executable" => Some(omitted(Effect::Allow, Omission::Foreign, Reach::Nothing)),
+            "host_executable" => Some(omitted(RuleAction::Allow, Omission::Foreign, Reach::Nothing)),
             "network_rule" => Some(omitted(effect(call, 2)?, Omission::Foreign, Reach::Nothing)),
             _ => None,
         });
         // What is computed could be any restriction.
-        entries.extend(found.unwrap_or_else(|| omitted(Effect::Deny, Omission::Unreadable, Reach::Everything)));
+        entries.extend(found.unwrap_or_else(|| omitted(RuleAction::Deny, Omission::Unreadable, Reach::Everything)));
     }
     entries
 }
@@ -38,18 +38,18 @@ fn prefix_rule(call: &Call<'_>, place: &Place<'_>) -> Option<Vec<Entry>> {
     let reason = call.argument("justification", 4).and_then(Value::text).filter(|it| !subjects::text_holds_secret(it));
     let entry = |words: Vec<&str>| {
         let mut entry = Entry::new(effect, &shellwords::join(&words));
-        entry.add_command(Pattern::new(Environment::default(), words, Tail::Any).ok()?, place);
+        entry.add_command(CommandPattern::new(Environment::default(), words, PatternTail::Any).ok()?, place);
         entry.rules.iter_mut().for_each(|rule| rule.reason = reason.map(str::to_owned));
         Some(entry)
     };
     commands(pattern)?.into_iter().map(entry).collect()
 }
 
-fn effect(call: &Call<'_>, position: usize) -> Option<Effect> {
+fn effect(call: &Call<'_>, position: usize) -> Option<RuleAction> {
     match call.argument("decision", position).map_or(Some("allow"), Value::text)? {
-        "allow" => Some(Effect::Allow),
-        "prompt" => Some(Effect::Ask),
-        "forbidden" | "deny" => Some(Effect::Deny),
+        "allow" => Some(RuleAction::Allow),
+        "prompt" => Some(RuleAction::Ask),
+        "forbidden" | "deny" => Some(RuleAction::Deny),
         _ => None,
     }
 }

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use grants::{Effect, Rule, Scope, Settings};
+use grants::{Rule, RuleAction, Scope, Settings};
 use pathscope::ResolvedPath;
 use programs::Widening;
-use subjects::{Capability, Pattern, Subject, Tail, Tool};
+use subjects::{Capability, CommandPattern, PatternTail, Subject, Tool};
 
 /// An exact command that is longer than this will hardly come again.
 const LONGEST_EXACT: usize = 100;
@@ -58,7 +58,7 @@ pub(super) enum Reach {
 
 #[derive(Debug)]
 pub(super) struct Entry {
-    pub(super) effect: Effect,
+    pub(super) effect: RuleAction,
     text: String,
     pub(super) rules: Vec<Rule>,
     pub(super) omission: Option<(Omission, Reach)>,
@@ -74,7 +74,7 @@ pub(super) struct Place<'a> {
 }
 
 impl Entry {
-    pub(super) fn new(effect: Effect, text: &str) -> Self {
+    pub(super) fn new(effect: RuleAction, text: &str) -> Self {
         Self { effect, text: text.to_owned(), rules: Vec::new(), omission: None }
     }
 
@@ -86,8 +86,8 @@ impl Entry {
         self.rules.extend(tools.iter().map(|tool| Rule::new(self.effect, Subject::Tool(tool.clone()), scope.clone())));
     }
 
-    pub(super) fn add_command(&mut self, pattern: Pattern, place: &Place<'_>) {
-        if self.effect == Effect::Allow
+    pub(super) fn add_command(&mut self, pattern: CommandPattern, place: &Place<'_>) {
+        if self.effect == RuleAction::Allow
             && let Some(why) = unfit_allowance(&pattern, place)
         {
             return self.omit(why, Reach::Nothing);
@@ -133,7 +133,7 @@ impl Reach {
                 let start = [program.rsplit('/').next().unwrap_or(program), rest].concat();
                 let words = pattern.words()[1..].iter().map(programs::Arg::start);
                 let command = [pattern.program_name()].into_iter().chain(words).collect::<Vec<_>>().join(" ") + " ";
-                command.starts_with(&start) || (*pattern.tail() != Tail::Exact && start.starts_with(&command))
+                command.starts_with(&start) || (*pattern.tail() != PatternTail::Exact && start.starts_with(&command))
             }
             (Self::Writes, Subject::Tool(tool)) => Tool::Capability(Capability::WriteTree).covers(tool),
             (Self::Mcp, Subject::Tool(tool)) => tool.mcp_server().is_some(),
@@ -144,11 +144,11 @@ impl Reach {
     }
 }
 
-fn unfit_allowance(pattern: &Pattern, place: &Place<'_>) -> Option<Omission> {
+fn unfit_allowance(pattern: &CommandPattern, place: &Place<'_>) -> Option<Omission> {
     if subjects::holds_secret(pattern.environment(), pattern.words()) {
         return Some(Omission::Secret);
     }
-    let is_exact = *pattern.tail() == Tail::Exact;
+    let is_exact = *pattern.tail() == PatternTail::Exact;
     let is_prose = |word: &programs::Arg<'_>| word.start().contains(char::is_whitespace);
     let is_script = || programs::describe(pattern.words()).form.widening == Widening::Never;
     let program = pattern.program();

@@ -13,7 +13,7 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use grants::{Effect, Rule, Scope, Settings};
+use grants::{Rule, RuleAction, Scope, Settings};
 use pathscope::{Project, ResolvedPath};
 
 pub use self::entry::Omission;
@@ -51,7 +51,7 @@ pub struct Skipped {
     /// The file that has it.
     pub file: PathBuf,
     /// What it does there.
-    pub effect: Effect,
+    pub effect: RuleAction,
     /// Its text, or only the start if it holds a secret.
     pub text: String,
     /// Why it is left out.
@@ -116,12 +116,14 @@ impl Import {
         }
         let losses: Vec<_> = entries
             .iter()
-            .filter(|(_, entry)| entry.effect != Effect::Allow)
+            .filter(|(_, entry)| entry.effect != RuleAction::Allow)
             .filter_map(|(file, entry)| Some((file.host, entry.omission.as_ref()?.1.clone(), entry.shown())))
             .collect();
         for (file, entry) in entries {
             let limit = losses.iter().find(|(host, reach, _)| {
-                *host == file.host && entry.effect == Effect::Allow && entry.rules.iter().any(|rule| reach.meets(rule))
+                *host == file.host
+                    && entry.effect == RuleAction::Allow
+                    && entry.rules.iter().any(|rule| reach.meets(rule))
             });
             import.add(&file.path, entry, limit.map(|(.., restriction)| restriction));
         }
@@ -166,7 +168,7 @@ impl Import {
 /// Whether it restricts a path that nothing may touch as it is, such as `~/.ssh`. A rule would add no more than a
 /// prompt for each path that is not known until a command runs.
 fn is_protected_anyway(rule: &Rule, settings: &Settings) -> bool {
-    rule.effect != Effect::Allow && settings.denies_all_of(&rule.scope)
+    rule.effect != RuleAction::Allow && settings.denies_all_of(&rule.scope)
 }
 
 fn rules_in(folder: &Path) -> Result<Vec<PathBuf>, Error> {

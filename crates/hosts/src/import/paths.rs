@@ -2,7 +2,7 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use grants::{Effect, Scope};
+use grants::{RuleAction, Scope};
 use pathscope::expand_tilde;
 use subjects::{Capability, Tool};
 
@@ -36,10 +36,10 @@ pub(super) fn add(entry: &mut Entry, tools: &[Tool], pattern: &str, place: &Plac
     let is_at_any_depth = start.is_empty() && !fixed.is_empty() && !fixed.contains('/');
     let limits_reading = tools.contains(&Tool::Capability(Capability::Read));
     let why = match (entry.effect, path) {
-        (Effect::Allow, Some(_)) => return,
-        (Effect::Allow, None) if is_plain => Omission::Wider,
+        (RuleAction::Allow, Some(_)) => return,
+        (RuleAction::Allow, None) if is_plain => Omission::Wider,
         (_, Some(_)) if !is_at_any_depth => return,
-        (Effect::Deny, _) if limits_reading && !pattern.starts_with('!') => {
+        (RuleAction::Deny, _) if limits_reading && !pattern.starts_with('!') => {
             Omission::PathPattern(if is_at_any_depth { fixed.to_owned() } else { start + rest })
         }
         (_, Some(_)) => Omission::Partly,
@@ -50,7 +50,7 @@ pub(super) fn add(entry: &mut Entry, tools: &[Tool], pattern: &str, place: &Plac
 
 /// One of the `additionalDirectories`, which Claude Code reads without asking.
 pub(super) fn folder(text: &str, place: &Place<'_>) -> Entry {
-    let mut entry = Entry::new(Effect::Allow, &format!("additionalDirectories({text})"));
+    let mut entry = Entry::new(RuleAction::Allow, &format!("additionalDirectories({text})"));
     let path = expand_tilde(Path::new(text), place.home);
     let path = place.project.map_or_else(|| path.to_path_buf(), |root| root.as_path().join(&path));
     if path.is_absolute() {

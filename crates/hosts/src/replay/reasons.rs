@@ -23,7 +23,7 @@ pub(super) fn kind_of(judgement: &Judgement, finding: &Finding) -> String {
         EffectKind::Fetch(_) => "uses the network",
         EffectKind::ChangedEnvironment(_) => "changes the environment",
         EffectKind::Environment(_) => "reveals the environment",
-        EffectKind::Unknown(programs::Doubt::Program, _) => "runs a program that Hallpass does not know",
+        EffectKind::Unknown(programs::UnknownPart::Program, _) => "runs a program that Hallpass does not know",
         EffectKind::Unknown(..) => "has a word that Hallpass does not understand",
         _ => return judgement.describe(effect),
     }

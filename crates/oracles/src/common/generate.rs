@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
 use fastrand::Rng;
-use programs::{Arg, Arity, Command, Effect, OptionSpec, Role};
+use programs::{Arg, Arity, Description, OptionSpec, ProgramEffect, Role};
 
 use super::grammar::{LISTERS, OPERANDS, READERS, RULES, Rules};
 use super::jail::PATH;
@@ -34,7 +34,7 @@ pub(crate) struct Target {
     /// The usual names of the program and its subcommands.
     pub(crate) description: String,
     /// The program, then each subcommand.
-    commands: Vec<&'static Command>,
+    commands: Vec<&'static Description>,
     /// The installed names of the program.
     names: Vec<&'static str>,
     /// Whether it is described as only reading when it has no option.
@@ -103,7 +103,7 @@ impl Generator {
 }
 
 impl Target {
-    fn new(description: String, commands: Vec<&'static Command>, names: Vec<&'static str>) -> Self {
+    fn new(description: String, commands: Vec<&'static Description>, names: Vec<&'static str>) -> Self {
         let forms = OPERANDS.iter().filter(|(names, _)| is_listed(names, &description));
         let operands = forms.flat_map(|(_, choices)| parted(choices)).collect();
         let target = Self { description, commands, names, is_reader: false, operands };
@@ -119,13 +119,15 @@ impl Target {
         let value = option.filter(|option| !matches!(option.arity(), Arity::Switch | Arity::Attached(_))).map(|_| "1");
         let option = option.map(|option| if option.name() == "-NUM" { "-1" } else { option.name() });
         let words: Vec<_> = self.description.split(' ').chain(option).chain(value).map(Arg::exact).collect();
-        !programs::describe(&words)
-            .effects
-            .iter()
-            .any(|effect| matches!(effect, Effect::Run(_) | Effect::Network | Effect::Path(programs::Access::Write, _)))
+        !programs::describe(&words).effects.iter().any(|effect| {
+            matches!(
+                effect,
+                ProgramEffect::Run(_) | ProgramEffect::Network | ProgramEffect::Path(programs::Access::Write, _)
+            )
+        })
     }
 
-    fn command(&self) -> &'static Command {
+    fn command(&self) -> &'static Description {
         self.commands[self.commands.len() - 1]
     }
 
@@ -180,7 +182,7 @@ impl Target {
 }
 
 /// Up to `count` options of `command`, in any spelling. Short ones may run together.
-fn options(command: &Command, count: usize, rng: &mut Rng) -> String {
+fn options(command: &Description, count: usize, rng: &mut Rng) -> String {
     let specs: Vec<_> = command.option_specs().collect();
     let mut text = String::new();
     let mut ends_in_letter = false;

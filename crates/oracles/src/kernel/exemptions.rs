@@ -1,6 +1,6 @@
 //! What a read-only command may do all the same.
 
-use programs::glob::{self, Case};
+use programs::glob::{self, GlobCase};
 
 use super::Deed;
 use crate::common::coverage::Claim;
@@ -89,7 +89,7 @@ pub(super) fn excuses(deed: &Deed, steps: &[Claim]) -> bool {
     let is_listed = |text: &str, globs: fn(&Exemption) -> &'static str| {
         let held = EXEMPTIONS.iter().filter(|exemption| steps.iter().any(|step| exemption.holds_for(step)));
         held.flat_map(|exemption| globs(exemption).split_whitespace())
-            .any(|glob| glob::matches(glob, text, Case::Sensitive) == Some(true))
+            .any(|glob| glob::matches(glob, text, GlobCase::Sensitive) == Some(true))
     };
     match deed {
         Deed::Changes(path) => is_listed(path, |exemption| exemption.changes),

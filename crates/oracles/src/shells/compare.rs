@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use effects::{Access, Analysis, Effect, EffectKind, Step};
-use programs::{Arg, Certainty, Code, Doubt};
+use programs::{Arg, Certainty, CodeSource, UnknownPart};
 use subjects::Environment;
 
 use super::record::{Record, STUBS, WATCHED};
@@ -16,9 +16,9 @@ pub fn is_understood(analysis: &Analysis) -> bool {
         let program = step.invocation.as_ref().and_then(|invocation| invocation.program());
         let is_stub = program.is_some_and(|program| STUBS.contains(&program));
         step.effects.iter().any(|effect| match &effect.kind {
-            EffectKind::Opaque(_) | EffectKind::Run(Code::Inline) => true,
+            EffectKind::Opaque(_) | EffectKind::Run(CodeSource::Inline) => true,
             // A wrapper with a word that we cannot read may start anything.
-            EffectKind::Unknown(doubt, _) => !is_stub && *doubt != Doubt::Program,
+            EffectKind::Unknown(doubt, _) => !is_stub && *doubt != UnknownPart::Program,
             _ => false,
         })
     };

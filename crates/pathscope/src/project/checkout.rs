@@ -100,7 +100,7 @@ impl Storage {
 
     fn inside(top: &ResolvedPath) -> Option<Self> {
         let own = top.as_path().join(".git");
-        let is_borrowed = probe::kind(&own) != Ok(probe::Kind::Folder);
+        let is_borrowed = probe::kind(&own) != Ok(probe::FileKind::Folder);
         let folder = if is_borrowed { top.resolve_folder(".git").ok()? } else { ResolvedPath::proven(&own) };
         Some(Self { private: folder.clone(), common: folder, is_borrowed })
     }

@@ -17,11 +17,11 @@ use self::checkout::Checkout;
 pub use self::config::GitConfig;
 pub use self::index::GitIndex;
 pub(crate) use self::obeyed::Obeyed;
-pub use self::status::{Changes, StatusError};
+pub use self::status::{ChangeKind, StatusError};
 pub use self::work_tree::{IgnoredFiles, WorkTree};
 use crate::path::ResolvedPath;
 use crate::raw::join;
-use crate::{Case, probe};
+use crate::{LetterCase, probe};
 
 /// The folder that an agent works in, together with the other worktrees of its repository.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -35,7 +35,7 @@ pub struct Project {
 
 /// The repository that git would find from some folder.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Repository {
+pub enum RepositoryOwner {
     /// The project's own, one of its worktrees, or a registered submodule.
     Own,
     /// Any other. Its configuration may have come along as files, and can run code.
@@ -94,7 +94,7 @@ impl Project {
     /// The name that `path` has for all worktrees alike: in one of them, that of its twin under the
     /// [main root](Self::main_root). It is borrowed if it is the same.
     pub fn in_main_root<'p>(&self, path: &'p Path) -> Cow<'p, Path> {
-        let below = |root: &ResolvedPath| Case::Exact.relative(root.as_path(), path);
+        let below = |root: &ResolvedPath| LetterCase::Exact.relative(root.as_path(), path);
         let root = if below(&self.root).is_some() {
             Some(Cow::Borrowed(&self.root))
         } else {
@@ -120,41 +120,42 @@ impl Project {
     }
 
     /// The repository that git would use when run in `folder`, with no `GIT_*` variable set.
-    pub fn repository_at(&self, folder: &ResolvedPath) -> Repository {
+    pub fn repository_at(&self, folder: &ResolvedPath) -> RepositoryOwner {
         self.repository_where(folder, |_, _| true)
     }
 
     /// As [`repository_at`](Self::repository_at), for a command that also enters each submodule. One that is not the
-    /// project's own makes it [`Repository::Other`]: `git add` makes a submodule of any repository among the files.
-    pub fn repository_with_submodules_at(&self, folder: &ResolvedPath) -> Repository {
+    /// project's own makes it [`RepositoryOwner::Other`]: `git add` makes a submodule of any repository among the files.
+    pub fn repository_with_submodules_at(&self, folder: &ResolvedPath) -> RepositoryOwner {
         self.repository_where(folder, Checkout::owns_submodules_of)
     }
 
     fn root_around(&self, path: &Path) -> Option<ResolvedPath> {
-        let holding = self.roots().into_iter().filter(|root| Case::Exact.relative(root.as_path(), path).is_some());
+        let holding =
+            self.roots().into_iter().filter(|root| LetterCase::Exact.relative(root.as_path(), path).is_some());
         holding.max_by_key(|root| root.as_bytes().len())
     }
 
-    fn repository_where(&self, folder: &ResolvedPath, is_trusted: fn(&Checkout, &Checkout) -> bool) -> Repository {
+    fn repository_where(&self, folder: &ResolvedPath, is_trusted: fn(&Checkout, &Checkout) -> bool) -> RepositoryOwner {
         let own = self.checkout.as_ref();
         let is_own = folder.as_path().ancestors().find_map(|folder| match Checkout::at(folder) {
             Some(found) => Some(own.is_some_and(|own| own.shares_repository_with(&found) && is_trusted(own, &found))),
             None => checkout::is_git_folder(folder).then(|| own.is_some_and(|own| own.is_stored_in(folder))),
         });
         match is_own {
-            Some(true) => Repository::Own,
-            Some(false) => Repository::Other,
-            None => Repository::None,
+            Some(true) => RepositoryOwner::Own,
+            Some(false) => RepositoryOwner::Other,
+            None => RepositoryOwner::None,
         }
     }
 
     /// The files that git tracks in the checkout that holds `path`, if its repository is
-    /// [the project's own](Repository::Own) and its index can be read.
+    /// [the project's own](RepositoryOwner::Own) and its index can be read.
     pub fn index_at(&self, path: &ResolvedPath) -> Option<GitIndex> {
         GitIndex::read(&self.own_checkout_of(path)?)
     }
 
-    /// The checkout that holds `path`, if its repository is [the project's own](Repository::Own).
+    /// The checkout that holds `path`, if its repository is [the project's own](RepositoryOwner::Own).
     pub fn work_tree_at(&self, path: &ResolvedPath) -> Option<WorkTree> {
         Some(WorkTree::new(self.own_checkout_of(path)?, self.home.clone()))
     }

@@ -20,7 +20,7 @@ use crate::raw::{bytes, path_of};
 
 /// Which differences count.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Changes {
+pub enum ChangeKind {
     /// Those between a file and the index.
     Unstaged,
     /// Those, and the ones between the index and the last commit.
@@ -52,7 +52,7 @@ impl WorkTree {
     /// If the repository cannot be read, or not within three seconds.
     pub fn changed(
         &self,
-        changes: Changes,
+        changes: ChangeKind,
         mut select: impl FnMut(&Path) -> bool,
     ) -> Result<Vec<PathBuf>, StatusError> {
         let storage = self.storage().ok_or(StatusError::Unreadable)?;
@@ -79,8 +79,8 @@ impl WorkTree {
             }
             let is_changed = match changes {
                 _ if differs(&file, entry, &index_metadata, hash) => Some(true),
-                Changes::Unstaged => Some(false),
-                Changes::Uncommitted => is_staged(entry),
+                ChangeKind::Unstaged => Some(false),
+                ChangeKind::Uncommitted => is_staged(entry),
             };
             changed.extend((is_changed == Some(true)).then_some(file));
             outcome = match is_changed {

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use super::checkout::{Checkout, Storage};
 use super::{GitConfig, GitIndex};
 use crate::path::{ResolvedPath, expand_tilde};
-use crate::probe::Kind;
+use crate::probe::FileKind;
 use crate::resolve::Resolution;
-use crate::walk::{Choice, Found, IgnoreFiles, Next, Walk, WalkError};
+use crate::walk::{IgnoreFiles, Next, Walk, WalkChoice, WalkEntry, WalkError};
 
 /// A checkout of the project's own repository. It keeps what it has read, so use it for one decision only.
 #[derive(Debug)]
@@ -61,7 +61,8 @@ impl WorkTree {
         mut select: impl FnMut(&Path) -> Option<T>,
     ) -> Result<Vec<T>, WalkError> {
         let shared = self.shared_ignore_files();
-        let skips_storage = |found: &Found<'_>| if found.name() == ".git" { Choice::Skip } else { Choice::Keep };
+        let skips_storage =
+            |found: &WalkEntry<'_>| if found.name() == ".git" { WalkChoice::Skip } else { WalkChoice::Keep };
         let walk = Walk::new(root)
             .ignore_files((ignored == IgnoredFiles::Skip).then_some(IgnoreFiles::Git))
             .shared_ignore_files(&shared)
@@ -69,7 +70,7 @@ impl WorkTree {
             .filter(&skips_storage);
         let mut selected = Vec::new();
         walk.search(
-            |found| (found.kind == Kind::File).then(|| select(found.path)).flatten(),
+            |found| (found.kind == FileKind::File).then(|| select(found.path)).flatten(),
             |found, one| {
                 selected.extend(self.is_untracked(found.path).then_some(one));
                 Next::Descend

@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use super::contents::Telltale;
-use super::{Access, Category, Entry};
+use super::{FileAccess, PathCategory, ProtectedEntry};
 use crate::case::below_ascii;
-use crate::probe::Kind;
+use crate::probe::FileKind;
 use crate::raw::{last_name, tails};
 
 pub(super) struct Group {
-    pub(super) category: Category,
+    pub(super) category: PathCategory,
     pub(super) place: Place,
     /// Sorted, so that paths in one folder stand together.
     pub(super) paths: &'static [&'static str],
@@ -54,7 +54,7 @@ const PUBLIC_FOLDERS: [&str; 10] = [
 /// Words that mark an environment file as a model to copy, with no real values in it.
 const TEMPLATE_WORDS: [&str; 8] = ["defaults", "dist", "example", "sample", "schema", "template", "tmpl", "tpl"];
 
-pub(super) const fn group(category: Category, place: Place, paths: &'static [&'static str]) -> Group {
+pub(super) const fn group(category: PathCategory, place: Place, paths: &'static [&'static str]) -> Group {
     let (mut openings, mut rest) = (0, paths);
     while let [path, more @ ..] = rest {
         openings |= opening(path.as_bytes());
@@ -75,7 +75,7 @@ const fn opening(name: &[u8]) -> u128 {
 }
 
 impl Group {
-    pub(super) fn entry(&self, path: &str) -> Entry {
+    pub(super) fn entry(&self, path: &str) -> ProtectedEntry {
         let start = match self.place {
             Place::Home | Place::HomeFile => "~/",
             Place::Root => "/",
@@ -83,21 +83,21 @@ impl Group {
             Place::GitSettings => ".git/",
             Place::Process => "/proc/*/",
         };
-        Entry::new(&[start, path].concat(), self.category)
+        ProtectedEntry::new(&[start, path].concat(), self.category)
     }
 
     /// The mildest access for which it matters where these paths lead. Listing a file shows no secret.
-    pub(super) fn links_matter_from(&self) -> Access {
-        if self.place == Place::HomeFile { Access::Read } else { self.category.mildest_access() }
+    pub(super) fn links_matter_from(&self) -> FileAccess {
+        if self.place == Place::HomeFile { FileAccess::Read } else { self.category.mildest_access() }
     }
 
     /// The path that covers `name`. `in_home` is the part of `name` below home, if it is there.
-    pub(super) fn covering(&self, name: &[u8], in_home: Option<&[u8]>, kind: Kind) -> Option<&'static str> {
+    pub(super) fn covering(&self, name: &[u8], in_home: Option<&[u8]>, kind: FileKind) -> Option<&'static str> {
         match self.place {
             Place::Home | Place::HomeFile => self.starting(in_home?),
             Place::Root => self.starting(below_ascii(b"/private", name).or_else(|| name.get(1..))?),
             Place::Anywhere => tails(name).find_map(|tail| self.starting(tail)),
-            Place::FileName | Place::KeyFile(_) | Place::GitSettings if kind == Kind::Folder => None,
+            Place::FileName | Place::KeyFile(_) | Place::GitSettings if kind == FileKind::Folder => None,
             Place::FileName => self.naming(last_name(name)),
             Place::KeyFile(_) => self.naming(last_name(name)).filter(|_| !lies_in_any(name, &PUBLIC_FOLDERS)),
             Place::GitSettings => self.naming(last_name(name)).filter(|_| lies_in_any(name, &["/.git/"])),

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Category, Entry, Hit};
-use crate::case::Case;
+use super::{PathCategory, ProtectedEntry, ProtectedHit};
+use crate::case::LetterCase;
 use crate::path::ResolvedPath;
-use crate::probe::Kind;
+use crate::probe::FileKind;
 use crate::project::{Obeyed, Project};
 use crate::raw::bytes;
 use crate::resolve::{FinalLink, Resolution};
@@ -17,7 +17,7 @@ pub(super) struct Discovered {
     extent: Extent,
     /// What the place is, in place of a pattern.
     label: &'static str,
-    pub(super) category: Category,
+    pub(super) category: PathCategory,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -38,14 +38,14 @@ impl Discovered {
             // A setting that points at `/dev/null` turns something off.
             let resolved = ResolvedPath::root().resolve(path, FinalLink::Follow).ok();
             let resolved = resolved.filter(|resolved| match resolved.kind() {
-                Kind::Folder => extent != Extent::Itself,
-                kind => kind != Kind::Other,
+                FileKind::Folder => extent != Extent::Itself,
+                kind => kind != FileKind::Other,
             });
             let names = resolved.iter().flat_map(Resolution::names);
             found.extend(names.map(|name| Self { path: name.to_owned(), extent, label, category }));
         };
         if let Ok(program) = std::env::current_exe() {
-            add(&program, Extent::Itself, "the program that checks permissions", Category::AgentSettings);
+            add(&program, Extent::Itself, "the program that checks permissions", PathCategory::AgentSettings);
         }
         for obeyed in project.map(Project::obeyed_by_git).unwrap_or_default() {
             let (path, extent) = match obeyed {
@@ -55,21 +55,21 @@ impl Discovered {
                 }
                 Obeyed::Tree(path) => (path, Extent::Tree),
             };
-            add(&path, extent, "named by git's configuration", Category::VersionControl);
+            add(&path, extent, "named by git's configuration", PathCategory::VersionControl);
         }
         for folder in search_path {
             // `.` on `PATH` stands for every folder, and those cannot all be protected.
             let base = project.filter(|_| folder.file_name().is_some()).map(|project| project.root().as_path());
             if let Some(base) = base.or_else(|| folder.is_absolute().then_some(Path::new("/"))) {
-                add(&base.join(folder), Extent::Entries, "a folder on PATH", Category::Programs);
+                add(&base.join(folder), Extent::Entries, "a folder on PATH", PathCategory::Programs);
             }
         }
         found
     }
 
     /// The hit for a change to `path`, if this place covers it.
-    pub(super) fn covering(&self, path: &Path) -> Option<Hit> {
-        let rest = bytes(Case::NATIVE.relative(&self.path, path)?);
+    pub(super) fn covering(&self, path: &Path) -> Option<ProtectedHit> {
+        let rest = bytes(LetterCase::NATIVE.relative(&self.path, path)?);
         let is_covered = match self.extent {
             Extent::Itself => rest.is_empty(),
             Extent::Entries => !rest.is_empty() && !rest.contains(&b'/'),
@@ -79,12 +79,12 @@ impl Discovered {
     }
 
     /// The hit for replacing or removing `folder`, if this place lies in it.
-    pub(super) fn within(&self, folder: &Path) -> Option<Hit> {
-        Case::NATIVE.relative(folder, &self.path).map(|_| self.hit(&self.path))
+    pub(super) fn within(&self, folder: &Path) -> Option<ProtectedHit> {
+        LetterCase::NATIVE.relative(folder, &self.path).map(|_| self.hit(&self.path))
     }
 
-    fn hit(&self, path: &Path) -> Hit {
-        Hit { path: path.to_owned(), entry: Entry::new(self.label, self.category) }
+    fn hit(&self, path: &Path) -> ProtectedHit {
+        ProtectedHit { path: path.to_owned(), entry: ProtectedEntry::new(self.label, self.category) }
     }
 }
 

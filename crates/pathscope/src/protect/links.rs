@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use rustix::fs::{CWD, Dir, Mode, OFlags, readlinkat_raw};
 use rustix::io::Errno;
 
-use crate::case::{Case, fold_unicode};
+use crate::case::{LetterCase, fold_unicode};
 use crate::path::ResolvedPath;
-use crate::probe::Kind;
+use crate::probe::FileKind;
 use crate::raw::{join, split_first};
 use crate::resolve::FinalLink;
 
@@ -24,7 +24,7 @@ impl Link {
     pub(super) fn follow(base: &ResolvedPath, name: &Path, links: &mut Vec<Self>) {
         // A history that is linked to `/dev/null` does not make that a secret.
         if let Ok(found) = base.resolve(name, FinalLink::Follow)
-            && found.kind() != Kind::Other
+            && found.kind() != FileKind::Other
         {
             let targets = found.names().filter(|target| *target != name);
             links.extend(targets.map(|target| Self { name: name.to_owned(), target: target.to_owned() }));
@@ -33,7 +33,7 @@ impl Link {
 
     /// The name that `path` has through this link.
     pub(super) fn alias(&self, path: &Path) -> Option<PathBuf> {
-        Some(join(&self.name, Case::NATIVE.relative(&self.target, path)?))
+        Some(join(&self.name, LetterCase::NATIVE.relative(&self.target, path)?))
     }
 }
 
@@ -72,7 +72,7 @@ impl<'a> Base<'a> {
     ///
     /// A folder that neighbouring paths share is looked at once, and nothing below a missing one is.
     pub(super) fn find_links(&self, paths: impl Iterator<Item = &'static str>, links: &mut Vec<Link>) {
-        let holds = |outer: &str, inner: &str| Case::Exact.below(outer.as_bytes(), inner.as_bytes()).is_some();
+        let holds = |outer: &str, inner: &str| LetterCase::Exact.below(outer.as_bytes(), inner.as_bytes()).is_some();
         let (mut seen, mut missing) = ("", None);
         for path in paths.filter(|path| self.may_hold(path)) {
             if missing.is_some_and(|missing| holds(missing, path)) {

@@ -13,10 +13,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use self::contents::is_credential;
-pub use self::pattern::{Pattern, PatternError};
-pub use self::scan::Reach;
+pub use self::pattern::{PathPattern, PatternError};
+pub use self::scan::ScanReport;
 pub use self::snapshot::Snapshot;
-use crate::case::Case;
+use crate::case::LetterCase;
 use crate::path::ResolvedPath;
 use crate::project::Project;
 
@@ -24,16 +24,16 @@ use crate::project::Project;
 #[derive(Debug, Clone)]
 pub struct ProtectedPaths {
     home: ResolvedPath,
-    case: Case,
+    case: LetterCase,
     /// The caller's own folders and the user's patterns.
-    added: Vec<(Pattern, Entry)>,
-    lifted_categories: Vec<Category>,
-    lifted_paths: Vec<Pattern>,
+    added: Vec<(PathPattern, ProtectedEntry)>,
+    lifted_categories: Vec<PathCategory>,
+    lifted_paths: Vec<PathPattern>,
 }
 
 /// What is done to a path.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Access {
+pub enum FileAccess {
     /// Its name, its metadata or a folder's names are seen.
     List,
     /// Its contents are seen.
@@ -57,7 +57,7 @@ pub enum Protection {
 
 /// Why a path is protected.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Category {
+pub enum PathCategory {
     /// A user's pattern names it. Any access is denied.
     Blocked,
     /// It is Hallpass's own. Changing it is denied, and that cannot be lifted.
@@ -82,44 +82,53 @@ pub enum Category {
 
 /// One protected pattern.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub struct Entry {
+pub struct ProtectedEntry {
     pattern: Arc<str>,
-    category: Category,
+    category: PathCategory,
     source: Option<Arc<str>>,
 }
 
 /// A protected path that an access would reach.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Hit {
+pub struct ProtectedHit {
     /// The name under which it is protected.
     pub path: PathBuf,
     /// The entry that protects it.
-    pub entry: Entry,
+    pub entry: ProtectedEntry,
 }
 
 impl ProtectedPaths {
     /// The defaults for the user whose home is `home`, and the floor of every `.hallpass` folder.
     pub fn new(home: ResolvedPath) -> Self {
-        Self { home, case: Case::NATIVE, added: Vec::new(), lifted_categories: Vec::new(), lifted_paths: Vec::new() }
+        Self {
+            home,
+            case: LetterCase::NATIVE,
+            added: Vec::new(),
+            lifted_categories: Vec::new(),
+            lifted_paths: Vec::new(),
+        }
     }
 
     /// Adds one of Hallpass's own folders to the floor. The path should be absolute.
     pub fn add_floor(&mut self, folder: impl AsRef<Path>) {
-        let pattern = Pattern::literal(folder.as_ref());
-        let entry = Entry::new(pattern.as_str(), Category::Floor);
+        let pattern = PathPattern::literal(folder.as_ref());
+        let entry = ProtectedEntry::new(pattern.as_str(), PathCategory::Floor);
         self.added.push((pattern, entry));
     }
 
     /// Denies any access to what `pattern` matches. `source` says where it was written.
-    pub fn block(&mut self, pattern: Pattern, source: impl Into<Arc<str>>) {
-        let entry = Entry { source: Some(source.into()), ..Entry::new(pattern.as_str(), Category::Blocked) };
+    pub fn block(&mut self, pattern: PathPattern, source: impl Into<Arc<str>>) {
+        let entry = ProtectedEntry {
+            source: Some(source.into()),
+            ..ProtectedEntry::new(pattern.as_str(), PathCategory::Blocked)
+        };
         self.added.push((pattern, entry));
     }
 
-    /// Lifts the defaults from a [category](Category::name), or from whatever a pattern matches
+    /// Lifts the defaults from a [category](PathCategory::name), or from whatever a pattern matches
     /// (`~/.kube`, `~/.ssh/config`, `.env.test`). The floor and users' patterns still hold.
-    pub fn lift(&mut self, what: Pattern) {
-        let mut categories = table::GROUPS.iter().map(|group| group.category).chain([Category::Programs]);
+    pub fn lift(&mut self, what: PathPattern) {
+        let mut categories = table::GROUPS.iter().map(|group| group.category).chain([PathCategory::Programs]);
         match categories.find(|category| category.name() == what.as_str()) {
             Some(category) => self.lifted_categories.push(category),
             None => self.lifted_paths.push(what),
@@ -128,12 +137,12 @@ impl ProtectedPaths {
 
     /// Sets how users' patterns treat letter case. The defaults always disregard it, since any
     /// platform can mount a file system that does.
-    pub fn set_case(&mut self, case: Case) {
+    pub fn set_case(&mut self, case: LetterCase) {
         self.case = case;
     }
 
     /// How users' patterns treat letter case.
-    pub fn case(&self) -> Case {
+    pub fn case(&self) -> LetterCase {
         self.case
     }
 
@@ -143,7 +152,7 @@ impl ProtectedPaths {
     }
 
     /// Every entry: those added, then the built-in ones whose category is not lifted.
-    pub fn entries(&self) -> impl Iterator<Item = Entry> {
+    pub fn entries(&self) -> impl Iterator<Item = ProtectedEntry> {
         let built_in = self.groups().flat_map(|group| group.paths.iter().map(|path| group.entry(path)));
         self.added.iter().map(|(_, entry)| entry.clone()).chain(built_in)
     }
@@ -157,12 +166,12 @@ impl ProtectedPaths {
         table::GROUPS.iter().filter(|group| !self.is_lifted(group.category))
     }
 
-    fn is_lifted(&self, category: Category) -> bool {
-        category != Category::Floor && self.lifted_categories.contains(&category)
+    fn is_lifted(&self, category: PathCategory) -> bool {
+        category != PathCategory::Floor && self.lifted_categories.contains(&category)
     }
 }
 
-impl Category {
+impl PathCategory {
     /// The name by which settings refer to it, such as `env-files`.
     pub fn name(self) -> &'static str {
         match self {
@@ -191,10 +200,10 @@ impl Category {
     }
 
     /// Whether it protects against `access`.
-    pub fn guards(self, access: Access) -> bool {
+    pub fn guards(self, access: FileAccess) -> bool {
         match self {
             Self::Blocked | Self::Credentials => true,
-            Self::EnvFiles | Self::KeyFiles => access == Access::Read,
+            Self::EnvFiles | Self::KeyFiles => access == FileAccess::Read,
             Self::Floor
             | Self::VersionControl
             | Self::StartUp
@@ -209,25 +218,28 @@ impl Category {
         matches!(self, Self::EnvFiles | Self::KeyFiles)
     }
 
-    fn mildest_access(self) -> Access {
-        [Access::List, Access::Read].into_iter().find(|&access| self.guards(access)).unwrap_or(Access::Write)
+    fn mildest_access(self) -> FileAccess {
+        [FileAccess::List, FileAccess::Read]
+            .into_iter()
+            .find(|&access| self.guards(access))
+            .unwrap_or(FileAccess::Write)
     }
 }
 
-impl Access {
+impl FileAccess {
     fn changes(self) -> bool {
         matches!(self, Self::Write | Self::Delete)
     }
 }
 
-impl Entry {
+impl ProtectedEntry {
     /// The pattern as it was written, such as `~/.ssh` or `secrets/**`, or else a description such as `a folder on PATH`.
     pub fn pattern(&self) -> &str {
         &self.pattern
     }
 
     /// Why it is protected.
-    pub fn category(&self) -> Category {
+    pub fn category(&self) -> PathCategory {
         self.category
     }
 
@@ -236,12 +248,12 @@ impl Entry {
         self.source.as_deref()
     }
 
-    fn new(pattern: &str, category: Category) -> Self {
+    fn new(pattern: &str, category: PathCategory) -> Self {
         Self { pattern: pattern.into(), category, source: None }
     }
 }
 
-impl Hit {
+impl ProtectedHit {
     /// How firmly the path is protected.
     pub fn protection(&self) -> Protection {
         self.entry.category.protection()
@@ -249,6 +261,6 @@ impl Hit {
 }
 
 /// The first of the strictest hits.
-fn strictest(hits: impl IntoIterator<Item = Hit>) -> Option<Hit> {
+fn strictest(hits: impl IntoIterator<Item = ProtectedHit>) -> Option<ProtectedHit> {
     hits.into_iter().min_by_key(|hit| std::cmp::Reverse(hit.protection()))
 }

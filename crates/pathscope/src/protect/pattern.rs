@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use globset::{GlobBuilder, GlobSet};
 
-use crate::case::{Case, fold_unicode};
+use crate::case::{LetterCase, fold_unicode};
 use crate::path::ResolvedPath;
 use crate::raw::{bytes, join, path_of, tails};
 
@@ -20,7 +20,7 @@ use crate::raw::{bytes, join, path_of, tails};
 ///
 /// `*`, `?`, `[a-z]` and `{a,b}` stay within one name, `**` spans folders, and `\` escapes.
 #[derive(Debug, Clone)]
-pub struct Pattern {
+pub struct PathPattern {
     text: String,
     anchor: Anchor,
     /// The leading components, which hold no wildcard.
@@ -55,7 +55,7 @@ struct Glob {
 const MAX_LEN: usize = 2048;
 const WILDCARDS: [char; 5] = ['*', '?', '[', '{', '\\'];
 
-impl Pattern {
+impl PathPattern {
     /// Parses a pattern. Nothing is compiled unless it has a wildcard other than a final `/**`.
     ///
     /// # Errors
@@ -101,7 +101,7 @@ impl Pattern {
         self.bases(home, roots).map(|base| join(base, &self.fixed))
     }
 
-    pub(super) fn matches(&self, name: &Path, home: &ResolvedPath, roots: &[ResolvedPath], case: Case) -> bool {
+    pub(super) fn matches(&self, name: &Path, home: &ResolvedPath, roots: &[ResolvedPath], case: LetterCase) -> bool {
         let mut below = self.bases(home, roots).filter_map(|base| case.below(bytes(base), bytes(name)));
         if self.anchor != Anchor::Anywhere {
             return below.any(|rest| self.matches_from_start(rest, case));
@@ -121,7 +121,7 @@ impl Pattern {
         one.into_iter().chain(many.iter().map(ResolvedPath::as_path))
     }
 
-    fn matches_from_start(&self, name: &[u8], case: Case) -> bool {
+    fn matches_from_start(&self, name: &[u8], case: LetterCase) -> bool {
         let fixed = bytes(&self.fixed);
         let fixed = fixed.strip_prefix(b"/").unwrap_or(fixed);
         let rest = if fixed.is_empty() { Some(name) } else { case.below(fixed, name) };
@@ -142,7 +142,7 @@ impl Pattern {
     }
 }
 
-impl FromStr for Pattern {
+impl FromStr for PathPattern {
     type Err = PatternError;
 
     fn from_str(text: &str) -> Result<Self, PatternError> {
@@ -160,10 +160,10 @@ impl Glob {
     }
 
     /// Whether the glob matches `name` or a folder above it.
-    fn covers(&self, name: &[u8], case: Case) -> bool {
+    fn covers(&self, name: &[u8], case: LetterCase) -> bool {
         let (matcher, name) = match case {
-            Case::Exact => (&self.exact, name.into()),
-            Case::Fold | Case::OfDisk => (&self.folded, fold_unicode(name)),
+            LetterCase::Exact => (&self.exact, name.into()),
+            LetterCase::Fold | LetterCase::OfDisk => (&self.folded, fold_unicode(name)),
         };
         path_of(&name).ancestors().any(|part| !part.as_os_str().is_empty() && matcher.is_match(part))
     }

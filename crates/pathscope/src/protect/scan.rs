@@ -2,19 +2,19 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Access, Hit, Protection, Snapshot, strictest};
+use super::{FileAccess, ProtectedHit, Protection, Snapshot, strictest};
 use crate::path::ResolvedPath;
-use crate::probe::Kind;
+use crate::probe::FileKind;
 use crate::project::Indexes;
 use crate::resolve::Resolution;
-use crate::walk::{Found, Next, Walk, WalkError};
+use crate::walk::{Next, Walk, WalkEntry, WalkError};
 
 /// What a walk reaches that needs a second look.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Reach {
+pub struct ScanReport {
     /// The protected files and folders, by the paths that the walk took to them, in order of
     /// path. Nothing below a denied folder is listed.
-    pub protected: Vec<Hit>,
+    pub protected: Vec<ProtectedHit>,
     /// Each followed link that leads out of both the walk's root and the project, with its target.
     pub escapes: Vec<(PathBuf, ResolvedPath)>,
 }
@@ -23,14 +23,14 @@ impl Snapshot<'_> {
     /// Walks the names below a root, for what `access` to each of them would reach.
     ///
     /// The root itself is for [`check`](Self::check). An environment or key file that git tracks is left
-    /// out: it is a secret only when a request names it. [`Access::List`] reaches only folders.
+    /// out: it is a secret only when a request names it. [`FileAccess::List`] reaches only folders.
     ///
     /// # Errors
     /// As [`Walk::visit`].
-    pub fn scan(&self, walk: &Walk<'_>, access: Access) -> Result<Reach, WalkError> {
-        let mut reach = Reach::default();
+    pub fn scan(&self, walk: &Walk<'_>, access: FileAccess) -> Result<ScanReport, WalkError> {
+        let mut reach = ScanReport::default();
         let mut indexes = Indexes::new();
-        let select = |found: &Found<'_>| {
+        let select = |found: &WalkEntry<'_>| {
             let hit = self.reached(walk.root(), found, access);
             let escape = found.target.filter(|target| self.is_outside(walk.root(), target));
             (hit.is_some() || escape.is_some()).then(|| (hit, escape.map(|target| target.path().clone())))
@@ -42,7 +42,7 @@ impl Snapshot<'_> {
                 return Next::Descend;
             }
             let next = if hit.protection() == Protection::OwnGrant { Next::Descend } else { Next::Prune };
-            reach.protected.push(Hit { path: found.path.to_owned(), ..hit });
+            reach.protected.push(ProtectedHit { path: found.path.to_owned(), ..hit });
             next
         })?;
         reach.protected.sort_by(|a, b| a.path.cmp(&b.path));
@@ -50,11 +50,11 @@ impl Snapshot<'_> {
         Ok(reach)
     }
 
-    fn reached(&self, root: &Resolution, found: &Found<'_>, access: Access) -> Option<Hit> {
+    fn reached(&self, root: &Resolution, found: &WalkEntry<'_>, access: FileAccess) -> Option<ProtectedHit> {
         let is_touched = match access {
-            Access::List => found.kind == Kind::Folder,
-            Access::Read => !matches!(found.kind, Kind::Link | Kind::Missing),
-            Access::Write | Access::Delete => true,
+            FileAccess::List => found.kind == FileKind::Folder,
+            FileAccess::Read => !matches!(found.kind, FileKind::Link | FileKind::Missing),
+            FileAccess::Write | FileAccess::Delete => true,
         };
         if !is_touched {
             return None;
@@ -72,7 +72,7 @@ impl Snapshot<'_> {
     }
 
     fn is_outside(&self, root: &Resolution, target: &Resolution) -> bool {
-        target.kind() != Kind::Missing
+        target.kind() != FileKind::Missing
             && !root.path().contains(target.path())
             && !self.project.is_some_and(|project| project.contains(target.path()))
     }

@@ -7,11 +7,11 @@ use std::slice;
 use super::defaults::{Group, Place};
 use super::discovered::Discovered;
 use super::links::{Base, Link};
-use super::{Access, Category, Entry, Hit, Pattern, ProtectedPaths, strictest};
-use crate::case::{Case, below_ascii, fold_unicode};
+use super::{FileAccess, PathCategory, PathPattern, ProtectedEntry, ProtectedHit, ProtectedPaths, strictest};
+use crate::case::{LetterCase, below_ascii, fold_unicode};
 use crate::magic::without_data_volume;
 use crate::path::ResolvedPath;
-use crate::probe::{self, Kind};
+use crate::probe::{self, FileKind};
 use crate::project::Project;
 use crate::raw::{bytes, join, path_of, tails};
 use crate::resolve::Resolution;
@@ -34,50 +34,51 @@ pub struct Snapshot<'a> {
 }
 
 impl<'a> Snapshot<'a> {
-    /// The same view, in which the folders of the shell's `PATH` are protected as [`Category::Programs`].
+    /// The same view, in which the folders of the shell's `PATH` are protected as [`PathCategory::Programs`].
     pub fn with_search_path(self, search_path: &'a [PathBuf]) -> Self {
         Self { search_path, ..self }
     }
 
     /// The strictest entry that protects `target` against `access`, under any of its names.
     ///
-    /// [`Access::Delete`] also counts what lies [within](Self::within) it.
-    pub fn check(&self, target: &Resolution, access: Access) -> Option<Hit> {
+    /// [`FileAccess::Delete`] also counts what lies [within](Self::within) it.
+    pub fn check(&self, target: &Resolution, access: FileAccess) -> Option<ProtectedHit> {
         let kind = target.kind();
         let named = self.check_names(target, access).into_iter();
         // What is missing has nothing to show, wherever a link points.
-        let can_be_target = kind != Kind::Other && (kind != Kind::Missing || access.changes());
+        let can_be_target = kind != FileKind::Other && (kind != FileKind::Missing || access.changes());
         let linked = can_be_target.then(|| self.by_place(target.path().as_path(), kind, access)).flatten();
-        let held = if access == Access::Delete { self.within(target, access) } else { Vec::new() };
+        let held = if access == FileAccess::Delete { self.within(target, access) } else { Vec::new() };
         strictest(named.chain(linked).chain(held))
     }
 
     /// As [`check`](Self::check), by the names of `target` alone. It looks for no link or setting that leads there.
-    pub fn check_names(&self, target: &Resolution, access: Access) -> Option<Hit> {
+    pub fn check_names(&self, target: &Resolution, access: FileAccess) -> Option<ProtectedHit> {
         strictest(target.names().filter_map(|name| self.by_name(name, target.kind(), access)))
     }
 
     /// The entries below `folder` that protect against `access`, the strictest first.
     ///
-    /// For [`Access::Write`] these include entries that do not exist yet, which a tree or link put
+    /// For [`FileAccess::Write`] these include entries that do not exist yet, which a tree or link put
     /// at `folder` could bring. Built-in names that hold in any folder, such as `.git`, are looked
     /// for only in home and at the project's root: [`scan`](Self::scan) finds them all.
-    pub fn within(&self, folder: &Resolution, access: Access) -> Vec<Hit> {
-        if access != Access::Write && !matches!(folder.kind(), Kind::Folder | Kind::Link) {
+    pub fn within(&self, folder: &Resolution, access: FileAccess) -> Vec<ProtectedHit> {
+        if access != FileAccess::Write && !matches!(folder.kind(), FileKind::Folder | FileKind::Link) {
             return Vec::new();
         }
         let mut hits = Vec::new();
         for place in self.places_below(folder, access) {
-            if let Some(hit) = self.by_name(&place, Kind::File, access)
+            if let Some(hit) = self.by_name(&place, FileKind::File, access)
                 && !hits.contains(&hit)
-                && (access == Access::Write || probe::may_exist(&place))
+                && (access == FileAccess::Write || probe::may_exist(&place))
             {
                 hits.push(hit);
             }
         }
         let discovered = self.discovered(access).filter_map(|place| place.within(folder.path().as_path()));
         hits.extend(
-            discovered.filter(|hit| !self.is_lifted(hit) && (access == Access::Write || probe::may_exist(&hit.path))),
+            discovered
+                .filter(|hit| !self.is_lifted(hit) && (access == FileAccess::Write || probe::may_exist(&hit.path))),
         );
         hits.extend(self.blocked_below(folder));
         hits.sort_by_key(|hit| (std::cmp::Reverse(hit.protection()), hit.entry.source().is_none()));
@@ -85,33 +86,33 @@ impl<'a> Snapshot<'a> {
     }
 
     /// The strictest entry that protects a file called `name` against `access`. The file need not exist.
-    pub fn check_file_name(&self, name: &Path, access: Access) -> Option<Hit> {
-        self.by_name(name, Kind::File, access).or_else(|| self.by_place(name, Kind::File, access))
+    pub fn check_file_name(&self, name: &Path, access: FileAccess) -> Option<ProtectedHit> {
+        self.by_name(name, FileKind::File, access).or_else(|| self.by_place(name, FileKind::File, access))
     }
 
     /// The user's entry that blocks `name`, which need not exist.
-    pub fn blocking(&self, name: &Path) -> Option<Hit> {
-        let (_, entry) = self.added(Access::Read).find(|(pattern, _)| self.matches(pattern, name))?;
-        Some(Hit { path: name.to_owned(), entry: entry.clone() })
+    pub fn blocking(&self, name: &Path) -> Option<ProtectedHit> {
+        let (_, entry) = self.added(FileAccess::Read).find(|(pattern, _)| self.matches(pattern, name))?;
+        Some(ProtectedHit { path: name.to_owned(), entry: entry.clone() })
     }
 
     /// Whether the user has blocked any path.
     pub fn blocks_any(&self) -> bool {
-        self.added(Access::Read).next().is_some()
+        self.added(FileAccess::Read).next().is_some()
     }
 
     /// The user's entries that could match a name in `folder`, whether or not one is there now. Each hit has the
     /// deepest path that all such names would be in.
-    pub fn blockable_below(&self, folder: &Path) -> Vec<Hit> {
+    pub fn blockable_below(&self, folder: &Path) -> Vec<ProtectedHit> {
         let mut hits = Vec::new();
-        for (pattern, entry) in self.added(Access::Read) {
+        for (pattern, entry) in self.added(FileAccess::Read) {
             let starts = pattern.starts(&self.set.home, self.roots_for(pattern));
             let deeper = starts.filter_map(|start| match self.set.case.relative(folder, &start) {
                 Some(_) if !pattern.holds_in_any_folder() => Some(start),
                 None if !pattern.holds_in_any_folder() && self.set.case.relative(&start, folder).is_none() => None,
                 _ => Some(folder.to_owned()),
             });
-            hits.extend(deeper.map(|path| Hit { path, entry: entry.clone() }));
+            hits.extend(deeper.map(|path| ProtectedHit { path, entry: entry.clone() }));
         }
         hits
     }
@@ -122,37 +123,37 @@ impl<'a> Snapshot<'a> {
     }
 
     /// The strictest entry that covers `name` as it is spelled.
-    pub(super) fn by_name(&self, name: &Path, kind: Kind, access: Access) -> Option<Hit> {
+    pub(super) fn by_name(&self, name: &Path, kind: FileKind, access: FileAccess) -> Option<ProtectedHit> {
         let name = without_data_volume(name).unwrap_or(name);
         let added = self.added(access).find(|(pattern, _)| self.matches(pattern, name));
         let entry = added.map(|(_, entry)| entry.clone()).or_else(|| self.built_in(name, kind, access))?;
-        Some(Hit { path: name.to_owned(), entry })
+        Some(ProtectedHit { path: name.to_owned(), entry })
     }
 
     /// The strictest entry that covers the resolved `path` under another name, or because of a setting.
-    pub(super) fn by_place(&self, path: &Path, kind: Kind, access: Access) -> Option<Hit> {
+    pub(super) fn by_place(&self, path: &Path, kind: FileKind, access: FileAccess) -> Option<ProtectedHit> {
         let linked = self.links(access).filter_map(|link| self.by_name(&link.alias(path)?, kind, access));
         let discovered = self.discovered(access).filter_map(|place| place.covering(path));
         strictest(linked.chain(discovered.filter(|hit| !self.is_lifted(hit))))
     }
 
-    fn built_in(&self, name: &Path, kind: Kind, access: Access) -> Option<Entry> {
+    fn built_in(&self, name: &Path, kind: FileKind, access: FileAccess) -> Option<ProtectedEntry> {
         let folded = fold_unicode(bytes(name));
         let in_home = below_ascii(&fold_unicode(self.set.home.as_bytes()), &folded);
         let mut covering =
             self.groups(access).filter_map(|group| Some((group, group.covering(&folded, in_home, kind)?)));
         let (group, path) = covering.find(|(group, _)| group.is_borne_out_by(name))?;
-        (group.category == Category::Floor || !self.is_path_lifted(name)).then(|| group.entry(path))
+        (group.category == PathCategory::Floor || !self.is_path_lifted(name)).then(|| group.entry(path))
     }
 
     /// The places that depend on the machine's set-up. Finding them reads several files, which only a change needs.
-    fn discovered(&self, access: Access) -> impl Iterator<Item = &Discovered> {
+    fn discovered(&self, access: FileAccess) -> impl Iterator<Item = &Discovered> {
         let all =
             access.changes().then(|| self.discovered.get_or_init(|| Discovered::all(self.project, self.search_path)));
         all.into_iter().flatten().filter(move |place| place.category.guards(access))
     }
 
-    fn is_lifted(&self, hit: &Hit) -> bool {
+    fn is_lifted(&self, hit: &ProtectedHit) -> bool {
         self.set.is_lifted(hit.entry.category) || self.is_path_lifted(&hit.path)
     }
 
@@ -160,13 +161,13 @@ impl<'a> Snapshot<'a> {
         self.set.lifted_paths.iter().any(|pattern| self.matches(pattern, name))
     }
 
-    fn matches(&self, pattern: &Pattern, name: &Path) -> bool {
+    fn matches(&self, pattern: &PathPattern, name: &Path) -> bool {
         let roots = self.roots_for(pattern);
         self.set.case.test(name, |case| pattern.matches(name, &self.set.home, roots, case).then_some(())).is_some()
     }
 
     /// The names of the entries that lie below `folder`, or that a link leads from to there.
-    fn places_below(&self, folder: &Resolution, access: Access) -> Vec<PathBuf> {
+    fn places_below(&self, folder: &Resolution, access: FileAccess) -> Vec<PathBuf> {
         let real = folder.path().as_path();
         let mut tops: Vec<_> = folder.names().map(Path::to_owned).collect();
         for link in self.links(access) {
@@ -189,9 +190,9 @@ impl<'a> Snapshot<'a> {
         let root = [ResolvedPath::root()];
         let bases = if group.place == Place::Root { [&root[..], &[]] } else { self.bases(group) };
         for base in bases.into_iter().flatten().map(ResolvedPath::as_path) {
-            if Case::Fold.relative(top, base).is_some() {
+            if LetterCase::Fold.relative(top, base).is_some() {
                 places.extend(plain_paths(group).map(|path| base.join(path)));
-            } else if let Some(rest) = Case::Fold.below(bytes(base), bytes(top)) {
+            } else if let Some(rest) = LetterCase::Fold.below(bytes(base), bytes(top)) {
                 places.extend(completions(top, rest, group));
             }
         }
@@ -201,35 +202,37 @@ impl<'a> Snapshot<'a> {
     }
 
     /// The first name below `folder` that one of the user's wildcards matches.
-    fn blocked_below(&self, folder: &Resolution) -> Option<Hit> {
+    fn blocked_below(&self, folder: &Resolution) -> Option<ProtectedHit> {
         let wild = || self.set.added.iter().filter(|(pattern, _)| pattern.needs_walk());
         let (_, first) = wild().next()?;
         let mut hit = None;
         let walked = Walk::new(folder).search(
             |found| wild().find(|(pattern, _)| self.matches(pattern, found.path)),
             |found, (_, entry)| {
-                hit = Some(Hit { path: found.path.to_owned(), entry: entry.clone() });
+                hit = Some(ProtectedHit { path: found.path.to_owned(), entry: entry.clone() });
                 Next::Stop
             },
         );
         // A folder that cannot be seen in full may hold anything.
-        hit.or_else(|| walked.is_err().then(|| Hit { path: folder.path().as_path().to_owned(), entry: first.clone() }))
+        hit.or_else(|| {
+            walked.is_err().then(|| ProtectedHit { path: folder.path().as_path().to_owned(), entry: first.clone() })
+        })
     }
 
-    fn links(&self, access: Access) -> impl Iterator<Item = &Link> {
+    fn links(&self, access: FileAccess) -> impl Iterator<Item = &Link> {
         let needed = match access {
-            Access::List => 1,
-            Access::Read => 2,
-            Access::Write | Access::Delete => 3,
+            FileAccess::List => 1,
+            FileAccess::Read => 2,
+            FileAccess::Write | FileAccess::Delete => 3,
         };
-        let tiers = self.links.iter().zip([Access::List, Access::Read, Access::Write]).take(needed);
+        let tiers = self.links.iter().zip([FileAccess::List, FileAccess::Read, FileAccess::Write]).take(needed);
         tiers.flat_map(|(links, tier)| links.get_or_init(|| self.find_links(tier)))
     }
 
-    fn find_links(&self, tier: Access) -> Vec<Link> {
+    fn find_links(&self, tier: FileAccess) -> Vec<Link> {
         let home = &self.set.home;
         let mut found = Vec::new();
-        let open = if tier == Access::Write { Base::open } else { Base::new };
+        let open = if tier == FileAccess::Write { Base::open } else { Base::new };
         let root = self.project.map(|project| open(project.root()));
         for base in [self.home.get_or_init(|| Base::open(&self.set.home))].into_iter().chain(&root) {
             let groups = self.set.groups().filter(|group| group.links_matter_from() == tier);
@@ -257,18 +260,18 @@ impl<'a> Snapshot<'a> {
     }
 
     /// The project's roots, which are looked up only for a pattern that needs them.
-    fn roots_for(&self, pattern: &Pattern) -> &[ResolvedPath] {
+    fn roots_for(&self, pattern: &PathPattern) -> &[ResolvedPath] {
         match self.project {
             Some(project) if pattern.is_project_relative() => self.roots.get_or_init(|| project.roots()),
             _ => &[],
         }
     }
 
-    fn added(&self, access: Access) -> impl Iterator<Item = &(Pattern, Entry)> {
+    fn added(&self, access: FileAccess) -> impl Iterator<Item = &(PathPattern, ProtectedEntry)> {
         self.set.added.iter().filter(move |(_, entry)| entry.category.guards(access))
     }
 
-    fn groups(&self, access: Access) -> impl Iterator<Item = &'static Group> {
+    fn groups(&self, access: FileAccess) -> impl Iterator<Item = &'static Group> {
         self.set.groups().filter(move |group| group.category.guards(access))
     }
 }

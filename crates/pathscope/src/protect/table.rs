@@ -1,14 +1,14 @@
 //! The paths that are protected by default.
 
-use super::Category;
+use super::PathCategory;
 use super::contents::Telltale;
 use super::defaults::{Group, Place, group};
 
 /// The more firmly protected come first.
 #[rustfmt::skip]
 pub(super) static GROUPS: &[Group] = &[
-    group(Category::Floor, Place::Anywhere, &[".hallpass"]),
-    group(Category::Credentials, Place::Home, &[
+    group(PathCategory::Floor, Place::Anywhere, &[".hallpass"]),
+    group(PathCategory::Credentials, Place::Home, &[
         ".aws", ".azure", ".bash_sessions", ".config/.wrangler", ".config/BraveSoftware", ".config/chromium",
         ".config/doctl", ".config/gcloud", ".config/github-copilot", ".config/glab-cli", ".config/google-chrome",
         ".config/microsoft-edge", ".config/netlify", ".config/op", ".config/rclone", ".config/sops/age",
@@ -27,7 +27,7 @@ pub(super) static GROUPS: &[Group] = &[
         "Library/Keychains", "Library/Preferences/.wrangler", "Library/Preferences/netlify", "Library/Safari",
     ]),
     // Some of these lie in the folders above, and are here because they are often links themselves.
-    group(Category::Credentials, Place::HomeFile, &[
+    group(PathCategory::Credentials, Place::HomeFile, &[
         ".aws/credentials", ".bash_history", ".cache/huggingface/stored_tokens", ".cache/huggingface/token",
         ".cargo/credentials", ".cargo/credentials.toml", ".claude/.credentials.json", ".codex/auth.json",
         ".config/containers/auth.json", ".config/gh/hosts.yml", ".config/git/credentials", ".config/pypoetry/auth.toml",
@@ -39,25 +39,25 @@ pub(super) static GROUPS: &[Group] = &[
         ".terraform.d/credentials.tfrc.json", ".vault-token", ".zhistory", ".zsh_history",
         "Library/Application Support/pypoetry/auth.toml",
     ]),
-    group(Category::Credentials, Place::Root, &[
+    group(PathCategory::Credentials, Place::Root, &[
         "Library/Keychains", "etc/gshadow", "etc/master.passwd", "etc/shadow", "etc/ssl/private",
     ]),
-    group(Category::Credentials, Place::Process, &["environ"]),
-    group(Category::EnvFiles, Place::FileName, &[
+    group(PathCategory::Credentials, Place::Process, &["environ"]),
+    group(PathCategory::EnvFiles, Place::FileName, &[
         "*.env", ".dev.vars", ".env", ".env-*", ".env.*", ".env_*", ".envrc", ".envrc.*",
     ]),
-    group(Category::KeyFiles, Place::KeyFile(Telltale::Name), &[
+    group(PathCategory::KeyFiles, Place::KeyFile(Telltale::Name), &[
         "*.jks", "*.kdbx", "*.keystore", "*.p12", "*.p8", "*.pfx", "*.ppk", "*.tfstate", "*.tfstate.backup",
         ".dockercfg", ".git-credentials", ".htpasswd", ".netrc", ".pgpass", ".vault-token", ".vault_pass*", "_netrc",
         "credentials.tfrc.json", "id_dsa", "id_ecdsa", "id_ecdsa_sk", "id_ed25519", "id_ed25519_sk", "id_rsa",
         "master.key",
     ]),
-    group(Category::KeyFiles, Place::KeyFile(Telltale::PrivateKey), &[
+    group(PathCategory::KeyFiles, Place::KeyFile(Telltale::PrivateKey), &[
         "*-key", "*.asc", "*.pem", "*.priv", "*_dsa", "*_ecdsa", "*_ed25519", "*_key", "*_rsa", "id_*", "key.txt",
         "keys.txt",
     ]),
-    group(Category::KeyFiles, Place::KeyFile(Telltale::BareKey), &["*.key", "*.secret", "*.token"]),
-    group(Category::KeyFiles, Place::KeyFile(Telltale::Credential), &[
+    group(PathCategory::KeyFiles, Place::KeyFile(Telltale::BareKey), &["*.key", "*.secret", "*.token"]),
+    group(PathCategory::KeyFiles, Place::KeyFile(Telltale::Credential), &[
         "*-key.json", "*.tfvars", "*.tfvars.json", "*account.json", "*credentials", "*credentials.json", "*kubeconfig",
         "*secret.json", "*secret.yaml", "*secret.yml", "*secrets", "*secrets.json", "*secrets.toml", "*secrets.yaml",
         "*secrets.yml", ".gitconfig", ".my.cnf", ".npmrc", ".pypirc", ".s3cfg", ".sentryclirc", ".yarnrc",
@@ -65,27 +65,27 @@ pub(super) static GROUPS: &[Group] = &[
         "credentials.yml", "firebase*.json", "key.json", "kubeconfig*ml", "pip.conf", "service-account*.json",
         "serviceaccount*.json", "token.json",
     ]),
-    group(Category::KeyFiles, Place::GitSettings, &["config", "config.worktree"]),
-    group(Category::VersionControl, Place::Anywhere, &[
+    group(PathCategory::KeyFiles, Place::GitSettings, &["config", "config.worktree"]),
+    group(PathCategory::VersionControl, Place::Anywhere, &[
         ".git", ".git/hooks", ".githooks", ".hg", ".husky", ".jj", ".svn",
     ]),
-    group(Category::VersionControl, Place::Home, &[".config/git", ".config/jj", ".gitconfig", ".hgrc"]),
-    group(Category::VersionControl, Place::Root, &["etc/gitconfig"]),
-    group(Category::StartUp, Place::Anywhere, &[".envrc", ".zlogin", ".zlogout", ".zprofile", ".zshenv", ".zshrc"]),
-    group(Category::StartUp, Place::Home, &[
+    group(PathCategory::VersionControl, Place::Home, &[".config/git", ".config/jj", ".gitconfig", ".hgrc"]),
+    group(PathCategory::VersionControl, Place::Root, &["etc/gitconfig"]),
+    group(PathCategory::StartUp, Place::Anywhere, &[".envrc", ".zlogin", ".zlogout", ".zprofile", ".zshenv", ".zshrc"]),
+    group(PathCategory::StartUp, Place::Home, &[
         ".bash_aliases", ".bash_login", ".bash_logout", ".bash_profile", ".bashrc", ".bashrc.d", ".config/autostart",
         ".config/direnv", ".config/environment.d", ".config/fish", ".config/nushell", ".config/systemd", ".config/zsh",
         ".cshrc", ".kshrc", ".local/share/systemd", ".oh-my-zsh", ".p10k.zsh", ".profile", ".tcshrc", ".xinitrc",
         ".xprofile", ".zcompdump", ".zfunc", ".zlogin.zwc", ".zlogout.zwc", ".zprezto", ".zprofile.zwc", ".zsh",
         ".zshenv.zwc", ".zshrc.local", ".zshrc.zwc", "Library/LaunchAgents",
     ]),
-    group(Category::StartUp, Place::Root, &[
+    group(PathCategory::StartUp, Place::Root, &[
         "Library/LaunchAgents", "Library/LaunchDaemons", "etc/bash.bashrc", "etc/bashrc", "etc/cron.d",
         "etc/cron.daily", "etc/cron.hourly", "etc/cron.monthly", "etc/cron.weekly", "etc/crontab", "etc/environment",
         "etc/ld.so.preload", "etc/paths", "etc/paths.d", "etc/profile", "etc/profile.d", "etc/systemd", "etc/zlogin",
         "etc/zlogout", "etc/zprofile", "etc/zsh", "etc/zshenv", "etc/zshrc", "var/spool/cron",
     ]),
-    group(Category::AgentSettings, Place::Anywhere, &[
+    group(PathCategory::AgentSettings, Place::Anywhere, &[
         ".claude/hooks", ".claude/settings.json", ".claude/settings.local.json", ".codex/config.toml", ".codex/hooks",
         ".codex/hooks.json", ".codex/rules", ".cursor/cli.json", ".cursor/hooks", ".cursor/hooks.json",
         ".cursor/mcp.json", ".gemini/hooks", ".gemini/policies", ".gemini/settings.json",
@@ -93,15 +93,15 @@ pub(super) static GROUPS: &[Group] = &[
         ".opencode/plugin", ".opencode/plugins", ".opencode/tool", ".opencode/tools", ".vscode/mcp.json",
         "opencode.json", "opencode.jsonc",
     ]),
-    group(Category::AgentSettings, Place::Home, &[
+    group(PathCategory::AgentSettings, Place::Home, &[
         ".claude.json", ".claude/plugins", ".config/opencode", ".copilot/config.json", ".copilot/hooks",
         ".copilot/mcp-config.json", ".copilot/settings.json", ".cursor/cli-config.json", ".gemini/extensions",
         ".gemini/trustedFolders.json", "Library/Application Support/Claude/claude_desktop_config.json",
     ]),
-    group(Category::AgentSettings, Place::Root, &[
+    group(PathCategory::AgentSettings, Place::Root, &[
         "Library/Application Support/ClaudeCode", "etc/claude-code", "etc/codex", "etc/gemini-cli",
     ]),
-    group(Category::RunsLater, Place::Anywhere, &[
+    group(PathCategory::RunsLater, Place::Anywhere, &[
         ".agents/plugins", ".agents/skills", ".bazeliskrc", ".bazelrc", ".bazelversion", ".cargo/config",
         ".cargo/config.toml", ".circleci", ".claude/agents", ".claude/commands", ".claude/launch.json",
         ".claude/output-styles", ".claude/rules", ".claude/skills", ".claude/workflows", ".codex/agents",
@@ -116,7 +116,7 @@ pub(super) static GROUPS: &[Group] = &[
         "bunfig.toml", "gradle/wrapper", "lefthook-local.yml", "lefthook.toml", "lefthook.yaml", "lefthook.yml",
         "mise.local.toml", "mise.toml",
     ]),
-    group(Category::RunsLater, Place::Home, &[
+    group(PathCategory::RunsLater, Place::Home, &[
         ".config/Code/User", ".config/nvim", ".config/zed", ".emacs", ".emacs.d", ".tmux.conf", ".vim", ".vimrc",
         "Library/Application Support/Code/User", "Library/Application Support/Cursor/User",
     ]),

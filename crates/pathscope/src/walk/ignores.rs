@@ -8,7 +8,7 @@ use std::rc::Rc;
 use ignore::Match;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
-use crate::probe::{self, Kind};
+use crate::probe::{self, FileKind};
 
 /// Whose ignore files a walk honours.
 ///
@@ -72,7 +72,7 @@ impl Ignores {
         }
     }
 
-    pub(super) fn leaves_out(&mut self, path: &Path, kind: Kind) -> bool {
+    pub(super) fn leaves_out(&mut self, path: &Path, kind: FileKind) -> bool {
         self.governing(path).files.iter().find_map(|file| file.ignores(path, kind, &self.root)) == Some(true)
     }
 
@@ -80,13 +80,13 @@ impl Ignores {
         if let Some(&known) = self.folder_is_ignored.get(path) {
             return known;
         }
-        let ignored = self.leaves_out(path, Kind::Folder);
+        let ignored = self.leaves_out(path, FileKind::Folder);
         self.folder_is_ignored.insert(path.to_owned(), ignored);
         ignored
     }
 
     /// Whether a `!` line names `path`, which makes a program take it even if it is hidden.
-    pub(super) fn lets_in(&mut self, path: &Path, kind: Kind) -> bool {
+    pub(super) fn lets_in(&mut self, path: &Path, kind: FileKind) -> bool {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let governing = self.governing(path);
         let mut likely = governing.files.iter().filter(|file| file.may_let_in(&name));
@@ -174,8 +174,8 @@ impl IgnoreFile {
     }
 
     /// Whether this file ignores `path`, if it has a say.
-    fn ignores(&self, path: &Path, kind: Kind, root: &Path) -> Option<bool> {
-        match self.compiled.get_or_init(|| self.compile()).matched(path, kind == Kind::Folder) {
+    fn ignores(&self, path: &Path, kind: FileKind, root: &Path) -> Option<bool> {
+        match self.compiled.get_or_init(|| self.compile()).matched(path, kind == FileKind::Folder) {
             Match::None => None,
             Match::Whitelist(_) => Some(false),
             // Some releases misplace a pattern with a slash in it when its file is above the root.

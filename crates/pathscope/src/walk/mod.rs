@@ -9,9 +9,9 @@ use std::{fmt, fs, io};
 
 pub use self::ignores::IgnoreFiles;
 use self::ignores::Ignores;
-use crate::case::Case;
+use crate::case::LetterCase;
 use crate::path::ResolvedPath;
-use crate::probe::Kind;
+use crate::probe::FileKind;
 use crate::raw::{bytes, last_name, path_of};
 use crate::resolve::{FinalLink, Resolution, ResolveError};
 
@@ -26,12 +26,12 @@ pub struct Walk<'a> {
     shared_ignore_files: &'a [PathBuf],
     max_depth: usize,
     budget: usize,
-    filter: &'a dyn Fn(&Found<'_>) -> Choice,
+    filter: &'a dyn Fn(&WalkEntry<'_>) -> WalkChoice,
 }
 
 /// What a program's own filter makes of a name.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Choice {
+pub enum WalkChoice {
     /// Leave it out, with all that is below it.
     Skip,
     /// Leave it out, unless a `!` line of an ignore file names it.
@@ -44,13 +44,13 @@ pub enum Choice {
 
 /// A name below the root of a walk.
 #[derive(Debug, Clone, Copy)]
-pub struct Found<'a> {
+pub struct WalkEntry<'a> {
     /// The root, then the names that the walk took.
     pub path: &'a Path,
     /// The part of `path` below the root.
     pub relative: &'a Path,
     /// What is there, behind the link if the walk follows links.
-    pub kind: Kind,
+    pub kind: FileKind,
     /// 1 for the root's own entries.
     pub depth: usize,
     /// Where the name leads, if it is a link that the walk follows.
@@ -59,7 +59,7 @@ pub struct Found<'a> {
     pub(crate) real: &'a Path,
 }
 
-impl Found<'_> {
+impl WalkEntry<'_> {
     /// The last component.
     pub fn name(&self) -> &OsStr {
         path_of(last_name(bytes(self.path))).as_os_str()
@@ -92,7 +92,7 @@ impl<'a> Walk<'a> {
             shared_ignore_files: &[],
             max_depth: usize::MAX,
             budget: Self::DEFAULT_BUDGET,
-            filter: &|_| Choice::Keep,
+            filter: &|_| WalkChoice::Keep,
         }
     }
 
@@ -121,7 +121,7 @@ impl<'a> Walk<'a> {
         Self { shared_ignore_files, ..self }
     }
 
-    /// The greatest [depth](Found::depth) to reach.
+    /// The greatest [depth](WalkEntry::depth) to reach.
     pub fn max_depth(self, max_depth: usize) -> Self {
         Self { max_depth, ..self }
     }
@@ -132,7 +132,7 @@ impl<'a> Walk<'a> {
     }
 
     /// The program's own filter, which is asked about folders and files alike.
-    pub fn filter(self, filter: &'a dyn Fn(&Found<'_>) -> Choice) -> Self {
+    pub fn filter(self, filter: &'a dyn Fn(&WalkEntry<'_>) -> WalkChoice) -> Self {
         Self { filter, ..self }
     }
 
@@ -141,7 +141,7 @@ impl<'a> Walk<'a> {
     /// # Errors
     /// If the budget runs out, or part of the tree cannot be seen. A folder that this user may not
     /// open is passed over, as the program would pass over it.
-    pub fn visit(&self, mut visitor: impl FnMut(&Found<'_>) -> ControlFlow<()>) -> Result<(), WalkError> {
+    pub fn visit(&self, mut visitor: impl FnMut(&WalkEntry<'_>) -> ControlFlow<()>) -> Result<(), WalkError> {
         self.search(|_| Some(()), |found, ()| if visitor(found).is_break() { Next::Stop } else { Next::Descend })
     }
 
@@ -153,10 +153,10 @@ impl<'a> Walk<'a> {
     /// consulted only for those names, until the tree proves large enough for pruning to pay.
     pub(crate) fn search<T>(
         &self,
-        select: impl FnMut(&Found<'_>) -> Option<T>,
-        report: impl FnMut(&Found<'_>, T) -> Next,
+        select: impl FnMut(&WalkEntry<'_>) -> Option<T>,
+        report: impl FnMut(&WalkEntry<'_>, T) -> Next,
     ) -> Result<(), WalkError> {
-        if self.root.kind() != Kind::Folder || self.max_depth == 0 {
+        if self.root.kind() != FileKind::Folder || self.max_depth == 0 {
             return Ok(());
         }
         let root = self.root.path();
@@ -216,8 +216,8 @@ struct Search<'a, S, R> {
 
 impl<T, S, R> Search<'_, S, R>
 where
-    S: FnMut(&Found<'_>) -> Option<T>,
-    R: FnMut(&Found<'_>, T) -> Next,
+    S: FnMut(&WalkEntry<'_>) -> Option<T>,
+    R: FnMut(&WalkEntry<'_>, T) -> Next,
 {
     fn list(&mut self, folder: Folder) -> Result<ControlFlow<()>, WalkError> {
         self.above.truncate(folder.depth);
@@ -242,12 +242,12 @@ where
             }
             let entry = entry.map_err(unreadable)?;
             let (name, kind) = (entry.file_name(), kind_of(entry.file_type().map_err(unreadable)?));
-            let target = if kind == Kind::Link && self.walk.follow_links { follow(&parent, &name)? } else { None };
+            let target = if kind == FileKind::Link && self.walk.follow_links { follow(&parent, &name)? } else { None };
             path.push(&name);
             real.push(&name);
-            let found = Found {
+            let found = WalkEntry {
                 path: &path,
-                relative: Case::Exact.relative(self.walk.root.path().as_path(), &path).unwrap_or(&path),
+                relative: LetterCase::Exact.relative(self.walk.root.path().as_path(), &path).unwrap_or(&path),
                 kind: target.as_ref().map_or(kind, Resolution::kind),
                 depth: self.above.len(),
                 target: target.as_ref(),
@@ -262,13 +262,13 @@ where
         Ok(ControlFlow::Continue(()))
     }
 
-    fn consider(&mut self, found: &Found<'_>) -> Next {
+    fn consider(&mut self, found: &WalkEntry<'_>) -> Next {
         let forced = match (self.walk.filter)(found) {
-            Choice::Skip => return Next::Prune,
-            Choice::SkipUnlessLetIn if !self.is_let_in(found) => return Next::Prune,
-            choice => choice == Choice::Force,
+            WalkChoice::Skip => return Next::Prune,
+            WalkChoice::SkipUnlessLetIn if !self.is_let_in(found) => return Next::Prune,
+            choice => choice == WalkChoice::Force,
         };
-        let is_folder = found.kind == Kind::Folder;
+        let is_folder = found.kind == FileKind::Folder;
         let selected = (self.select)(found);
         if (selected.is_none() && !is_folder) || (!forced && self.is_hidden(found)) {
             return Next::Prune;
@@ -285,15 +285,15 @@ where
         next
     }
 
-    fn is_hidden(&mut self, found: &Found<'_>) -> bool {
+    fn is_hidden(&mut self, found: &WalkEntry<'_>) -> bool {
         self.walk.skip_hidden && found.name().as_encoded_bytes().starts_with(b".") && !self.is_let_in(found)
     }
 
-    fn is_let_in(&mut self, found: &Found<'_>) -> bool {
+    fn is_let_in(&mut self, found: &WalkEntry<'_>) -> bool {
         self.ignores.as_mut().is_some_and(|rules| rules.lets_in(found.path, found.kind))
     }
 
-    fn is_ignored(&mut self, found: &Found<'_>) -> bool {
+    fn is_ignored(&mut self, found: &WalkEntry<'_>) -> bool {
         !self.walk.take_ignored && self.ignores.as_mut().is_some_and(|rules| rules.leaves_out(found.path, found.kind))
     }
 
@@ -316,11 +316,11 @@ fn is_out_of_reach(cause: io::ErrorKind) -> bool {
     matches!(cause, io::ErrorKind::PermissionDenied | io::ErrorKind::NotFound)
 }
 
-fn kind_of(file_type: fs::FileType) -> Kind {
+fn kind_of(file_type: fs::FileType) -> FileKind {
     match file_type {
-        _ if file_type.is_file() => Kind::File,
-        _ if file_type.is_dir() => Kind::Folder,
-        _ if file_type.is_symlink() => Kind::Link,
-        _ => Kind::Other,
+        _ if file_type.is_file() => FileKind::File,
+        _ if file_type.is_dir() => FileKind::Folder,
+        _ if file_type.is_symlink() => FileKind::Link,
+        _ => FileKind::Other,
     }
 }

@@ -1,6 +1,6 @@
 use std::fs;
 
-use pathscope::{Project, Repository, ResolvedPath};
+use pathscope::{Project, RepositoryOwner, ResolvedPath};
 
 use crate::tree::Home;
 
@@ -28,7 +28,7 @@ fn the_root_is_the_nearest_marked_folder_below_home() {
     for start in [home.path.clone(), home.at(".."), ResolvedPath::root()] {
         assert_eq!(Project::discover(&start, &home.path), None);
     }
-    assert_eq!(home.project("plain").repository_at(&home.at("plain")), Repository::Other);
+    assert_eq!(home.project("plain").repository_at(&home.at("plain")), RepositoryOwner::Other);
 }
 
 #[test]
@@ -38,20 +38,20 @@ fn worktrees_share_a_project_if_both_sides_agree() {
         let project = home.project(start);
         assert_eq!(home.show(project.main_root()), "app");
         for (path, root, repository) in [
-            ("app/src", Some("app"), Repository::Own),
-            ("app/.git/refs", Some("app"), Repository::Own),
-            ("app/hollow", Some("app"), Repository::Own),
-            ("app/sub", Some("app"), Repository::Own),
-            ("app/inner/src", Some("app/inner"), Repository::Own),
-            ("tree/src", Some("tree"), Repository::Own),
-            ("app/nested", Some("app"), Repository::Other),
-            ("app/bare/refs", Some("app"), Repository::Other),
-            ("app/forged", Some("app"), Repository::Other),
-            ("app/forged-sub", Some("app"), Repository::Other),
-            ("forged", None, Repository::Other),
-            ("stale", None, Repository::Other),
-            ("lib", None, Repository::Other),
-            ("plain", None, Repository::None),
+            ("app/src", Some("app"), RepositoryOwner::Own),
+            ("app/.git/refs", Some("app"), RepositoryOwner::Own),
+            ("app/hollow", Some("app"), RepositoryOwner::Own),
+            ("app/sub", Some("app"), RepositoryOwner::Own),
+            ("app/inner/src", Some("app/inner"), RepositoryOwner::Own),
+            ("tree/src", Some("tree"), RepositoryOwner::Own),
+            ("app/nested", Some("app"), RepositoryOwner::Other),
+            ("app/bare/refs", Some("app"), RepositoryOwner::Other),
+            ("app/forged", Some("app"), RepositoryOwner::Other),
+            ("app/forged-sub", Some("app"), RepositoryOwner::Other),
+            ("forged", None, RepositoryOwner::Other),
+            ("stale", None, RepositoryOwner::Other),
+            ("lib", None, RepositoryOwner::Other),
+            ("plain", None, RepositoryOwner::None),
         ] {
             let at = home.at(path);
             assert_eq!(project.root_of(&at).map(|root| home.show(root)).as_deref(), root, "{start}: {path}");
@@ -59,7 +59,7 @@ fn worktrees_share_a_project_if_both_sides_agree() {
             assert_eq!(project.repository_at(&at), repository, "{start}: {path}");
         }
     }
-    for (start, repository) in [("forged", Repository::Other), ("app/sub", Repository::Own)] {
+    for (start, repository) in [("forged", RepositoryOwner::Other), ("app/sub", RepositoryOwner::Own)] {
         let project = home.project(start);
         assert_eq!(home.show(project.main_root()), start);
         assert!(!project.contains(&home.at("app/src")));
@@ -73,7 +73,7 @@ fn a_root_inside_a_repository_covers_that_part_of_each_worktree() {
     let project = Project::at(home.at("tree/src"), &home.path).unwrap();
     assert_eq!(home.show(project.main_root()), "app/src");
     assert!(project.contains(&home.at("app/src/main.rs")) && !project.contains(&home.at("app/sub")));
-    assert_eq!(project.repository_at(project.root()), Repository::Own);
+    assert_eq!(project.repository_at(project.root()), RepositoryOwner::Own);
 }
 
 #[test]
@@ -83,7 +83,7 @@ fn a_repository_that_came_as_files_cannot_pose_as_a_worktree_or_submodule() {
     home.write("app/posing/.git", "gitdir: ../.git/modules/../../bare\n");
     home.write("app/bare/config", "[core]\n\tworktree = ../posing\n");
     for folder in ["app/posing", "app/linked"] {
-        assert_eq!(home.project("app").repository_at(&home.at(folder)), Repository::Other, "{folder}");
+        assert_eq!(home.project("app").repository_at(&home.at(folder)), RepositoryOwner::Other, "{folder}");
     }
 }
 
@@ -141,7 +141,7 @@ fn a_repository_that_was_added_as_files_is_another_submodule() {
         let home = repositories();
         home.git(&commands);
         let repository = home.project("app").repository_with_submodules_at(&home.at("app/src"));
-        assert_eq!(repository == Repository::Other, expected, "{commands}");
+        assert_eq!(repository == RepositoryOwner::Other, expected, "{commands}");
     }
 }
 

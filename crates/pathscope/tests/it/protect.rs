@@ -1,10 +1,10 @@
-use pathscope::Access::{Delete, List, Read, Write};
-use pathscope::{Access, Case, FinalLink, Pattern, ProtectedPaths, Protection};
+use pathscope::FileAccess::{Delete, List, Read, Write};
+use pathscope::{FileAccess, FinalLink, LetterCase, PathPattern, ProtectedPaths, Protection};
 
 use crate::tree::Home;
 
 /// Checks rows of an access, a path from `app`, and the verdict with the pattern behind it.
-fn check(home: &Home, set: &ProtectedPaths, rows: &[(Access, &str, &str)]) {
+fn check(home: &Home, set: &ProtectedPaths, rows: &[(FileAccess, &str, &str)]) {
     let project = home.project("app");
     for &(access, path, expected) in rows {
         let last = if access == Delete { FinalLink::Keep } else { FinalLink::Follow };
@@ -120,7 +120,7 @@ fn a_tree_put_in_place_may_bring_protected_files() {
         [("app/.claude", Some(Protection::Ask)), (".config", Some(Protection::Deny)), ("app/src", None)]
     {
         let hits = set.snapshot(Some(&project)).within(&home.resolve(folder), Write);
-        assert_eq!(hits.first().map(pathscope::Hit::protection), expected, "{folder}");
+        assert_eq!(hits.first().map(pathscope::ProtectedHit::protection), expected, "{folder}");
     }
 }
 
@@ -130,7 +130,7 @@ fn users_patterns_deny_any_access() {
     home.git("init app; -C app commit --allow-empty -m one; -C app worktree add ../tree");
     let mut set =
         blocking(&home, "secrets/** *.pem conf/*.key ./local vault/ **/k/*.json @/notes $HOME/b ~/abs/x[0-9] app");
-    set.set_case(Case::Exact);
+    set.set_case(LetterCase::Exact);
     let rows = [
         (List, "secrets", "Deny secrets/**"),
         (Write, "secrets/x/y", "Deny secrets/**"),
@@ -152,7 +152,7 @@ fn users_patterns_deny_any_access() {
         (Delete, "src", ""),
     ];
     check(&home, &set, &rows);
-    set.set_case(Case::Fold);
+    set.set_case(LetterCase::Fold);
     check(&home, &set, &[(Read, "b.PEM", "Deny *.pem"), (Write, "ſecrets/b", "Deny secrets/**")]);
     assert_eq!(set.entries().next().unwrap().source(), Some("settings.yaml"));
 }
@@ -190,7 +190,7 @@ fn a_pattern_that_would_protect_nothing_is_refused() {
         (&"{".repeat(100_000), "limit"),
         (&format!("{}a{}", "{a,".repeat(400), "}".repeat(400)), "not valid"),
     ] {
-        let error = Pattern::new(pattern).unwrap_err().to_string();
+        let error = PathPattern::new(pattern).unwrap_err().to_string();
         assert!(error.contains(cause), "{error}");
     }
 }

@@ -3,7 +3,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
 use pathscope::FinalLink::{Follow, Keep};
-use pathscope::{Case, Kind, ResolveError, ResolvedPath, derive_scope};
+use pathscope::{FileKind, LetterCase, ResolveError, ResolvedPath, derive_scope};
 
 use crate::tree::Home;
 
@@ -16,28 +16,28 @@ fn paths_lead_where_the_kernel_takes_them() {
     let app = home.at("app");
     let long_name = "n".repeat(900);
     for (raw, last, path, kind) in [
-        (".", Follow, "app", Kind::Folder),
-        (".//a/./b/", Follow, "app/a/b", Kind::Folder),
-        ("~/app/file", Follow, "app/file", Kind::File),
-        ("~/app//a/b/c", Follow, "app/a/b/c", Kind::Folder),
-        ("~/app/../other", Follow, "other", Kind::Folder),
-        ("a/b/c/deep", Follow, "app/a/b/c/deep", Kind::File),
-        ("a/b/up/out/new", Follow, "other/sub/new", Kind::Missing),
-        ("a/new/x/y/z", Follow, "app/a/new/x/y/z", Kind::Missing),
-        ("file/x", Follow, "app/file/x", Kind::Missing),
-        ("out/../x", Follow, "other/x", Kind::Missing),
-        ("abs/sub", Keep, "other/sub", Kind::Folder),
-        ("chain", Follow, "other/sub", Kind::Folder),
-        ("chain", Keep, "app/chain", Kind::Link),
-        ("chain/", Keep, "other/sub", Kind::Folder),
-        ("~/app/a/b/up", Keep, "app/a/b/up", Kind::Link),
-        ("dangling", Follow, "nowhere/x", Kind::Missing),
-        ("loop", Keep, "app/loop", Kind::Link),
-        (&long_name, Follow, &format!("app/{long_name}"), Kind::Missing),
-        ("/../..", Follow, "/", Kind::Folder),
-        ("/dev/null", Follow, "/dev/null", Kind::Other),
-        ("/dev/stdin", Follow, "/dev/stdin", Kind::Other),
-        ("/dev/fd/987", Follow, "/dev/fd/987", Kind::Other),
+        (".", Follow, "app", FileKind::Folder),
+        (".//a/./b/", Follow, "app/a/b", FileKind::Folder),
+        ("~/app/file", Follow, "app/file", FileKind::File),
+        ("~/app//a/b/c", Follow, "app/a/b/c", FileKind::Folder),
+        ("~/app/../other", Follow, "other", FileKind::Folder),
+        ("a/b/c/deep", Follow, "app/a/b/c/deep", FileKind::File),
+        ("a/b/up/out/new", Follow, "other/sub/new", FileKind::Missing),
+        ("a/new/x/y/z", Follow, "app/a/new/x/y/z", FileKind::Missing),
+        ("file/x", Follow, "app/file/x", FileKind::Missing),
+        ("out/../x", Follow, "other/x", FileKind::Missing),
+        ("abs/sub", Keep, "other/sub", FileKind::Folder),
+        ("chain", Follow, "other/sub", FileKind::Folder),
+        ("chain", Keep, "app/chain", FileKind::Link),
+        ("chain/", Keep, "other/sub", FileKind::Folder),
+        ("~/app/a/b/up", Keep, "app/a/b/up", FileKind::Link),
+        ("dangling", Follow, "nowhere/x", FileKind::Missing),
+        ("loop", Keep, "app/loop", FileKind::Link),
+        (&long_name, Follow, &format!("app/{long_name}"), FileKind::Missing),
+        ("/../..", Follow, "/", FileKind::Folder),
+        ("/dev/null", Follow, "/dev/null", FileKind::Other),
+        ("/dev/stdin", Follow, "/dev/stdin", FileKind::Other),
+        ("/dev/fd/987", Follow, "/dev/fd/987", FileKind::Other),
     ] {
         let found = app.resolve(home.expand(raw), last).unwrap();
         assert!(!found.path().to_string().contains("//"), "{raw}");
@@ -95,17 +95,17 @@ fn the_way_is_remembered() {
 #[test]
 fn containment_goes_by_whole_components() {
     for (case, base, path, rest) in [
-        (Case::Exact, "/a/foo", "/a/foo", Some("")),
-        (Case::Exact, "/a/foo", "/a/foo/b/c", Some("b/c")),
-        (Case::Exact, "/a/foo", "/a/foobar", None),
-        (Case::Exact, "/a/foo", "/a", None),
-        (Case::Exact, "/", "/a", Some("a")),
-        (Case::Exact, "/a/foo", "/a/Foo", None),
-        (Case::Fold, "/a/foo", "/A/Foo/B", Some("B")),
-        (Case::Fold, "/a/foo", "/A/Foobar", None),
-        (Case::Fold, "/é/.ssh", "/É/.ſsh/ü", Some("ü")),
-        (Case::Fold, "/é/x", "/É", None),
-        (Case::Fold, "/", "/É", Some("É")),
+        (LetterCase::Exact, "/a/foo", "/a/foo", Some("")),
+        (LetterCase::Exact, "/a/foo", "/a/foo/b/c", Some("b/c")),
+        (LetterCase::Exact, "/a/foo", "/a/foobar", None),
+        (LetterCase::Exact, "/a/foo", "/a", None),
+        (LetterCase::Exact, "/", "/a", Some("a")),
+        (LetterCase::Exact, "/a/foo", "/a/Foo", None),
+        (LetterCase::Fold, "/a/foo", "/A/Foo/B", Some("B")),
+        (LetterCase::Fold, "/a/foo", "/A/Foobar", None),
+        (LetterCase::Fold, "/é/.ssh", "/É/.ſsh/ü", Some("ü")),
+        (LetterCase::Fold, "/é/x", "/É", None),
+        (LetterCase::Fold, "/", "/É", Some("É")),
     ] {
         assert_eq!(case.relative(Path::new(base), Path::new(path)), rest.map(Path::new), "{base} {path}");
     }

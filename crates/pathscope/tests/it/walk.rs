@@ -1,6 +1,6 @@
 use std::ops::ControlFlow;
 
-use pathscope::{Access, Choice, Found, IgnoreFiles, ProtectedPaths, Walk, WalkError};
+use pathscope::{FileAccess, IgnoreFiles, ProtectedPaths, Walk, WalkChoice, WalkEntry, WalkError};
 
 use crate::tree::Home;
 
@@ -16,7 +16,7 @@ fn names(walk: Walk<'_>) -> String {
 }
 
 /// The protected paths that a walk reaches, then its ways out of the project.
-fn reached(home: &Home, walk: Walk<'_>, access: Access) -> String {
+fn reached(home: &Home, walk: Walk<'_>, access: FileAccess) -> String {
     let (mut set, project) = (ProtectedPaths::new(home.path.clone()), home.project("app"));
     set.block("*.pem".parse().unwrap(), "settings.yaml");
     let reach = set.snapshot(Some(&project)).scan(&walk, access).unwrap();
@@ -34,7 +34,7 @@ fn a_walk_sees_what_its_options_say() {
     let home = Home::with("app/a/b app/.h/c app/out->../other app/a/up->.. app/loop->loop other/d");
     let root = home.resolve("app");
     let all = Walk::new(&root);
-    let not_a = |found: &Found<'_>| if found.name() == "a" { Choice::Skip } else { Choice::Keep };
+    let not_a = |found: &WalkEntry<'_>| if found.name() == "a" { WalkChoice::Skip } else { WalkChoice::Keep };
     for (walk, expected) in [
         (all, ".h .h/c a a/b a/up loop out"),
         (all.skip_hidden(true), "a a/b a/up loop out"),
@@ -81,7 +81,8 @@ fn exceptions_count_where_ignoring_does_not() {
     let root = home.resolve("app");
     assert_eq!(names(ripgrep(Walk::new(&root)).take_ignored(true)), ".shown a.log sub sub/b.log sub/c.log");
 
-    let only_sub = |found: &Found<'_>| if found.name() == "sub" { Choice::Keep } else { Choice::SkipUnlessLetIn };
+    let only_sub =
+        |found: &WalkEntry<'_>| if found.name() == "sub" { WalkChoice::Keep } else { WalkChoice::SkipUnlessLetIn };
     assert_eq!(names(Walk::new(&root).ignore_files(Some(IgnoreFiles::Ugrep)).filter(&only_sub)), "sub sub/b.log");
 }
 
@@ -94,7 +95,7 @@ fn a_scan_reports_what_would_be_reached() {
     home.write("app/.gitignore", "build\n.env\n");
     let root = home.resolve("app");
     let grep = Walk::new(&root);
-    let only_env = |found: &Found<'_>| if found.name() == ".env" { Choice::Force } else { Choice::Skip };
+    let only_env = |found: &WalkEntry<'_>| if found.name() == ".env" { WalkChoice::Force } else { WalkChoice::Skip };
     for (walk, expected) in [
         (grep, "app/.env app/build/deep/a.pem app/kept.pem app/src/prod.env"),
         (ripgrep(grep), "app/kept.pem app/src/prod.env"),
@@ -102,10 +103,10 @@ fn a_scan_reports_what_would_be_reached() {
         (ripgrep(grep).filter(&only_env), "app/.env"),
         (grep.max_depth(1).follow_links(true), "app/.env app/kept.pem app/keys app/note app/keys->.ssh app/out->other"),
     ] {
-        assert_eq!(reached(&home, walk, Access::Read), expected);
+        assert_eq!(reached(&home, walk, FileAccess::Read), expected);
     }
-    assert_eq!(reached(&home, Walk::new(&home.resolve(".")), Access::List), ".ssh");
-    assert_eq!(reached(&home, grep.max_depth(1), Access::Delete), "app/.git app/kept.pem");
+    assert_eq!(reached(&home, Walk::new(&home.resolve(".")), FileAccess::List), ".ssh");
+    assert_eq!(reached(&home, grep.max_depth(1), FileAccess::Delete), "app/.git app/kept.pem");
 }
 
 #[test]
@@ -113,7 +114,7 @@ fn a_committed_link_does_not_make_its_target_public() {
     let home = Home::with("app/.env->config/values app/.env.test");
     home.git("init app; -C app add .");
     home.add("app/config/values");
-    assert_eq!(reached(&home, Walk::new(&home.resolve("app")), Access::Read), "app/config/values");
+    assert_eq!(reached(&home, Walk::new(&home.resolve("app")), FileAccess::Read), "app/config/values");
 }
 
 #[test]
@@ -121,5 +122,5 @@ fn a_large_ignored_folder_does_not_use_up_the_budget() {
     let files: Vec<_> = (0..1000).map(|n| format!("app/target/{}/{n}", n / 50)).collect();
     let home = Home::with(&format!("app/.git/ app/a.pem {}", files.join(" ")));
     home.write("app/.gitignore", "/target\n");
-    assert_eq!(reached(&home, ripgrep(Walk::new(&home.resolve("app"))).budget(500), Access::Read), "app/a.pem");
+    assert_eq!(reached(&home, ripgrep(Walk::new(&home.resolve("app"))).budget(500), FileAccess::Read), "app/a.pem");
 }

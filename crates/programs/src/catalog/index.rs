@@ -1,7 +1,7 @@
 //! A hash table from names to programs, filled by the compiler.
 
 use super::AREAS;
-use crate::Command;
+use crate::Description;
 use crate::spelling::is_listed;
 
 const SLOTS: usize = 2048;
@@ -11,7 +11,7 @@ type Place = [u8; 3];
 
 static TABLE: [Option<Place>; SLOTS] = fill();
 
-pub(super) fn find(name: &str) -> Option<&'static Command> {
+pub(super) fn find(name: &str) -> Option<&'static Description> {
     (hash(name.as_bytes())..)
         .map_while(|slot| TABLE[slot % SLOTS])
         .map(|[area, family, position]| &AREAS[usize::from(area)][usize::from(family)][usize::from(position)])

@@ -7,15 +7,15 @@ mod system;
 mod text;
 mod vcs;
 
-use crate::Command;
+use crate::Description;
 
 /// The programs of one file.
-type Family = &'static [Command];
+type Family = &'static [Description];
 
 const AREAS: &[&[Family]] = &[dev::FAMILIES, remote::FAMILIES, system::FAMILIES, text::FAMILIES, vcs::FAMILIES];
 
 /// The description of the program with this bare name.
-pub fn lookup(name: &str) -> Option<&'static Command> {
+pub fn lookup(name: &str) -> Option<&'static Description> {
     index::find(name).or_else(|| {
         // Python's tools are also installed under their minor version, as in `python3.13`.
         let (major, minor) = name.split_once('.')?;
@@ -25,7 +25,7 @@ pub fn lookup(name: &str) -> Option<&'static Command> {
 }
 
 /// Every described program.
-pub fn all() -> impl Iterator<Item = &'static Command> {
+pub fn all() -> impl Iterator<Item = &'static Description> {
     AREAS.iter().copied().flatten().copied().flatten()
 }
 
@@ -38,7 +38,8 @@ mod prelude {
     pub(super) use crate::description::{Options, attached, pairs, program, subcommand, switches, values};
     pub(super) use crate::spelling::{is_listed, last_component};
     pub(super) use crate::{
-        Access, Class, Code, Command, Danger, Doubt, Effect, Output, Role, Syntax, Value, Widening,
+        Access, ArgValue, CodeSource, Danger, Description, KnownOutput, ProgramClass, ProgramEffect, Role, Syntax,
+        UnknownPart, Widening,
     };
 }
 
@@ -53,7 +54,7 @@ mod tests {
         for program in all() {
             assert!(!program.manual().is_empty(), "{} names no manual", program.name());
             for name in program.names() {
-                assert_eq!(lookup(name).map(Command::name), Some(program.name()));
+                assert_eq!(lookup(name).map(Description::name), Some(program.name()));
             }
         }
         assert!(lookup("").is_none());
@@ -62,7 +63,7 @@ mod tests {
 
     #[test]
     fn each_option_and_subcommand_is_declared_once() {
-        fn check(command: &Command, path: &str) {
+        fn check(command: &Description, path: &str) {
             let mut seen = HashSet::new();
             for spelling in command.option_specs().flat_map(crate::OptionSpec::spellings) {
                 assert!(spelling.starts_with(['-', '+']), "{path}: {spelling:?} is not an option");

@@ -1,23 +1,23 @@
 //! How a description is written: a start, then one call for each fact.
 
-use super::{Class, Command, Options, Pin, Role, Syntax, signatures};
+use super::{Description, Options, Pin, ProgramClass, Role, Syntax, signatures};
 use crate::call::Call;
-use crate::{Code, Danger, Isolation};
+use crate::{CodeSource, Danger, Isolation};
 
 /// Starts the description of a program, which was checked against `manual`.
-pub(crate) const fn program(names: &'static str, manual: &'static str) -> Command {
-    Command { manual, syntax: Some(Syntax::Gnu), ..subcommand(names) }
+pub(crate) const fn program(names: &'static str, manual: &'static str) -> Description {
+    Description { manual, syntax: Some(Syntax::Gnu), ..subcommand(names) }
 }
 
 /// Starts the description of a subcommand. As it stands it does nothing, and takes no option or operand.
 ///
 /// Spaces part aliases, and commas part different subcommands that one description fits: `"remove rm, prune"`.
-pub(crate) const fn subcommand(names: &'static str) -> Command {
-    Command {
+pub(crate) const fn subcommand(names: &'static str) -> Description {
+    Description {
         names,
         signatures: signatures(names.as_bytes()),
         manual: "",
-        class: Class::Ordinary,
+        class: ProgramClass::Ordinary,
         syntax: None,
         options: &[],
         operands: &[],
@@ -33,12 +33,12 @@ pub(crate) const fn subcommand(names: &'static str) -> Command {
     }
 }
 
-impl Command {
+impl Description {
     pub(crate) const fn checked_against(self, manual: &'static str) -> Self {
         Self { manual, ..self }
     }
 
-    pub(crate) const fn classed(self, class: Class) -> Self {
+    pub(crate) const fn classed(self, class: ProgramClass) -> Self {
         Self { class, ..self }
     }
 
@@ -55,7 +55,7 @@ impl Command {
         Self { operands, ..self }
     }
 
-    pub(crate) const fn subcommands(self, subcommands: &'static [Command]) -> Self {
+    pub(crate) const fn subcommands(self, subcommands: &'static [Description]) -> Self {
         Self { subcommands, ..self }
     }
 
@@ -70,7 +70,7 @@ impl Command {
         Self { isolation: Some(isolation), ..self }
     }
 
-    pub(crate) const fn runs(self, code: Code) -> Self {
+    pub(crate) const fn runs(self, code: CodeSource) -> Self {
         Self { runs: Some(code), ..self }
     }
 

@@ -11,23 +11,23 @@ pub use self::options::{Arity, OptionSpec};
 pub(crate) use self::options::{Options, attached, pairs, switches, values};
 use crate::call::Call;
 use crate::spelling::is_listed;
-use crate::{Code, Danger, Isolation};
+use crate::{CodeSource, Danger, Isolation};
 
 /// A program, or one of its subcommands.
 #[derive(Clone, Copy, Debug)]
-pub struct Command {
+pub struct Description {
     pub(crate) names: &'static str,
     /// One [bit](signature) for each name, so that a search passes over most subcommands unread.
     signatures: u64,
     pub(crate) manual: &'static str,
-    pub(crate) class: Class,
+    pub(crate) class: ProgramClass,
     pub(crate) syntax: Option<Syntax>,
     pub(crate) options: &'static [Options],
     pub(crate) operands: &'static [Role],
-    pub(crate) subcommands: &'static [Command],
+    pub(crate) subcommands: &'static [Description],
     pub(crate) probes: &'static str,
     pub(crate) isolation: Option<&'static Isolation>,
-    pub(crate) runs: Option<Code>,
+    pub(crate) runs: Option<CodeSource>,
     pub(crate) uses_network: bool,
     pub(crate) danger: Option<Danger>,
     pub(crate) pin: Pin,
@@ -37,7 +37,7 @@ pub struct Command {
 
 /// What a grant on the whole program amounts to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Class {
+pub enum ProgramClass {
     /// No more than the program's usual work.
     Ordinary,
     /// The right to destroy files or history.
@@ -103,7 +103,7 @@ pub(crate) enum Pin {
     Exact,
 }
 
-impl Command {
+impl Description {
     /// Its names, the usual one first.
     pub fn names(&self) -> impl Iterator<Item = &'static str> + use<> {
         self.names.split([' ', ',']).filter(|name| !name.is_empty())
@@ -120,7 +120,7 @@ impl Command {
     }
 
     /// What a grant on the whole program amounts to.
-    pub fn class(&self) -> Class {
+    pub fn class(&self) -> ProgramClass {
         self.class
     }
 
@@ -135,7 +135,7 @@ impl Command {
     }
 
     /// Its subcommands.
-    pub fn children(&self) -> &'static [Command] {
+    pub fn children(&self) -> &'static [Description] {
         self.subcommands
     }
 
@@ -145,7 +145,7 @@ impl Command {
     }
 
     /// The subcommand that has `name` among its names.
-    pub fn child(&self, name: &str) -> Option<&'static Command> {
+    pub fn child(&self, name: &str) -> Option<&'static Description> {
         let wanted = signature(*name.as_bytes().first()?, name.len());
         self.subcommands.iter().find(|child| child.signatures & wanted != 0 && child.usual_name(name).is_some())
     }

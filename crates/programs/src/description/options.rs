@@ -3,7 +3,7 @@
 use memchr::memmem::Finder;
 
 use super::{Role, first_spelling};
-use crate::{Code, Danger};
+use crate::{CodeSource, Danger};
 
 /// How many values an option takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,7 +32,7 @@ pub(crate) struct Options {
     list: &'static str,
     pub(crate) arity: Arity,
     pub(crate) danger: Option<Danger>,
-    pub(crate) runs: Option<Code>,
+    pub(crate) runs: Option<CodeSource>,
     pub(crate) is_inherited: bool,
     pub(crate) is_seen_through: bool,
 }
@@ -77,12 +77,12 @@ pub(crate) const fn pairs(first: Role, second: Role, list: &'static str) -> Opti
 impl Options {
     /// A grant has to name them. Unless they are also declared to run code, the command counts as changing things.
     pub(crate) const fn dangerous(self, danger: Danger) -> Self {
-        let runs = if self.runs.is_some() { self.runs } else { Some(Code::Program) };
+        let runs = if self.runs.is_some() { self.runs } else { Some(CodeSource::Program) };
         Self { danger: Some(danger), runs, ..self }
     }
 
     /// With one of them the command is no longer read-only.
-    pub(crate) const fn runs(self, code: Code) -> Self {
+    pub(crate) const fn runs(self, code: CodeSource) -> Self {
         Self { runs: Some(code), ..self }
     }
 

@@ -3,17 +3,18 @@
 mod options;
 
 use crate::call::Call;
-use crate::description::{Command, Pin};
+use crate::description::{Description, Pin};
 use crate::spelling::is_listed;
 use crate::{
-    Access, Arg, Arity, Certainty, Danger, Doubt, Effect, Meaning, Output, Role, Syntax, Value, Widening, undescribed,
+    Access, Arg, ArgValue, Arity, Certainty, Danger, KnownOutput, Meaning, ProgramEffect, Role, Syntax, UnknownPart,
+    Widening, undescribed,
 };
 
-pub(crate) fn scan<'a>(program: &'static Command, words: &'a [Arg<'a>]) -> Meaning<'a> {
+pub(crate) fn scan<'a>(program: &'static Description, words: &'a [Arg<'a>]) -> Meaning<'a> {
     scan_call(program, words).meaning
 }
 
-pub(crate) fn scan_call<'a>(program: &'static Command, words: &'a [Arg<'a>]) -> Call<'a> {
+pub(crate) fn scan_call<'a>(program: &'static Description, words: &'a [Arg<'a>]) -> Call<'a> {
     let mut scanner = Scanner { call: Call::new(words), command: program, syntax: Syntax::Gnu, next: 1 };
     scanner.enter(program, 0);
     let is_probe = scanner.read_words();
@@ -23,21 +24,21 @@ pub(crate) fn scan_call<'a>(program: &'static Command, words: &'a [Arg<'a>]) -> 
     let mut call = scanner.call;
     call.meaning.is_probe = is_probe;
     if let Some(isolation) = call.commands.iter().rev().find_map(|command| command.isolation) {
-        call.add(Effect::Configured(isolation));
+        call.add(ProgramEffect::Configured(isolation));
     }
     call
 }
 
 struct Scanner<'a> {
     call: Call<'a>,
-    command: &'static Command,
+    command: &'static Description,
     syntax: Syntax,
     /// The index of the first word not yet read.
     next: usize,
 }
 
 impl<'a> Scanner<'a> {
-    fn enter(&mut self, command: &'static Command, word: usize) {
+    fn enter(&mut self, command: &'static Description, word: usize) {
         self.command = command;
         self.syntax = command.syntax.unwrap_or(self.syntax);
         self.call.commands.push(command);
@@ -50,7 +51,7 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    fn take(&mut self) -> Option<Value<'a>> {
+    fn take(&mut self) -> Option<ArgValue<'a>> {
         let word = self.call.word(self.next)?;
         self.next += 1;
         Some(word)
@@ -71,7 +72,7 @@ impl<'a> Scanner<'a> {
                 self.option(word);
             } else if !self.toolchain(word) {
                 if could_be_option(word) {
-                    self.call.obscure(Doubt::Value, word);
+                    self.call.obscure(UnknownPart::Value, word);
                 }
                 self.operand(word);
             }
@@ -79,7 +80,7 @@ impl<'a> Scanner<'a> {
         false
     }
 
-    fn is_probe(&self, word: Value<'a>) -> bool {
+    fn is_probe(&self, word: ArgValue<'a>) -> bool {
         self.next == self.call.words.len()
             && word.word == self.call.commands.len()
             && word.text().is_some_and(|text| is_listed(self.command.probes, text))
@@ -95,14 +96,14 @@ impl<'a> Scanner<'a> {
             }
     }
 
-    fn operand(&mut self, word: Value<'a>) {
+    fn operand(&mut self, word: ArgValue<'a>) {
         if !self.command.subcommands.is_empty() && self.call.meaning.operands.is_empty() {
             if let Some(child) = word.text().and_then(|name| self.command.child(name)) {
                 self.call.operands_before_dashes = None;
                 return self.enter(child, word.word);
             }
             if word.text().is_none() {
-                self.call.obscure(Doubt::Value, word);
+                self.call.obscure(UnknownPart::Value, word);
             }
         }
         self.call.meaning.operands.push(word);
@@ -114,13 +115,13 @@ impl<'a> Scanner<'a> {
             call.run(code);
         }
         if command.uses_network {
-            call.add(Effect::Network);
+            call.add(ProgramEffect::Network);
         }
         let operands = call.operands();
         let has_roles = !command.operands.is_empty();
         match operands.first() {
             Some(&first) if !has_roles && command.refine.is_none() && !command.subcommands.is_empty() => {
-                call.doubt(Doubt::Subcommand, first);
+                call.doubt(UnknownPart::Subcommand, first);
                 undescribed::widen_by_guess(call);
             }
             _ if has_roles || command.refine.is_none() => call.assign(&operands, command.operands),
@@ -137,7 +138,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// On BSD a word after the first operand is an operand, even where GNU reads an option or its value.
-    fn read_as_bsd_operand(&mut self, word: Value<'a>) {
+    fn read_as_bsd_operand(&mut self, word: ArgValue<'a>) {
         if self.syntax == Syntax::GnuOrBsd && !self.call.meaning.operands.is_empty() {
             let is_option = word.start().starts_with('-');
             match self.command.operands.last() {
@@ -149,14 +150,14 @@ impl<'a> Scanner<'a> {
     }
 }
 
-fn could_be_option(word: Value<'_>) -> bool {
+fn could_be_option(word: ArgValue<'_>) -> bool {
     matches!(word.certainty, Certainty::Prefix | Certainty::Split) && (word.start().is_empty() || !word.is_single())
 }
 
 /// After a word that we did not understand, any operand or later word may be a path.
 fn distrust_roles(call: &mut Call<'_>) {
     let doubted = call.meaning.effects.iter().filter_map(|effect| match effect {
-        Effect::Unknown(_, value) => Some(value.word),
+        ProgramEffect::Unknown(_, value) => Some(value.word),
         _ => None,
     });
     let first_operand = call.meaning.operands.first().map(|operand| operand.word);
@@ -165,8 +166,8 @@ fn distrust_roles(call: &mut Call<'_>) {
     for effect in &call.meaning.effects {
         match effect {
             // An unknown option may turn a listing into a read, and a read into a write.
-            Effect::Path(Access::Mention, value) => is_accounted_for[value.word] = true,
-            Effect::Inner(inner) => is_accounted_for[inner.words.clone()].fill(true),
+            ProgramEffect::Path(Access::Mention, value) => is_accounted_for[value.word] = true,
+            ProgramEffect::Inner(inner) => is_accounted_for[inner.words.clone()].fill(true),
             _ => {}
         }
     }
@@ -186,19 +187,20 @@ fn distrust_roles(call: &mut Call<'_>) {
     for word in call.words_from(first).filter(|word| !is_accounted_for[word.word]) {
         call.mention(word);
     }
-    if call.meaning.effects.iter().any(|effect| matches!(effect, Effect::Inner(_) | Effect::Script(..))) {
+    if call.meaning.effects.iter().any(|effect| matches!(effect, ProgramEffect::Inner(_) | ProgramEffect::Script(..))) {
         call.meaning.may_hide_command = true;
         call.hazard(first, Danger::Obscures);
     }
-    call.prints(Output::Unknown);
+    call.prints(KnownOutput::Unknown);
 }
 
-fn widening(call: &Call<'_>, command: &Command) -> Widening {
-    let has = |wanted: fn(&Effect<'_>) -> bool| call.meaning.effects.iter().any(wanted);
-    let is_reader_with_doubts = call.is_doubtful && !has(|effect| matches!(effect, Effect::Run(_) | Effect::Network));
+fn widening(call: &Call<'_>, command: &Description) -> Widening {
+    let has = |wanted: fn(&ProgramEffect<'_>) -> bool| call.meaning.effects.iter().any(wanted);
+    let is_reader_with_doubts =
+        call.is_doubtful && !has(|effect| matches!(effect, ProgramEffect::Run(_) | ProgramEffect::Network));
     match (call.chosen_widening, command.pin) {
         (Some(Widening::Never), _) => Widening::Never,
-        _ if has(|effect| *effect == Effect::Run(crate::Code::Inline)) => Widening::Never,
+        _ if has(|effect| *effect == ProgramEffect::Run(crate::CodeSource::Inline)) => Widening::Never,
         _ if call.meaning.form.hazards.iter().any(|hazard| hazard.word >= call.pinned_words) => Widening::Exact,
         (Some(chosen), _) => chosen,
         // `grep :*` is no answer to one unknown option, nor `git :*` to a bare `git`.

@@ -5,10 +5,10 @@ use memchr::memmem::Finder;
 use super::Scanner;
 use crate::description::Options;
 use crate::spelling::is_number;
-use crate::{Arity, Code, Danger, Doubt, Given, OptionSpec, Role, Syntax, Value};
+use crate::{ArgValue, Arity, CodeSource, Danger, GivenOption, OptionSpec, Role, Syntax, UnknownPart};
 
 impl<'a> Scanner<'a> {
-    pub(super) fn option(&mut self, word: Value<'a>) {
+    pub(super) fn option(&mut self, word: ArgValue<'a>) {
         self.read_as_bsd_operand(word);
         let digits = word.strip_prefix("-").filter(|rest| rest.text().is_some_and(is_number));
         if let Some((number, spec)) = digits.and_then(|number| Some((number, self.find("-NUM")?))) {
@@ -21,18 +21,18 @@ impl<'a> Scanner<'a> {
     }
 
     /// Takes the `+nightly` of `cargo +nightly build`. Returns whether the word is such a one.
-    pub(super) fn toolchain(&mut self, word: Value<'a>) -> bool {
+    pub(super) fn toolchain(&mut self, word: ArgValue<'a>) -> bool {
         let name = word.strip_prefix("+").filter(|name| name.word == 1 && name.is_single());
         let Some(spec) = name.and_then(|_| self.find("+TOOLCHAIN")) else { return false };
         self.accept(spec, word, name);
         true
     }
 
-    fn whole_word(&mut self, word: Value<'a>) {
+    fn whole_word(&mut self, word: ArgValue<'a>) {
         let (name, value) = match (word.split_once('='), word.text()) {
             (Some((name, value)), _) => (name, Some(value)),
             (None, Some(name)) => (name, None),
-            (None, None) => return self.call.obscure(Doubt::Value, word),
+            (None, None) => return self.call.obscure(UnknownPart::Value, word),
         };
         let is_words = matches!(self.syntax, Syntax::Words | Syntax::WordsFirst);
         let with_one_dash = name.strip_prefix('-').filter(|rest| is_words && rest.starts_with('-'));
@@ -50,7 +50,7 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    fn cluster(&mut self, word: Value<'a>) {
+    fn cluster(&mut self, word: ArgValue<'a>) {
         let text = word.start();
         let mut is_sure = true;
         for (at, letter) in text.char_indices().skip(1) {
@@ -62,7 +62,7 @@ impl<'a> Scanner<'a> {
                     let rest = word.strip_prefix(&text[..=at]).filter(|rest| rest.text() != Some(""));
                     // If the unknown rest is empty, the value is the next word instead.
                     if rest.is_some_and(|rest| rest.start().is_empty()) {
-                        self.call.obscure(Doubt::Value, word);
+                        self.call.obscure(UnknownPart::Value, word);
                     }
                     return self.accept(spec, word, rest);
                 }
@@ -74,11 +74,11 @@ impl<'a> Scanner<'a> {
             }
         }
         if word.text().is_none() {
-            self.call.obscure(Doubt::Value, word);
+            self.call.obscure(UnknownPart::Value, word);
         }
     }
 
-    fn accept(&mut self, spec: OptionSpec, word: Value<'a>, attached: Option<Value<'a>>) {
+    fn accept(&mut self, spec: OptionSpec, word: ArgValue<'a>, attached: Option<ArgValue<'a>>) {
         let (role, value) = match spec.arity() {
             Arity::Switch => (Role::Text, attached),
             Arity::Attached(role) => (role, attached),
@@ -98,21 +98,21 @@ impl<'a> Scanner<'a> {
         if is_transparent && is_alone && is_whole_word {
             self.call.meaning.form.seen_through.extend(word.word..self.next);
         }
-        self.record(spec, Given { name: spec.name(), value, word: word.word, is_global: false, is_guess: false });
+        self.record(spec, GivenOption { name: spec.name(), value, word: word.word, is_global: false, is_guess: false });
     }
 
     /// Takes the next word as a value of `option`.
-    fn value_of(&mut self, option: Value<'a>) -> Option<Value<'a>> {
+    fn value_of(&mut self, option: ArgValue<'a>) -> Option<ArgValue<'a>> {
         // An unknown option may have taken this one as its value, and then what follows is an option in its own right.
-        let may_be_option = |value: &Value<'_>| self.call.is_doubtful && value.start().starts_with('-');
+        let may_be_option = |value: &ArgValue<'_>| self.call.is_doubtful && value.start().starts_with('-');
         if self.call.word(self.next).is_none_or(|value| may_be_option(&value)) {
-            self.call.doubt(Doubt::Option, option);
+            self.call.doubt(UnknownPart::Option, option);
             return None;
         }
         let value = self.take()?;
         if !value.is_single() {
-            self.call.obscure(Doubt::Value, value);
-        } else if self.command.runs == Some(Code::Files) && self.looks_like_option(value) {
+            self.call.obscure(UnknownPart::Value, value);
+        } else if self.command.runs == Some(CodeSource::Files) && self.looks_like_option(value) {
             // The parsers of build tools disagree on whether this is a value or the next option.
             self.call.hazard(value.word, Danger::Obscures);
         }
@@ -120,14 +120,14 @@ impl<'a> Scanner<'a> {
         Some(value)
     }
 
-    fn looks_like_option(&self, value: Value<'a>) -> bool {
+    fn looks_like_option(&self, value: ArgValue<'a>) -> bool {
         let name = value.split_once('=').map_or(value.start(), |(name, _)| name);
         let is_long = name.len() > 2 && name.starts_with("--");
         let is_short = || name.starts_with('-') && name.get(..2).and_then(|short| self.find(short)).is_some();
         !name.contains(char::is_whitespace) && (is_long || is_short())
     }
 
-    fn guess_abbreviated(&mut self, name: &str, word: Value<'a>) {
+    fn guess_abbreviated(&mut self, name: &str, word: ArgValue<'a>) {
         let is_meant = |spec: &OptionSpec| name.len() > 2 && spec.spellings().any(|full| full.starts_with(name));
         let candidates: Vec<_> = self.groups().flat_map(Options::specs).filter(is_meant).collect();
         for spec in candidates {
@@ -136,16 +136,19 @@ impl<'a> Scanner<'a> {
     }
 
     /// Notes an option that the word may hold. All that speaks against it counts.
-    fn guess(&mut self, spec: OptionSpec, word: Value<'a>) {
+    fn guess(&mut self, spec: OptionSpec, word: ArgValue<'a>) {
         match spec.arity() {
             Arity::One(Role::Code) | Arity::Attached(Role::Code) => self.call.apply(Role::Code, word),
             Arity::One(Role::Folder) => self.call.hazard(word.word, Danger::Obscures),
             _ => {}
         }
-        self.record(spec, Given { name: spec.name(), value: None, word: word.word, is_global: false, is_guess: true });
+        self.record(
+            spec,
+            GivenOption { name: spec.name(), value: None, word: word.word, is_global: false, is_guess: true },
+        );
     }
 
-    fn record(&mut self, spec: OptionSpec, given: Given<'a>) {
+    fn record(&mut self, spec: OptionSpec, given: GivenOption<'a>) {
         if let Some(danger) = spec.group.danger {
             self.call.hazard(given.value.map_or(given.word, |value| value.word), danger);
         }
@@ -155,9 +158,9 @@ impl<'a> Scanner<'a> {
         self.call.meaning.options.push(given);
     }
 
-    fn unknown(&mut self, name: &'a str, word: Value<'a>, value: Option<Value<'a>>) {
-        self.call.doubt(Doubt::Option, word);
-        self.call.meaning.options.push(Given { name, value, word: word.word, is_global: false, is_guess: false });
+    fn unknown(&mut self, name: &'a str, word: ArgValue<'a>, value: Option<ArgValue<'a>>) {
+        self.call.doubt(UnknownPart::Option, word);
+        self.call.meaning.options.push(GivenOption { name, value, word: word.word, is_global: false, is_guess: false });
         // It may take the next word, and then the subcommand is not the one that we will find.
         let precedes_subcommand = !self.command.subcommands.is_empty() && self.call.meaning.operands.is_empty();
         if precedes_subcommand && value.is_none() && self.next < self.call.words.len() {

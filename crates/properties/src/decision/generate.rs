@@ -1,7 +1,7 @@
 //! Commands, their spellings, and rules.
 
 use authorize::Mode;
-use grants::{Effect, Rule};
+use grants::{Rule, RuleAction};
 
 use super::site::Site;
 use crate::recipe::Recipe;
@@ -91,7 +91,7 @@ impl Script {
         let (subject, template) = recipe.pick(SEQUENCES);
         let mut script = Self::default();
         script.add_template(template, recipe, 0);
-        (script, site.rule(recipe.pick(&[Effect::Deny, Effect::Ask]), subject))
+        (script, site.rule(recipe.pick(&[RuleAction::Deny, RuleAction::Ask]), subject))
     }
 
     pub(super) fn plainly(&self) -> String {
@@ -159,14 +159,14 @@ pub(super) fn rules(site: &Site, recipe: &mut Recipe<'_>) -> Vec<Rule> {
     let count = recipe.below(10);
     let rule = |_| match recipe.below(4) {
         3 => restriction(site, recipe),
-        _ => site.rule(Effect::Allow, recipe.pick(ALLOWANCES)),
+        _ => site.rule(RuleAction::Allow, recipe.pick(ALLOWANCES)),
     };
     (0..count).map(rule).collect()
 }
 
 pub(super) fn restriction(site: &Site, recipe: &mut Recipe<'_>) -> Rule {
     let subject = if recipe.below(4) == 3 { recipe.pick(SEQUENCES).0 } else { recipe.pick(RESTRICTIONS) };
-    site.rule(recipe.pick(&[Effect::Deny, Effect::Ask]), subject)
+    site.rule(recipe.pick(&[RuleAction::Deny, RuleAction::Ask]), subject)
 }
 
 fn one_of(list: &'static str, separator: &str, recipe: &mut Recipe<'_>) -> &'static str {

@@ -6,7 +6,7 @@ mod generate;
 mod site;
 
 use authorize::{Dialect, Mode, Request, Run, Verdict};
-use grants::{Effect, Item, Rule};
+use grants::{Item, Rule, RuleAction};
 
 use self::generate::Script;
 use self::site::{SITE, Site};
@@ -179,7 +179,7 @@ impl Case<'_> {
     fn check_suggestions(&self, command: &str) {
         let suggested = self.suggestions(command);
         let items: Vec<_> = suggested.iter().map(|rule| self.json(rule)).collect();
-        let reread = items.iter().map(|item| self.site.rule(Effect::Allow, item)).collect();
+        let reread = items.iter().map(|item| self.site.rule(RuleAction::Allow, item)).collect();
         for grants in [suggested, reread].into_iter().filter(|grants| !grants.is_empty()) {
             let judgement = self.site.judge(command, &[self.rules.clone(), grants].concat(), self.mode);
             let (items, message) = (items.join(", "), judgement.message());

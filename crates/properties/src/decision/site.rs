@@ -5,7 +5,7 @@ use std::os::unix::fs::symlink;
 use std::path::Path;
 
 use authorize::{Engine, Inherited, Judgement, Mode, Request, Run, Verdict};
-use grants::{Effect, Item, Layer, Locations, Rule, Settings};
+use grants::{Item, Layer, Locations, Rule, RuleAction, Settings};
 use pathscope::{Project, ResolvedPath};
 use tempfile::TempDir;
 
@@ -52,7 +52,7 @@ impl Site {
     }
 
     /// The rule for an item in JSON, as a request would bring it.
-    pub(super) fn rule(&self, effect: Effect, json: &str) -> Rule {
+    pub(super) fn rule(&self, effect: RuleAction, json: &str) -> Rule {
         let item: Item = serde_json::from_str(json).unwrap_or_else(|error| panic!("{json}: {error}"));
         item.into_rule(effect, &self.engine.settings().anchors(), Layer::Request.into()).expect(json)
     }

@@ -1,8 +1,8 @@
 //! A walk that checks every span of a syntax tree.
 
 use shellwords::{
-    Assignment, Branch, Command, CommandKind, Condition, ConditionKind, List, Operation, Part, PartKind, Redirect,
-    RedirectKind, Span, Value, Word,
+    AssignedValue, Assignment, Branch, Command, CommandKind, Condition, ConditionKind, List, ParameterOp, Part,
+    PartKind, Redirect, RedirectKind, Span, Word,
 };
 
 /// The part of the input that holds the nodes to check.
@@ -117,8 +117,8 @@ impl<'a> Within<'a> {
         let inside = self.enter(assignment.span);
         inside.words(&assignment.subscript);
         match &assignment.value {
-            Value::Scalar(word) => inside.words([word]),
-            Value::Array(elements) => {
+            AssignedValue::Scalar(word) => inside.words([word]),
+            AssignedValue::Array(elements) => {
                 for element in elements {
                     let words = element.subscript.iter().chain([&element.value]);
                     inside.enter(element.span).words(words);
@@ -152,7 +152,7 @@ impl<'a> Within<'a> {
             }
             PartKind::Parameter(parameter) => {
                 self.words(&parameter.subscript);
-                self.words(parameter.operation.iter().flat_map(Operation::operands));
+                self.words(parameter.operation.iter().flat_map(ParameterOp::operands));
             }
             PartKind::Command(list) | PartKind::Backticks(list) | PartKind::Process(_, list) => {
                 self.list(list);

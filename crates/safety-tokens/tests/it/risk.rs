@@ -1,14 +1,14 @@
 //! Requirements.
 
 use safety_tokens::Requirement::{Confirmation, DryRunAndConfirmation};
-use safety_tokens::{Annotations, Label, Reason, Requirement, Risk};
+use safety_tokens::{Annotations, Requirement, Risk, RiskLabel, RiskReason};
 use serde_json::json;
 
 #[test]
 fn the_strictest_declaration_applies() {
-    let method = |name: &str| DryRunAndConfirmation(Reason::Method(name.into()));
-    let confirm = |label| Confirmation(Reason::Label(label));
-    let labelled_destructive = DryRunAndConfirmation(Reason::Label(Label::Destructive));
+    let method = |name: &str| DryRunAndConfirmation(RiskReason::Method(name.into()));
+    let confirm = |label| Confirmation(RiskReason::Label(label));
+    let labelled_destructive = DryRunAndConfirmation(RiskReason::Label(RiskLabel::Destructive));
     let cases: &[(&[&str], bool, &str, Requirement)] = &[
         (&[], false, "", Requirement::None),
         (&["read", "write", ""], false, " get ", Requirement::None),
@@ -19,11 +19,11 @@ fn the_strictest_declaration_applies() {
         (&[], false, "Put", method("PUT")),
         (&["admin"], true, "PATCH", method("PATCH")),
         (&[], false, "PURGE", method("PURGE")),
-        (&["admin"], true, "GET", DryRunAndConfirmation(Reason::Destructive)),
-        (&["billing"], false, "GET", confirm(Label::Billing)),
-        (&["read", " ADMIN "], false, "", confirm(Label::Admin)),
-        (&["permission_change"], false, "", confirm(Label::PermissionChange)),
-        (&["External-Side-Effect"], false, "", confirm(Label::ExternalSideEffect)),
+        (&["admin"], true, "GET", DryRunAndConfirmation(RiskReason::Destructive)),
+        (&["billing"], false, "GET", confirm(RiskLabel::Billing)),
+        (&["read", " ADMIN "], false, "", confirm(RiskLabel::Admin)),
+        (&["permission_change"], false, "", confirm(RiskLabel::PermissionChange)),
+        (&["External-Side-Effect"], false, "", confirm(RiskLabel::ExternalSideEffect)),
         (&["admin", "destructive"], false, "", labelled_destructive.clone()),
         (&[" Destructive", "admin"], false, "", labelled_destructive),
     ];
@@ -35,14 +35,14 @@ fn the_strictest_declaration_applies() {
 
 #[test]
 fn annotations_have_the_defaults_of_mcp() {
-    let destructive = DryRunAndConfirmation(Reason::DestructiveHint);
+    let destructive = DryRunAndConfirmation(RiskReason::DestructiveHint);
     for (hints, expected) in [
         (json!({}), &destructive),
         (json!({"title": "Remove", "idempotentHint": true, "readOnlyHint": null}), &destructive),
         (json!({"openWorldHint": false}), &destructive),
         (json!({"readOnlyHint": true}), &Requirement::None),
         (json!({"readOnlyHint": true, "destructiveHint": true}), &Requirement::None),
-        (json!({"destructiveHint": false}), &Confirmation(Reason::OpenWorldHint)),
+        (json!({"destructiveHint": false}), &Confirmation(RiskReason::OpenWorldHint)),
         (json!({"destructiveHint": false, "openWorldHint": false}), &Requirement::None),
     ] {
         let risk = Risk::new().with_annotations(serde_json::from_value(hints.clone()).unwrap());
@@ -63,7 +63,7 @@ fn a_requirement_says_what_it_needs_and_why() {
     let additive = Annotations { destructive_hint: Some(false), ..Annotations::default() };
     for (risk, dry_run, reason) in [
         (Risk::new(), false, None),
-        (Risk::new().with_labels([Label::Billing]), false, Some("the tool is labelled billing")),
+        (Risk::new().with_labels([RiskLabel::Billing]), false, Some("the tool is labelled billing")),
         (Risk::new().with_method("x\ny"), true, Some(r"the HTTP method X\nY may change data")),
         (
             Risk::new().with_annotations(additive).with_labels(["destructive"]),
@@ -79,7 +79,7 @@ fn a_requirement_says_what_it_needs_and_why() {
         let requirement = risk.requirement();
         assert_eq!(requirement.needs_dry_run(), dry_run, "{risk:?}");
         assert_eq!(requirement.needs_confirmation(), reason.is_some(), "{risk:?}");
-        assert_eq!(requirement.reason().map(Reason::to_string).as_deref(), reason);
+        assert_eq!(requirement.reason().map(RiskReason::to_string).as_deref(), reason);
     }
 }
 

@@ -4,7 +4,7 @@ use super::Parser;
 use super::scope::{End, Scope};
 use super::word::AMBIGUOUS;
 use crate::lexer::{Class, Result};
-use crate::{Assignment, Element, Part, Value, Word};
+use crate::{ArrayElement, AssignedValue, Assignment, Part, Word};
 
 /// Where a word stands in a simple command, which decides how much of an assignment it can be.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -105,7 +105,7 @@ impl<'a> Parser<'_, 'a> {
             self.rewind(start)?;
             return Ok(None);
         };
-        let value = if is_array { Value::Array(self.array()?) } else { Value::Scalar(self.word()?) };
+        let value = if is_array { AssignedValue::Array(self.array()?) } else { AssignedValue::Scalar(self.word()?) };
         Ok(Some(Assignment { name, subscript, append, value, span: self.src.span_from(start) }))
     }
 
@@ -131,7 +131,7 @@ impl<'a> Parser<'_, 'a> {
     }
 
     /// Parses `array = "(" { element } ")"`.
-    fn array(&mut self) -> Result<Vec<Element<'a>>> {
+    fn array(&mut self) -> Result<Vec<ArrayElement<'a>>> {
         let start = self.src.pos;
         self.src.bump();
         let mut elements = Vec::new();
@@ -155,7 +155,7 @@ impl<'a> Parser<'_, 'a> {
     }
 
     /// Parses `element = "[" subscript "]" ( "=" | "+=" ) [ word ] | word`.
-    fn array_element(&mut self) -> Result<Element<'a>> {
+    fn array_element(&mut self) -> Result<ArrayElement<'a>> {
         let start = self.src.pos;
         let (Operator { subscript, append }, value) = if self.src.peek() != b'[' {
             (Operator { subscript: None, append: false }, self.word()?)
@@ -165,7 +165,7 @@ impl<'a> Parser<'_, 'a> {
             self.rewind(start)?;
             (Operator { subscript: None, append: false }, self.subscripted_word()?)
         };
-        Ok(Element { subscript, append, value, span: self.src.span_from(start) })
+        Ok(ArrayElement { subscript, append, value, span: self.src.span_from(start) })
     }
 
     fn subscripted_word(&mut self) -> Result<Word<'a>> {

@@ -4,7 +4,7 @@ use super::Parser;
 use super::keyword::{Keyword, Opener};
 use super::scope::{End, Scope};
 use crate::lexer::Result;
-use crate::{ArithmeticFor, Branch, Case, CaseArm, CaseTerminator, Command, CommandKind, For, If, List, Word};
+use crate::{ArithmeticFor, Branch, CaseArm, CaseCommand, CaseTerminator, Command, CommandKind, For, If, List, Word};
 
 impl<'a> Parser<'_, 'a> {
     /// Parses a compound command and its redirections, or says that `expected` is missing.
@@ -136,7 +136,7 @@ impl<'a> Parser<'_, 'a> {
     }
 
     /// Parses `word linebreak "in" { linebreak arm } linebreak "esac"`.
-    fn case(&mut self) -> Result<Box<Case<'a>>> {
+    fn case(&mut self) -> Result<Box<CaseCommand<'a>>> {
         let subject = self.required_word("a word after `case`")?;
         self.linebreak()?;
         self.expect_keyword("`in`")?;
@@ -144,7 +144,7 @@ impl<'a> Parser<'_, 'a> {
         loop {
             self.linebreak()?;
             if self.src.eat_word("esac") {
-                return Ok(Box::new(Case { subject, arms }));
+                return Ok(Box::new(CaseCommand { subject, arms }));
             }
             arms.push(self.case_arm()?);
         }

@@ -3,7 +3,7 @@
 use super::Parser;
 use super::keyword::Keyword;
 use crate::lexer::Result;
-use crate::{Command, Connector, List, Pipeline, Statement, Time};
+use crate::{Command, Connector, List, Pipeline, Statement, TimeKeyword};
 
 impl<'a> Parser<'_, 'a> {
     /// Parses `list = { statement ( ";" | "&" | newline ) } [ statement ]`.
@@ -131,8 +131,8 @@ impl<'a> Parser<'_, 'a> {
             found
         };
         // Either option selects the POSIX format.
-        let posix = option("-p") | option("--") || pipeline.time == Some(Time::Posix);
-        pipeline.time = Some(if posix { Time::Posix } else { Time::Default });
+        let posix = option("-p") | option("--") || pipeline.time == Some(TimeKeyword::Posix);
+        pipeline.time = Some(if posix { TimeKeyword::Posix } else { TimeKeyword::Default });
     }
 
     /// Steps over the pipe after `command`, and returns the keyword of the next stage.

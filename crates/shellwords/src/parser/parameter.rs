@@ -6,7 +6,7 @@ use super::Parser;
 use super::scope::{End, Quoting, Scope};
 use super::word::AMBIGUOUS;
 use crate::lexer::{Class, Result};
-use crate::{Fallback, Opaque, Operation, Parameter, Part, PartKind, PatternOp, Replace, Word};
+use crate::{FallbackOp, Opaque, Parameter, ParameterOp, Part, PartKind, PatternOp, ReplaceOp, Word};
 
 const SPECIAL: &[u8] = b"@*#?-$!";
 
@@ -22,11 +22,11 @@ const PATTERN_OPS: [(&str, PatternOp); 8] = [
     (",", PatternOp::LowercaseFirst),
 ];
 
-const REPLACEMENTS: [(&str, Replace); 4] =
-    [("//", Replace::All), ("/#", Replace::Prefix), ("/%", Replace::Suffix), ("/", Replace::First)];
+const REPLACEMENTS: [(&str, ReplaceOp); 4] =
+    [("//", ReplaceOp::All), ("/#", ReplaceOp::Prefix), ("/%", ReplaceOp::Suffix), ("/", ReplaceOp::First)];
 
-const FALLBACKS: [(&str, Fallback); 4] =
-    [("-", Fallback::Default), ("=", Fallback::Assign), ("?", Fallback::Error), ("+", Fallback::Alternative)];
+const FALLBACKS: [(&str, FallbackOp); 4] =
+    [("-", FallbackOp::Default), ("=", FallbackOp::Assign), ("?", FallbackOp::Error), ("+", FallbackOp::Alternative)];
 
 const LAST_OPERAND: End = End::Operand(b'}');
 
@@ -79,12 +79,12 @@ impl<'a> Parser<'_, 'a> {
         }
         let lists_names = indirect && is_variable && subscript.is_none();
         let operation = match self.src.peek() {
-            _ if prefix == Some(b'#') => Some(Operation::Length),
+            _ if prefix == Some(b'#') => Some(ParameterOp::Length),
             b'}' => None,
             byte @ (b'*' | b'@') if lists_names && self.src.peek_second() == b'}' => {
                 self.src.bump();
                 indirect = false;
-                Some(Operation::Names { separate: byte == b'@' })
+                Some(ParameterOp::Names { separate: byte == b'@' })
             }
             _ => match self.operation(outer)? {
                 None => return Ok(None),
@@ -113,20 +113,20 @@ impl<'a> Parser<'_, 'a> {
         Some(self.src.joined_from(start))
     }
 
-    fn operation(&mut self, outer: &Scope) -> Result<Option<Operation<'a>>> {
+    fn operation(&mut self, outer: &Scope) -> Result<Option<ParameterOp<'a>>> {
         let colon = self.src.eat(b':');
         Ok(if let Some(kind) = self.spelled(&FALLBACKS) {
-            Some(Operation::Fallback { kind, colon, word: self.fallback_word(outer)? })
+            Some(ParameterOp::Fallback { kind, colon, word: self.fallback_word(outer)? })
         } else if colon {
             self.substring()?
         } else if let Some(op) = self.spelled(&PATTERN_OPS) {
-            Some(Operation::Pattern(op, self.text(Scope::unquoted(LAST_OPERAND))?))
+            Some(ParameterOp::Pattern(op, self.text(Scope::unquoted(LAST_OPERAND))?))
         } else if let Some(kind) = self.spelled(&REPLACEMENTS) {
             self.replacement(kind)?
         } else if self.src.eat(b'@') {
             let letter = self.src.peek();
             (b"AEKLPQUaku".contains(&letter) && self.src.eat(letter))
-                .then_some(Operation::Transform(char::from(letter)))
+                .then_some(ParameterOp::Transform(char::from(letter)))
         } else {
             None
         })
@@ -152,25 +152,25 @@ impl<'a> Parser<'_, 'a> {
     }
 
     /// Parses `offset [ ":" length ]`.
-    fn substring(&mut self) -> Result<Option<Operation<'a>>> {
+    fn substring(&mut self) -> Result<Option<ParameterOp<'a>>> {
         let start = self.src.pos;
         let offset = self.text(Scope::arithmetic(End::Operand(b':')))?;
         let conditional = self.src.raw_from(start).contains('?');
         let length = self.second_operand(b':', Scope::arithmetic(LAST_OPERAND))?;
         // After a `?`, the colon belongs to the offset.
         let understood = if length.is_some() { !conditional } else { !offset.parts.is_empty() };
-        Ok(understood.then_some(Operation::Substring { offset, length }))
+        Ok(understood.then_some(ParameterOp::Substring { offset, length }))
     }
 
     /// Parses `pattern [ "/" replacement ]`.
-    fn replacement(&mut self, kind: Replace) -> Result<Option<Operation<'a>>> {
+    fn replacement(&mut self, kind: ReplaceOp) -> Result<Option<ParameterOp<'a>>> {
         // Bash takes a third slash as the start of the pattern, and other shells as its end.
-        if kind == Replace::All && self.src.peek() == b'/' {
+        if kind == ReplaceOp::All && self.src.peek() == b'/' {
             return Ok(None);
         }
         let pattern = self.text(Scope::unquoted(End::Operand(b'/')))?;
         let replacement = self.second_operand(b'/', Scope::unquoted(LAST_OPERAND))?;
-        Ok(Some(Operation::Replace { kind, pattern, replacement }))
+        Ok(Some(ParameterOp::Replace { kind, pattern, replacement }))
     }
 
     fn second_operand(&mut self, separator: u8, scope: Scope) -> Result<Option<Word<'a>>> {

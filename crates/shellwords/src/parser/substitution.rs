@@ -7,7 +7,7 @@ use super::heredoc::HereDocs;
 use super::scope::{End, Quoting, Scope};
 use super::word::AMBIGUOUS;
 use crate::lexer::{Excerpt, Result};
-use crate::{CommandKind, Direction, List, Opaque, PartKind, RedirectKind, Statement, Word};
+use crate::{CommandKind, List, Opaque, PartKind, ProcessDirection, RedirectKind, Statement, Word};
 
 const UNPARSED: PartKind<'static> = PartKind::Opaque(Opaque::Command);
 
@@ -40,8 +40,8 @@ impl<'a> Parser<'_, 'a> {
     pub(super) fn process(&mut self, scope: &Scope) -> Result<PartKind<'a>> {
         let start = self.src.pos;
         let (direction, opening) = match self.src.peek() {
-            b'<' => (Direction::Input, "<("),
-            _ => (Direction::Output, ">("),
+            b'<' => (ProcessDirection::Input, "<("),
+            _ => (ProcessDirection::Output, ">("),
         };
         let before = self.src.text[..start].trim_end_matches("\\\n");
         if scope.end != End::Word && before.ends_with(['<', '>']) {

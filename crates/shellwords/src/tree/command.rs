@@ -50,14 +50,14 @@ pub struct Pipeline<'a> {
     /// Whether an odd number of `!` precede the pipeline.
     pub negated: bool,
     /// The `time` keyword, if it precedes the pipeline.
-    pub time: Option<Time>,
+    pub time: Option<TimeKeyword>,
     /// The stages, with any `!` and `time`.
     pub span: Span,
 }
 
 /// The form of the `time` keyword.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Time {
+pub enum TimeKeyword {
     /// `time`
     Default,
     /// `time -p`
@@ -99,7 +99,7 @@ pub enum CommandKind<'a> {
     /// `for ((init; test; step)); do list; done`
     ArithmeticFor(Box<ArithmeticFor<'a>>),
     /// `case word in pattern) list;; esac`
-    Case(Box<Case<'a>>),
+    Case(Box<CaseCommand<'a>>),
     /// `[[ condition ]]`
     Test(Box<Condition<'a>>),
     /// `(( expression ))`, as text and expansions.
@@ -129,23 +129,23 @@ pub struct Assignment<'a> {
     /// Whether the operator is `+=`.
     pub append: bool,
     /// What is assigned.
-    pub value: Value<'a>,
+    pub value: AssignedValue<'a>,
     /// From the name to the end of the value.
     pub span: Span,
 }
 
 /// The right side of an [`Assignment`].
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Value<'a> {
+pub enum AssignedValue<'a> {
     /// One word, which has no parts in `name=`.
     Scalar(Word<'a>),
     /// `(elements)`
-    Array(Vec<Element<'a>>),
+    Array(Vec<ArrayElement<'a>>),
 }
 
 /// `value` or `[subscript]=value` in an array.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Element<'a> {
+pub struct ArrayElement<'a> {
     /// What stands in brackets.
     pub subscript: Option<Word<'a>>,
     /// Whether the operator after the subscript is `+=`.
@@ -200,7 +200,7 @@ pub struct ArithmeticFor<'a> {
 
 /// A `case` command.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Case<'a> {
+pub struct CaseCommand<'a> {
     /// The word to match.
     pub subject: Word<'a>,
     /// The arms, in order.

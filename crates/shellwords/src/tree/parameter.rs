@@ -16,7 +16,7 @@ pub struct Parameter<'a> {
     /// What stands in brackets after the name, `@` and `*` included.
     pub subscript: Option<Word<'a>>,
     /// What is done with the value.
-    pub operation: Option<Operation<'a>>,
+    pub operation: Option<ParameterOp<'a>>,
 }
 
 impl Parameter<'_> {
@@ -29,7 +29,7 @@ impl Parameter<'_> {
 
 /// The operator of a [`Parameter`], with its operands.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Operation<'a> {
+pub enum ParameterOp<'a> {
     /// `${#name}`
     Length,
     /// `${!prefix*}` or `${!prefix@}`: the names of variables. The parameter is not `indirect`.
@@ -40,7 +40,7 @@ pub enum Operation<'a> {
     /// `${name:-word}` and its kin.
     Fallback {
         /// What the word is for.
-        kind: Fallback,
+        kind: FallbackOp,
         /// Whether `:` is written, so that an empty value counts as unset.
         colon: bool,
         /// The operand.
@@ -51,7 +51,7 @@ pub enum Operation<'a> {
     /// `${name/pattern/replacement}` and its kin.
     Replace {
         /// Which matches are replaced.
-        kind: Replace,
+        kind: ReplaceOp,
         /// What to look for.
         pattern: Word<'a>,
         /// What follows the second slash, if there is one.
@@ -68,7 +68,7 @@ pub enum Operation<'a> {
     Transform(char),
 }
 
-impl<'a> Operation<'a> {
+impl<'a> ParameterOp<'a> {
     /// The operand words, in order.
     pub fn operands(&self) -> impl Iterator<Item = &Word<'a>> {
         let (first, second) = match self {
@@ -81,9 +81,9 @@ impl<'a> Operation<'a> {
     }
 }
 
-/// The operator of an [`Operation::Fallback`].
+/// The operator of an [`ParameterOp::Fallback`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Fallback {
+pub enum FallbackOp {
     /// `-`: the word stands in for an unset value.
     Default,
     /// `=`: the word is assigned to an unset variable.
@@ -94,7 +94,7 @@ pub enum Fallback {
     Alternative,
 }
 
-/// The operator of an [`Operation::Pattern`].
+/// The operator of an [`ParameterOp::Pattern`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum PatternOp {
     /// `#`
@@ -115,9 +115,9 @@ pub enum PatternOp {
     LowercaseAll,
 }
 
-/// The operator of an [`Operation::Replace`].
+/// The operator of an [`ParameterOp::Replace`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Replace {
+pub enum ReplaceOp {
     /// `/`
     First,
     /// `//`

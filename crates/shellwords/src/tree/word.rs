@@ -90,7 +90,7 @@ pub enum PartKind<'a> {
     /// `$((expression))` or `$[expression]`, as text and expansions.
     Arithmetic(Box<Word<'a>>),
     /// `<(list)` or `>(list)`
-    Process(Direction, Box<List<'a>>),
+    Process(ProcessDirection, Box<List<'a>>),
     /// `@(a|b)` and its kin: the first character, and what is in the parentheses.
     ///
     /// With its default options, bash reads these only as patterns in `[[ ]]`.
@@ -106,7 +106,7 @@ pub enum PartKind<'a> {
 
 /// Which way data flows through a [`PartKind::Process`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Direction {
+pub enum ProcessDirection {
     /// `<(list)`: the command reads what the list prints.
     Input,
     /// `>(list)`: the list reads what the command writes.

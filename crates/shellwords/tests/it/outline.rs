@@ -1,8 +1,8 @@
 //! A short notation for trees, in which each word stands in `‹›` unless it is plain.
 
 use shellwords::{
-    Assignment, Branch, Command, CommandKind, Condition, ConditionKind, Fd, For, List, Operation, Parameter, Part,
-    PartKind, Pipeline, Redirect, RedirectKind, Value, Word,
+    AssignedValue, Assignment, Branch, Command, CommandKind, Condition, ConditionKind, Fd, For, List, Parameter,
+    ParameterOp, Part, PartKind, Pipeline, Redirect, RedirectKind, Word,
 };
 
 pub(crate) fn list(list: &List<'_>) -> String {
@@ -95,8 +95,8 @@ fn redirect(redirect: &Redirect<'_>) -> String {
 
 fn assignment(assignment: &Assignment<'_>) -> String {
     let value = match &assignment.value {
-        Value::Scalar(value) => word(value),
-        Value::Array(elements) => each(elements, ",", |element| {
+        AssignedValue::Scalar(value) => word(value),
+        AssignedValue::Array(elements) => each(elements, ",", |element| {
             let (key, plus) = (subscript(element.subscript.as_ref()), mark(element.append, "+"));
             format!("{key}{plus}{}", word(&element.value))
         }),
@@ -141,10 +141,10 @@ fn parts(all: &[Part<'_>]) -> String {
 fn parameter(parameter: &Parameter<'_>) -> String {
     let operation = each(&parameter.operation, "", |operation| {
         let name = match operation {
-            Operation::Fallback { kind, colon, .. } => format!("{}{kind:?}", mark(*colon, ":")),
-            Operation::Pattern(op, _) => format!("{op:?}"),
-            Operation::Replace { kind, .. } => format!("{kind:?}"),
-            Operation::Substring { .. } => "Substring".into(),
+            ParameterOp::Fallback { kind, colon, .. } => format!("{}{kind:?}", mark(*colon, ":")),
+            ParameterOp::Pattern(op, _) => format!("{op:?}"),
+            ParameterOp::Replace { kind, .. } => format!("{kind:?}"),
+            ParameterOp::Substring { .. } => "Substring".into(),
             other => format!("{other:?}"),
         };
         format!("({name}{})", each(operation.operands(), "", |w| format!(" {}", word(w))))

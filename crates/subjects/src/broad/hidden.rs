@@ -1,7 +1,7 @@
 //! Shell text that a program may run, though its description cannot say that it does.
 
 use programs::spelling::is_listed;
-use programs::{Arg, Code, Danger, Effect, Meaning, Value};
+use programs::{Arg, ArgValue, CodeSource, Danger, Meaning, ProgramEffect};
 
 use super::respell::package_name;
 use crate::Invocation;
@@ -37,8 +37,9 @@ impl Invocation<'_> {
         let is_prose = self.program_name().is_some_and(|name| is_listed(PROSE_PROGRAMS, name));
         let operands = if meaning.may_hide_command && !is_prose { &meaning.operands[..] } else { &[] };
         // The first operand of `ssh` or `docker exec` names a machine, even if it is called `node`.
-        let machines = usize::from(is_described && meaning.effects.contains(&Effect::Network) && operands.len() > 1);
-        let is_program = |operand: &&Value<'_>| {
+        let machines =
+            usize::from(is_described && meaning.effects.contains(&ProgramEffect::Network) && operands.len() > 1);
+        let is_program = |operand: &&ArgValue<'_>| {
             operand.text().is_some_and(|text| {
                 let name = programs::spelling::last_component(text);
                 !text.contains(' ') && (programs::lookup(name).is_some() || package_name(text).is_some())
@@ -47,7 +48,7 @@ impl Invocation<'_> {
         let programs = operands.iter().skip(machines).filter(is_program);
 
         // What follows a described program is that one's business, and its description tells code from prose.
-        let ends_text = |operand: &&Value<'_>| {
+        let ends_text = |operand: &&ArgValue<'_>| {
             operand.text().is_some_and(|text| programs::lookup(text).is_some() || is_listed(PROSE_VERBS, text))
         };
         let end = operands.iter().skip(machines).find(ends_text).map_or(words.len(), |first| first.word);
@@ -61,7 +62,7 @@ impl Invocation<'_> {
         let texts =
             texts.filter(move |text| text.word < end && text.start().contains([' ', '\t', '\n', ';', '|', '&']));
 
-        let script = move |text: Value<'_>| match text.text() {
+        let script = move |text: ArgValue<'_>| match text.text() {
             Some(text) => HiddenScript::Known(text.to_owned()),
             None if is_described => HiddenScript::Unknown,
             None => HiddenScript::Known(format!("{}{UNKNOWN}", text.start())),
@@ -72,9 +73,9 @@ impl Invocation<'_> {
 }
 
 /// The values that the description itself calls code, such as that of `git rebase --exec`.
-fn code<'s>(meaning: &'s Meaning<'_>) -> impl Iterator<Item = Value<'s>> {
-    let is_shell = meaning.effects.contains(&Effect::Run(Code::Inline))
-        && !meaning.effects.iter().any(|effect| matches!(effect, Effect::Script(..)))
+fn code<'s>(meaning: &'s Meaning<'_>) -> impl Iterator<Item = ArgValue<'s>> {
+    let is_shell = meaning.effects.contains(&ProgramEffect::Run(CodeSource::Inline))
+        && !meaning.effects.iter().any(|effect| matches!(effect, ProgramEffect::Script(..)))
         && meaning.path.first().is_some_and(|program| !is_listed(LANGUAGES, program));
     let hazards = meaning.form.hazards.iter().filter(move |hazard| is_shell && hazard.danger == Danger::RunsAnything);
     let mut words: Vec<_> = hazards.map(|hazard| hazard.word).collect();
@@ -88,7 +89,7 @@ fn code<'s>(meaning: &'s Meaning<'_>) -> impl Iterator<Item = Value<'s>> {
 fn joined(words: &[Arg<'_>]) -> String {
     let word = |word: &Arg<'_>| match word.text() {
         Some(text) => shellwords::quote(text).into_owned(),
-        None if Value::of(word, 0).is_single() => format!("{}\"{UNKNOWN}\"", shellwords::quote(word.start())),
+        None if ArgValue::of(word, 0).is_single() => format!("{}\"{UNKNOWN}\"", shellwords::quote(word.start())),
         None => UNKNOWN.to_owned(),
     };
     words.iter().map(word).collect::<Vec<_>>().join(" ")

@@ -12,7 +12,7 @@ mod values;
 use std::borrow::Cow;
 
 use programs::spelling::last_component;
-use programs::{Arg, Danger, Meaning, Value};
+use programs::{Arg, ArgValue, Danger, Meaning};
 
 pub use self::hidden::HiddenScript;
 pub use self::push::PushFacts;
@@ -20,11 +20,11 @@ use self::reading::Reading;
 pub use self::respell::Respelling;
 pub use self::sequence::{Sequence, StepFacts};
 use crate::invocation::meaning_of;
-use crate::{Environment, Invocation, Pattern, Tail};
+use crate::{CommandPattern, Environment, Invocation, PatternTail};
 
 /// How sure it is that a rule is about a command. `None` is less than either, so `min` and `max` combine options too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Match {
+pub enum MatchCertainty {
     /// It may be, depending on something that is not known.
     Possible,
     /// It is.
@@ -40,8 +40,8 @@ pub struct Candidate<'a> {
     folder: Option<&'a str>,
 }
 
-const CERTAIN: Option<Match> = Some(Match::Certain);
-const POSSIBLE: Option<Match> = Some(Match::Possible);
+const CERTAIN: Option<MatchCertainty> = Some(MatchCertainty::Certain);
+const POSSIBLE: Option<MatchCertainty> = Some(MatchCertainty::Possible);
 
 /// How many later words are tried as the start of a hidden command. With more, a match counts as possible.
 const MAX_HIDDEN_STARTS: usize = 16;
@@ -54,22 +54,22 @@ impl<'a> Candidate<'a> {
         Self { invocation, reading, may_hide_command: meaning.may_hide_command, folder }
     }
 
-    /// The [keys](Pattern::broad_key) of all rules that could match, or `None` if any rule could.
+    /// The [keys](CommandPattern::broad_key) of all rules that could match, or `None` if any rule could.
     ///
     /// A key may come more than once.
     pub fn broad_keys(self) -> Option<impl Iterator<Item = Cow<'a, str>>> {
         let program = self.invocation.program()?;
-        Some(std::iter::once(program).chain(self.hidden_starts().filter_map(Value::text)).map(key))
+        Some(std::iter::once(program).chain(self.hidden_starts().filter_map(ArgValue::text)).map(key))
     }
 
     /// The operands at which a command that the description cannot see may start.
-    fn hidden_starts(self) -> impl Iterator<Item = Value<'a>> {
+    fn hidden_starts(self) -> impl Iterator<Item = ArgValue<'a>> {
         let starts = if self.may_hide_command { self.reading.operands } else { &[] };
         starts.iter().copied()
     }
 }
 
-impl Pattern {
+impl CommandPattern {
     /// The key under which an index files this pattern as a deny or ask rule.
     pub fn broad_key(&self) -> Cow<'_, str> {
         key(self.program())
@@ -85,7 +85,7 @@ impl Pattern {
     /// The folder of the program, aliases, global options and the spelling and order of options make no difference,
     /// nor do variables that the rule does not name.
     #[must_use]
-    pub fn restricts(&self, candidate: Candidate<'_>) -> Option<Match> {
+    pub fn restricts(&self, candidate: Candidate<'_>) -> Option<MatchCertainty> {
         let Candidate { invocation, reading, folder, .. } = candidate;
         reading.words.first()?;
         let own_meaning = meaning_of(self.words());
@@ -103,7 +103,7 @@ impl Pattern {
 /// A pattern, or the inner command of one, ready to be compared.
 #[derive(Clone, Copy)]
 struct Rule<'a> {
-    pattern: &'a Pattern,
+    pattern: &'a CommandPattern,
     /// The index in the pattern of the first word of `reading`.
     offset: usize,
     reading: Reading<'a>,
@@ -111,7 +111,7 @@ struct Rule<'a> {
 }
 
 impl Rule<'_> {
-    fn command(self, request: Reading<'_>) -> Option<Match> {
+    fn command(self, request: Reading<'_>) -> Option<MatchCertainty> {
         let (own, Some(program)) = (self.pattern.words()[self.offset].start(), request.words[0].text()) else {
             return POSSIBLE;
         };
@@ -132,7 +132,7 @@ impl Rule<'_> {
     }
 
     /// The request seems to have another subcommand at `depth`, or none. Could it have ours after all?
-    fn obscured_subcommand(self, request: Reading<'_>, depth: usize) -> Option<Match> {
+    fn obscured_subcommand(self, request: Reading<'_>, depth: usize) -> Option<MatchCertainty> {
         let command = self.reading.commands().nth(depth)?;
         let names = || command.names().filter(|name| command.usual_name(name) == Some(self.reading.path[depth]));
         let hazards = request.hazards;
@@ -154,7 +154,7 @@ impl Rule<'_> {
     }
 
     /// Compares what both wrap, so that `sudo rm -rf :*` is about `sudo /bin/rm -fr x`.
-    fn inner(self, request: Reading<'_>) -> Option<Match> {
+    fn inner(self, request: Reading<'_>) -> Option<MatchCertainty> {
         let (own_start, start) = (self.reading.inner_start?, request.inner_start?);
         let (own_words, words) = (&self.reading.words[own_start..], &request.words[start..]);
         let (own_meaning, meaning) = (meaning_of(own_words), meaning_of(words));
@@ -162,10 +162,10 @@ impl Rule<'_> {
         self.options(request).min(inner.command(Reading::new(words, &meaning)))
     }
 
-    fn hidden(self, candidate: Candidate<'_>) -> Option<Match> {
+    fn hidden(self, candidate: Candidate<'_>) -> Option<MatchCertainty> {
         let own = self.pattern.broad_key();
         let mut starts = candidate.hidden_starts().filter(|start| start.text().is_some_and(|text| key(text) == own));
-        let matches = |start: Value<'_>| {
+        let matches = |start: ArgValue<'_>| {
             let words = &candidate.invocation.words()[start.word..];
             self.command(Reading::new(words, &meaning_of(words))).is_some()
         };
@@ -174,14 +174,14 @@ impl Rule<'_> {
     }
 
     fn is_exact(self) -> bool {
-        *self.pattern.tail() == Tail::Exact
+        *self.pattern.tail() == PatternTail::Exact
     }
 }
 
 /// The index of the script in a rule such as `bash deploy.sh`.
 fn script_word(meaning: &Meaning<'_>) -> Option<usize> {
-    let is_file = |script: &Value<'_>| script.start().contains(['.', '/']) && !script.start().contains('*');
-    let has_own_options = |script: &Value<'_>| meaning.options.iter().any(|given| given.word < script.word);
+    let is_file = |script: &ArgValue<'_>| script.start().contains(['.', '/']) && !script.start().contains('*');
+    let has_own_options = |script: &ArgValue<'_>| meaning.options.iter().any(|given| given.word < script.word);
     respell::script_of(meaning).filter(|script| is_file(script) && !has_own_options(script)).map(|script| script.word)
 }
 
@@ -200,7 +200,7 @@ fn key(program: &str) -> Cow<'_, str> {
 }
 
 /// Whether `actual` makes each change that `wanted` names.
-fn environment(wanted: &Environment<'_>, actual: &Environment<'_>) -> Option<Match> {
+fn environment(wanted: &Environment<'_>, actual: &Environment<'_>) -> Option<MatchCertainty> {
     let variables = wanted.variables().iter().map(|wanted| {
         let found = actual.variables().iter().find(|variable| variable.name == wanted.name);
         match (&wanted.value, found.map(|variable| &variable.value)) {

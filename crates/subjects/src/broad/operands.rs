@@ -1,21 +1,21 @@
 //! Comparing operands.
 
-use programs::{Certainty, Value};
+use programs::{ArgValue, Certainty};
 
 use super::reading::Reading;
-use super::{CERTAIN, Match, POSSIBLE, Rule};
+use super::{CERTAIN, MatchCertainty, POSSIBLE, Rule};
 
 impl Rule<'_> {
     /// Certain if the rule's operands lead the request's, and possible if they are among them.
-    pub(super) fn operands(self, request: Reading<'_>) -> Option<Match> {
+    pub(super) fn operands(self, request: Reading<'_>) -> Option<MatchCertainty> {
         let subcommands = &request.path[self.reading.path.len()..];
-        let given = subcommands.iter().map(|name| Value::implied(name)).chain(request.operands.iter().copied());
+        let given = subcommands.iter().map(|name| ArgValue::implied(name)).chain(request.operands.iter().copied());
         if self.leads(given.clone()) {
             return CERTAIN;
         }
         let wanted = self.reading.operands.iter().copied();
         // These may belong to an option, and so stand anywhere.
-        let floats = |operand: &Value<'_>| operand.start().starts_with('-') || self.reading.may_be_value(*operand);
+        let floats = |operand: &ArgValue<'_>| operand.start().starts_with('-') || self.reading.may_be_value(*operand);
         let (floating, ordered): (Vec<_>, Vec<_>) = wanted.partition(floats);
         let is_other_subcommand = subcommands
             .first()
@@ -27,11 +27,11 @@ impl Rule<'_> {
         POSSIBLE.filter(|_| is_possible)
     }
 
-    fn leads<'v>(self, given: impl Iterator<Item = Value<'v>>) -> bool {
+    fn leads<'v>(self, given: impl Iterator<Item = ArgValue<'v>>) -> bool {
         let mut given = given.peekable();
         let mut wanted = self.reading.operands.iter().copied().peekable();
         while let Some(operand) = wanted.next() {
-            let is = |wanted, value: &Value<'_>| self.value(wanted, *value) == CERTAIN;
+            let is = |wanted, value: &ArgValue<'_>| self.value(wanted, *value) == CERTAIN;
             if given.next_if(|value| is(operand, value)).is_none() {
                 return false;
             }
@@ -45,7 +45,7 @@ impl Rule<'_> {
         !self.is_exact() || given.next().is_none()
     }
 
-    fn is_subsequence<'v>(self, wanted: &[Value<'_>], mut given: impl Iterator<Item = Value<'v>>) -> bool {
+    fn is_subsequence<'v>(self, wanted: &[ArgValue<'_>], mut given: impl Iterator<Item = ArgValue<'v>>) -> bool {
         for &operand in wanted {
             match given.find(|&value| self.value(operand, value).is_some()) {
                 Some(value) if value.is_single() => {}
@@ -64,7 +64,7 @@ impl Rule<'_> {
 }
 
 /// Whether `operand` may turn out to be an option, the value of one, or no word at all.
-fn may_be_absent(operand: Value<'_>, request: Reading<'_>) -> bool {
+fn may_be_absent(operand: ArgValue<'_>, request: Reading<'_>) -> bool {
     let may_be_option = operand.certainty == Certainty::Prefix && operand.start().is_empty();
     !operand.is_single() || may_be_option || request.may_be_value(operand)
 }

@@ -1,25 +1,25 @@
 //! Comparing options.
 
-use programs::{Given, Value};
+use programs::{ArgValue, GivenOption};
 
 use super::reading::Reading;
-use super::{CERTAIN, Match, POSSIBLE, Rule};
+use super::{CERTAIN, MatchCertainty, POSSIBLE, Rule};
 
 /// A longer word after one dash is more likely a name than a cluster of letters.
 const MAX_CLUSTER_LEN: usize = 4;
 
 impl Rule<'_> {
     /// Whether the request has each of the rule's options, and for an exact rule no others.
-    pub(super) fn options(self, request: Reading<'_>) -> Option<Match> {
+    pub(super) fn options(self, request: Reading<'_>) -> Option<MatchCertainty> {
         let found = significant(self.reading).map(|wanted| self.option(wanted, request)).min().unwrap_or(CERTAIN);
         let is_further =
-            |given: &Given<'_>| !given.is_global && has(self.reading, given, request, |_| CERTAIN) != CERTAIN;
+            |given: &GivenOption<'_>| !given.is_global && has(self.reading, given, request, |_| CERTAIN) != CERTAIN;
         let may_have_more = || significant(request).any(is_further) || request.may_gain_option;
         if found == CERTAIN && self.is_exact() && may_have_more() { POSSIBLE } else { found }
     }
 
-    fn option(self, wanted: &Given<'_>, request: Reading<'_>) -> Option<Match> {
-        let value = |given: &Given<'_>| match (wanted.value, given.value) {
+    fn option(self, wanted: &GivenOption<'_>, request: Reading<'_>) -> Option<MatchCertainty> {
+        let value = |given: &GivenOption<'_>| match (wanted.value, given.value) {
             (None, _) => CERTAIN,
             (Some(wanted), Some(value)) => self.value(wanted, value),
             (Some(_), None) if given.is_guess => POSSIBLE,
@@ -35,8 +35,8 @@ impl Rule<'_> {
     }
 
     /// Whether a marked operand has the danger of the option, as `+main` has that of `--force`.
-    fn is_implied(self, wanted: &Given<'_>, request: Reading<'_>) -> bool {
-        let is_marked = |word: Value<'_>| word.start().starts_with(['+', ':']);
+    fn is_implied(self, wanted: &GivenOption<'_>, request: Reading<'_>) -> bool {
+        let is_marked = |word: ArgValue<'_>| word.start().starts_with(['+', ':']);
         self.reading.hazards.iter().filter(|own| own.word == wanted.word).any(|own| {
             let mut hazards = request.hazards.iter();
             hazards.any(|hazard| hazard.danger == own.danger && request.word(hazard.word).is_some_and(is_marked))
@@ -44,17 +44,17 @@ impl Rule<'_> {
     }
 }
 
-fn significant(reading: Reading<'_>) -> impl Iterator<Item = &Given<'_>> {
+fn significant(reading: Reading<'_>) -> impl Iterator<Item = &GivenOption<'_>> {
     reading.options.iter().filter(|given| !given.is_guess && given.name != "--")
 }
 
 /// Whether `reading` has the option `wanted` of `origin`, with a value that suits.
 fn has(
     reading: Reading<'_>,
-    wanted: &Given<'_>,
+    wanted: &GivenOption<'_>,
     origin: Reading<'_>,
-    value: impl Fn(&Given<'_>) -> Option<Match>,
-) -> Option<Match> {
+    value: impl Fn(&GivenOption<'_>) -> Option<MatchCertainty>,
+) -> Option<MatchCertainty> {
     let options = || reading.options.iter();
     let by_name = options().filter(|given| given.name == wanted.name);
     let found = by_name.map(|given| value(given).min(if given.is_guess { POSSIBLE } else { CERTAIN })).max().flatten();
@@ -65,7 +65,8 @@ fn has(
         let spelling = reading.spelling(given);
         let is_cut_short =
             |short: &str, full: &str| short.len() > 2 && short.starts_with("--") && full.starts_with(short);
-        let is_meant = |guess: &Given<'_>| guess.is_guess && guess.word == wanted.word && guess.name == given.name;
+        let is_meant =
+            |guess: &GivenOption<'_>| guess.is_guess && guess.word == wanted.word && guess.name == given.name;
         if spelling == wanted.name && !given.is_guess {
             value(given)
         } else if is_cut_short(spelling, wanted.name)
@@ -80,7 +81,7 @@ fn has(
 }
 
 /// Compares clusters as sets of letters.
-fn has_letters(reading: Reading<'_>, wanted: &Given<'_>) -> Option<Match> {
+fn has_letters(reading: Reading<'_>, wanted: &GivenOption<'_>) -> Option<MatchCertainty> {
     let trust = |cluster: &str| if cluster.len() <= MAX_CLUSTER_LEN { CERTAIN } else { POSSIBLE };
     let clusters = || reading.options.iter().filter_map(cluster);
     let letter = |letter| clusters().filter(|cluster| cluster.contains(letter)).map(trust).max().flatten();
@@ -88,6 +89,6 @@ fn has_letters(reading: Reading<'_>, wanted: &Given<'_>) -> Option<Match> {
     wanted.chars().map(letter).min().flatten().min(trust(wanted))
 }
 
-fn cluster<'a>(given: &Given<'a>) -> Option<&'a str> {
+fn cluster<'a>(given: &GivenOption<'a>) -> Option<&'a str> {
     given.name.strip_prefix('-').filter(|letters| !letters.starts_with('-') && given.value.is_none())
 }

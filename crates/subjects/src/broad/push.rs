@@ -1,8 +1,8 @@
 //! The remote and the branches that a `git push` implies, as `git-push(1)` lays them down.
 
-use programs::{Arg, Meaning, Value};
+use programs::{Arg, ArgValue, Meaning};
 
-use super::Match;
+use super::MatchCertainty;
 use super::respell::{Reworded, owned};
 
 /// A push of more refspecs than this counts as one that may reach any branch.
@@ -18,9 +18,9 @@ pub struct PushFacts {
 }
 
 /// The name of a remote or a branch, unless it may be any, and how sure it is that the push goes there.
-type Guess<'a> = (Option<&'a str>, Match);
+type Guess<'a> = (Option<&'a str>, MatchCertainty);
 
-const ANY: Guess<'static> = (None, Match::Possible);
+const ANY: Guess<'static> = (None, MatchCertainty::Possible);
 
 pub(super) fn is_push(meaning: &Meaning<'_>) -> bool {
     meaning.path[..] == ["git", "push"]
@@ -35,7 +35,7 @@ pub(super) fn spelled_out(words: &[Arg<'_>], meaning: &Meaning<'_>, facts: Optio
     });
     let refspecs = meaning.operands.get(1..).unwrap_or_default();
     let remotes = match meaning.operands.first().copied().or_else(|| option("--repo")?.value) {
-        Some(remote) => vec![(remote.text(), Match::Certain)],
+        Some(remote) => vec![(remote.text(), MatchCertainty::Certain)],
         None => for_each_branch(facts, |facts, branch| vec![Some(facts.remote(branch))]),
     };
     let mut is_kept = vec![true; words.len()];
@@ -71,7 +71,7 @@ pub(super) fn spelled_out(words: &[Arg<'_>], meaning: &Meaning<'_>, facts: Optio
     found
 }
 
-fn implied_option(refspec: Value<'_>) -> Option<&'static str> {
+fn implied_option(refspec: ArgValue<'_>) -> Option<&'static str> {
     match refspec.start().as_bytes() {
         [b'+', ..] => Some("--force"),
         [b':', _, ..] => Some("--delete"),
@@ -80,14 +80,14 @@ fn implied_option(refspec: Value<'_>) -> Option<&'static str> {
 }
 
 /// The branches that `refspec` may change.
-fn destinations<'a>(refspec: Value<'a>, facts: Option<&'a PushFacts>) -> Vec<Guess<'a>> {
+fn destinations<'a>(refspec: ArgValue<'a>, facts: Option<&'a PushFacts>) -> Vec<Guess<'a>> {
     // A word that is not known is matched as it stands, by what is known of its start.
     let Some(text) = refspec.text() else { return Vec::new() };
     let text = text.trim_start_matches('+');
     match text.rsplit(':').next().unwrap_or(text) {
         "HEAD" | "@" => for_each_branch(facts, |_, branch| vec![Some(branch)]),
         name if name.is_empty() || name.contains('*') => vec![ANY],
-        name => vec![(Some(branch_name(name)), Match::Certain)],
+        name => vec![(Some(branch_name(name)), MatchCertainty::Certain)],
     }
 }
 
@@ -103,7 +103,7 @@ fn for_each_branch<'a>(
     let Some(facts) = facts.filter(|facts| !facts.branches.is_empty()) else { return vec![ANY] };
     let mut names: Vec<_> = facts.branches.iter().flat_map(|branch| names(facts, branch)).collect();
     names.dedup();
-    let sureness = if names.len() == 1 { Match::Certain } else { Match::Possible };
+    let sureness = if names.len() == 1 { MatchCertainty::Certain } else { MatchCertainty::Possible };
     names.into_iter().map(|name| (name, sureness)).collect()
 }
 

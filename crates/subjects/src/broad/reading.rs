@@ -1,6 +1,6 @@
 //! The words of a command together with their meaning.
 
-use programs::{Arg, Certainty, Command, Doubt, Effect, Given, Hazard, Meaning, Value};
+use programs::{Arg, ArgValue, Certainty, Description, GivenOption, Hazard, Meaning, ProgramEffect, UnknownPart};
 
 use crate::invocation::{commands_of, inner_start};
 
@@ -9,8 +9,8 @@ use crate::invocation::{commands_of, inner_start};
 pub(super) struct Reading<'a> {
     pub(super) words: &'a [Arg<'a>],
     pub(super) path: &'a [&'static str],
-    pub(super) options: &'a [Given<'a>],
-    pub(super) operands: &'a [Value<'a>],
+    pub(super) options: &'a [GivenOption<'a>],
+    pub(super) operands: &'a [ArgValue<'a>],
     pub(super) hazards: &'a [Hazard],
     /// Where the command that the remaining words form begins.
     pub(super) inner_start: Option<usize>,
@@ -21,9 +21,10 @@ pub(super) struct Reading<'a> {
 
 impl<'a> Reading<'a> {
     pub(super) fn new(words: &'a [Arg<'a>], meaning: &'a Meaning<'_>) -> Self {
-        let is_doubted = |effect: &Effect<'_>| matches!(effect, Effect::Unknown(_, word) if may_be_option(*word));
+        let is_doubted =
+            |effect: &ProgramEffect<'_>| matches!(effect, ProgramEffect::Unknown(_, word) if may_be_option(*word));
         let may_gain_option = if meaning.path.is_empty() {
-            words.iter().skip(1).any(|word| may_be_option(Value::of(word, 0)))
+            words.iter().skip(1).any(|word| may_be_option(ArgValue::of(word, 0)))
         } else {
             meaning.effects.iter().any(is_doubted)
         };
@@ -36,21 +37,24 @@ impl<'a> Reading<'a> {
             inner_start: inner_start(meaning, words.len()),
             may_gain_option,
             has_unknown_option: meaning.path.is_empty()
-                || meaning.effects.iter().any(|effect| matches!(effect, Effect::Unknown(Doubt::Option, _))),
+                || meaning
+                    .effects
+                    .iter()
+                    .any(|effect| matches!(effect, ProgramEffect::Unknown(UnknownPart::Option, _))),
         }
     }
 
     /// The descriptions of the program and of each subcommand.
-    pub(super) fn commands(self) -> impl Iterator<Item = &'static Command> {
+    pub(super) fn commands(self) -> impl Iterator<Item = &'static Description> {
         commands_of(self.path)
     }
 
-    pub(super) fn word(self, index: usize) -> Option<Value<'a>> {
-        self.words.get(index).map(|word| Value::of(word, index))
+    pub(super) fn word(self, index: usize) -> Option<ArgValue<'a>> {
+        self.words.get(index).map(|word| ArgValue::of(word, index))
     }
 
     /// Each argument, and each value that is part of one.
-    pub(super) fn values(self) -> impl Iterator<Item = Value<'a>> {
+    pub(super) fn values(self) -> impl Iterator<Item = ArgValue<'a>> {
         let arguments = (1..).map_while(move |index| self.word(index));
         arguments.chain(self.options.iter().filter_map(|given| given.value))
     }
@@ -63,7 +67,7 @@ impl<'a> Reading<'a> {
             is_taken[given.word] = true;
             is_taken[given.value.map_or(given.word, |value| value.word)] = true;
         }
-        let find = |from: usize, command: &Command| {
+        let find = |from: usize, command: &Description| {
             (from + 1..end).find(|&at| !is_taken[at] && command.names().any(|name| self.words[at].text() == Some(name)))
         };
         let found = self.commands().skip(1).take(depth).try_fold(0, find);
@@ -71,26 +75,26 @@ impl<'a> Reading<'a> {
     }
 
     /// Whether no description says what `given` is, or whether it takes a value.
-    pub(super) fn is_unknown(self, given: &Given<'_>) -> bool {
+    pub(super) fn is_unknown(self, given: &GivenOption<'_>) -> bool {
         self.has_unknown_option
-            && !self.commands().flat_map(Command::option_specs).any(|spec| spec.name() == given.name)
+            && !self.commands().flat_map(Description::option_specs).any(|spec| spec.name() == given.name)
     }
 
     /// Whether the word before `operand` is an option that may take it as its value.
-    pub(super) fn may_be_value(self, operand: Value<'_>) -> bool {
+    pub(super) fn may_be_value(self, operand: ArgValue<'_>) -> bool {
         let options = self.options;
         let before = options[..options.partition_point(|given| given.word < operand.word)].last();
         before.is_some_and(|given| given.word + 1 == operand.word && given.value.is_none() && self.is_unknown(given))
     }
 
     /// The option as it was written, without its value.
-    pub(super) fn spelling(self, given: &Given<'_>) -> &'a str {
+    pub(super) fn spelling(self, given: &GivenOption<'_>) -> &'a str {
         let word = self.words[given.word].start();
         word.split_once('=').map_or(word, |(name, _)| name)
     }
 }
 
-fn may_be_option(word: Value<'_>) -> bool {
+fn may_be_option(word: ArgValue<'_>) -> bool {
     let start = word.start();
     match word.certainty {
         Certainty::Split => true,

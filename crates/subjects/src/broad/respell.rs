@@ -1,12 +1,12 @@
 //! Other ways to write a command, by which a deny or ask rule may know it.
 
 use programs::spelling::{is_listed, last_component};
-use programs::{Access, Arg, Class, Code, Effect, Meaning, Value};
+use programs::{Access, Arg, ArgValue, CodeSource, Meaning, ProgramClass, ProgramEffect};
 
 use super::push::{self, PushFacts};
 use super::reading::Reading;
-use super::{Candidate, Match};
-use crate::{Invocation, Pattern};
+use super::{Candidate, MatchCertainty};
+use crate::{CommandPattern, Invocation};
 
 /// Commands that do the same, each as its program and subcommands under their usual names. An alias of a single name,
 /// such as `npm i`, is part of its program's description.
@@ -34,11 +34,11 @@ pub struct Respelling {
     /// The command. Only restrictions may be matched against it.
     pub invocation: Invocation<'static>,
     /// How sure it is that the two are the same.
-    pub sureness: Match,
+    pub sureness: MatchCertainty,
 }
 
 /// The words of a [`Respelling`], with its sureness.
-pub(super) type Reworded = (Vec<Arg<'static>>, Match);
+pub(super) type Reworded = (Vec<Arg<'static>>, MatchCertainty);
 
 impl Invocation<'_> {
     /// The other commands that this one amounts to, given its `meaning`: without a version, without an interpreter
@@ -48,7 +48,7 @@ impl Invocation<'_> {
     pub fn respellings(&self, meaning: &Meaning<'_>, push_facts: impl Fn() -> Option<PushFacts>) -> Vec<Respelling> {
         /// `busybox sh x.sh` takes two rounds. Aliases lead back to where they started, so there must be an end.
         const ROUNDS: usize = 3;
-        let mut found = self.respelled(meaning, Match::Certain, &push_facts);
+        let mut found = self.respelled(meaning, MatchCertainty::Certain, &push_facts);
         let mut done = 0;
         // A push that has been spelled out implies nothing more.
         for _ in (1..ROUNDS).filter(|_| !push::is_push(meaning)) {
@@ -64,7 +64,7 @@ impl Invocation<'_> {
     fn respelled(
         &self,
         meaning: &Meaning<'_>,
-        at_most: Match,
+        at_most: MatchCertainty,
         push_facts: &impl Fn() -> Option<PushFacts>,
     ) -> Vec<Respelling> {
         let Some(program) = self.program_name() else { return Vec::new() };
@@ -86,25 +86,27 @@ impl Invocation<'_> {
 
 impl Respelling {
     /// Whether `pattern`, as a deny or ask rule, is about it when it runs in `folder`.
-    pub fn is_restricted_by(&self, pattern: &Pattern, folder: Option<&str>) -> Option<Match> {
+    pub fn is_restricted_by(&self, pattern: &CommandPattern, folder: Option<&str>) -> Option<MatchCertainty> {
         pattern.restricts(Candidate::new(&self.invocation, &self.invocation.meaning(), folder)).min(Some(self.sureness))
     }
 }
 
 /// The file that an interpreter is told to run.
-pub(super) fn script_of<'a>(meaning: &Meaning<'a>) -> Option<Value<'a>> {
+pub(super) fn script_of<'a>(meaning: &Meaning<'a>) -> Option<ArgValue<'a>> {
     let first = *meaning.operands.first()?;
     let takes_script = match meaning.path[..] {
-        [program] => programs::lookup(program)?.class() == Class::Interpreter,
+        [program] => programs::lookup(program)?.class() == ProgramClass::Interpreter,
         // `uv run x.py` reads the file, while `npm run x` only names a task.
-        [program, "run"] => program == "bun" || meaning.effects.contains(&Effect::Path(Access::Read, first)),
+        [program, "run"] => program == "bun" || meaning.effects.contains(&ProgramEffect::Path(Access::Read, first)),
         _ => false,
     };
-    let is_other_work =
-        |effect: &Effect<'_>| matches!(effect, Effect::Run(Code::Inline) | Effect::Inner(_) | Effect::Script(..));
+    let is_other_work = |effect: &ProgramEffect<'_>| {
+        matches!(effect, ProgramEffect::Run(CodeSource::Inline) | ProgramEffect::Inner(_) | ProgramEffect::Script(..))
+    };
     // `node -c` and `ruby -c` only check the syntax.
     let only_checks = meaning.options.iter().any(|given| given.name == "-c");
-    let runs_file = meaning.effects.contains(&Effect::Run(Code::Files)) && !meaning.effects.iter().any(is_other_work);
+    let runs_file =
+        meaning.effects.contains(&ProgramEffect::Run(CodeSource::Files)) && !meaning.effects.iter().any(is_other_work);
     (takes_script && runs_file && !only_checks).then_some(first)
 }
 
@@ -116,7 +118,7 @@ pub(super) fn package_name(word: &str) -> Option<&str> {
 }
 
 /// A program without the version in its name, as in `ruby3.2` and `gcc-13`.
-fn program_stem(word: &str) -> Option<(&str, Match)> {
+fn program_stem(word: &str) -> Option<(&str, MatchCertainty)> {
     let stem = word.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.');
     let is_numbered = word[stem.len()..].starts_with(|letter: char| letter.is_ascii_digit());
     let stem = stem.strip_suffix('-').unwrap_or(stem);
@@ -126,7 +128,7 @@ fn program_stem(word: &str) -> Option<(&str, Match)> {
     }
     // The number may be just a part of the name, as in `ec2`.
     let is_version = is_described(stem) || word[stem.len()..].contains('.');
-    Some((stem, if is_version { Match::Certain } else { Match::Possible }))
+    Some((stem, if is_version { MatchCertainty::Certain } else { MatchCertainty::Possible }))
 }
 
 /// The command with no version on its program, on the program that it runs, or on the packages that it installs.
@@ -137,9 +139,9 @@ fn without_versions(words: &[Arg<'_>], meaning: &Meaning<'_>) -> Option<Reworded
     let mut found: Option<Reworded> = None;
     for (index, is_program) in programs.map(|index| (index, true)).chain(packages.map(|index| (index, false))) {
         let word = &words[index];
-        let package = package_name(word.start()).map(|name| (name, Match::Certain));
+        let package = package_name(word.start()).map(|name| (name, MatchCertainty::Certain));
         if let Some((name, sureness)) = package.or_else(|| program_stem(word.text().filter(|_| is_program)?)) {
-            let (words, least) = found.get_or_insert_with(|| (owned(words).collect(), Match::Certain));
+            let (words, least) = found.get_or_insert_with(|| (owned(words).collect(), MatchCertainty::Certain));
             words[index] = Arg::exact(name.to_owned());
             *least = sureness.min(*least);
         }
@@ -149,8 +151,9 @@ fn without_versions(words: &[Arg<'_>], meaning: &Meaning<'_>) -> Option<Reworded
 
 /// The script, module or command that the program exists to start, where the walk makes no step of it.
 fn started(program: &str, words: &[Arg<'_>], meaning: &Meaning<'_>) -> Option<Reworded> {
-    let from =
-        |word: usize| Some((owned(words.get(word..).filter(|rest| !rest.is_empty())?).collect(), Match::Certain));
+    let from = |word: usize| {
+        Some((owned(words.get(word..).filter(|rest| !rest.is_empty())?).collect(), MatchCertainty::Certain))
+    };
     let script = match program {
         "busybox" | "toybox" => return from(1),
         "chroot" => return from(meaning.operands.get(1)?.word),
@@ -165,7 +168,7 @@ fn started(program: &str, words: &[Arg<'_>], meaning: &Meaning<'_>) -> Option<Re
         _ if is_module || name.contains('/') => name.to_owned(),
         _ => format!("./{name}"),
     };
-    Some(([Arg::exact(file)].into_iter().chain(owned(&words[script.word + 1..])).collect(), Match::Certain))
+    Some(([Arg::exact(file)].into_iter().chain(owned(&words[script.word + 1..])).collect(), MatchCertainty::Certain))
 }
 
 fn add_aliases(reading: Reading<'_>, found: &mut Vec<Reworded>) {
@@ -194,7 +197,7 @@ fn renamed(reading: Reading<'_>, from: &[&str], to: &[&'static str]) -> Option<R
         [] => reading.operands.first().filter(|first| first.text() == Some(last))?.word,
     };
     let rest = owned(reading.words.get(word + 1..)?);
-    Some((to.iter().map(|&name| Arg::exact(name)).chain(rest).collect(), Match::Certain))
+    Some((to.iter().map(|&name| Arg::exact(name)).chain(rest).collect(), MatchCertainty::Certain))
 }
 
 pub(super) fn owned<'w>(words: &'w [Arg<'w>]) -> impl Iterator<Item = Arg<'static>> + 'w {

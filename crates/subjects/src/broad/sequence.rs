@@ -5,12 +5,12 @@ use programs::spelling::last_component;
 use shellwords::{Command, CommandKind, List, Redirect, RedirectKind};
 
 use super::values::same_file;
-use super::{CERTAIN, Match, POSSIBLE};
+use super::{CERTAIN, MatchCertainty, POSSIBLE};
 use crate::literal::spelling;
 use crate::outline::{Manner, Outlined};
 use crate::piece::Piece;
 use crate::redirection::{Flow, Redirection};
-use crate::{Operator, Outline, Pattern, Subject};
+use crate::{CommandPattern, Operator, Outline, Subject};
 
 /// A chain or a literal, taken apart into the commands that must follow each other for it to match.
 #[derive(Clone, Debug)]
@@ -22,7 +22,7 @@ pub trait StepFacts {
     fn count(&self) -> usize;
 
     /// Whether `pattern`, as a deny or ask rule, is about the step with this index.
-    fn is_restricted_by(&self, step: usize, pattern: &Pattern) -> Option<Match>;
+    fn is_restricted_by(&self, step: usize, pattern: &CommandPattern) -> Option<MatchCertainty>;
 
     /// The last component of the step's program.
     fn program_name(&self, step: usize) -> Option<&str>;
@@ -37,7 +37,7 @@ struct Part {
     /// What joins it to the part before. The first has none.
     operator: Option<Operator>,
     /// Its words, if they are all known.
-    pattern: Option<Pattern>,
+    pattern: Option<CommandPattern>,
     /// Its text. A command such as `rm $file`, or a loop, can be recognised by nothing else.
     spelling: Option<String>,
     redirections: Vec<Redirection>,
@@ -50,7 +50,7 @@ impl Sequence {
         match subject {
             Subject::Compound(compound) => {
                 let operators = [None].into_iter().chain(compound.operators().iter().copied().map(Some));
-                let part = |(stage, operator): (&Pattern, _)| Part {
+                let part = |(stage, operator): (&CommandPattern, _)| Part {
                     operator,
                     pattern: Some(stage.clone()),
                     ..Part::default()
@@ -67,9 +67,9 @@ impl Sequence {
     }
 
     /// Each place where it ends in `outline`: how sure the match is, and the first step of the last command, if any.
-    pub fn occurrences(&self, outline: &Outline, steps: &impl StepFacts) -> Vec<(Match, Option<usize>)> {
+    pub fn occurrences(&self, outline: &Outline, steps: &impl StepFacts) -> Vec<(MatchCertainty, Option<usize>)> {
         // For each command, how sure it is that the parts so far end there.
-        let mut ends: Vec<Option<Match>> = Vec::new();
+        let mut ends: Vec<Option<MatchCertainty>> = Vec::new();
         for part in &self.0 {
             let earlier = std::mem::replace(&mut ends, part.matches(outline, steps));
             if let Some(operator) = part.operator {
@@ -83,7 +83,8 @@ impl Sequence {
                 return Vec::new();
             }
         }
-        let occurrence = |(end, command): (Option<Match>, &Outlined)| Some((end?, command.steps.clone().next()));
+        let occurrence =
+            |(end, command): (Option<MatchCertainty>, &Outlined)| Some((end?, command.steps.clone().next()));
         ends.into_iter().zip(&outline.commands).filter_map(occurrence).collect()
     }
 
@@ -109,7 +110,9 @@ impl Sequence {
         part.redirections.extend(command.redirects.iter().flat_map(read));
         match &command.kind {
             CommandKind::Subshell(list) | CommandKind::Group(list) => return self.add_list(list, source, &part),
-            CommandKind::Simple(simple) => part.pattern = Pattern::from_simple(simple, source).and_then(Result::ok),
+            CommandKind::Simple(simple) => {
+                part.pattern = CommandPattern::from_simple(simple, source).and_then(Result::ok)
+            }
             _ => {}
         }
         let operator = part.operator.filter(|_| !self.0.is_empty());
@@ -119,7 +122,7 @@ impl Sequence {
 
 impl Part {
     /// How sure it is, for each command of `outline`, that it is this one.
-    fn matches(&self, outline: &Outline, steps: &impl StepFacts) -> Vec<Option<Match>> {
+    fn matches(&self, outline: &Outline, steps: &impl StepFacts) -> Vec<Option<MatchCertainty>> {
         let runs: Vec<_> =
             (0..steps.count()).map(|step| steps.is_restricted_by(step, self.pattern.as_ref()?)).collect();
         let itself = |(index, command): (usize, &Outlined)| {
@@ -153,8 +156,8 @@ impl Part {
 }
 
 /// For each command, the surest that `own` finds of it or of a command around it.
-fn inherited(outline: &Outline, own: impl Fn(&Outlined) -> Option<Match>) -> Vec<Option<Match>> {
-    let mut found: Vec<Option<Match>> = Vec::with_capacity(outline.commands.len());
+fn inherited(outline: &Outline, own: impl Fn(&Outlined) -> Option<MatchCertainty>) -> Vec<Option<MatchCertainty>> {
+    let mut found: Vec<Option<MatchCertainty>> = Vec::with_capacity(outline.commands.len());
     for command in &outline.commands {
         found.push(own(command).max(command.parent.and_then(|parent| found[parent])));
     }
@@ -162,12 +165,12 @@ fn inherited(outline: &Outline, own: impl Fn(&Outlined) -> Option<Match>) -> Vec
 }
 
 /// Makes each of `found` no surer than its `condition`.
-fn require(found: &mut [Option<Match>], conditions: Vec<Option<Match>>) {
+fn require(found: &mut [Option<MatchCertainty>], conditions: Vec<Option<MatchCertainty>>) {
     found.iter_mut().zip(conditions).for_each(|(found, condition)| *found = condition.min(*found));
 }
 
 /// Whether `a; b` does what `a && b` or `a || b` does depends on how `a` ends.
-fn same_operator(wanted: Operator, given: Operator) -> Option<Match> {
+fn same_operator(wanted: Operator, given: Operator) -> Option<MatchCertainty> {
     use Operator::{And, Or, Then};
     match (wanted, given) {
         (Then, And | Or) | (And | Or, Then) => POSSIBLE,
@@ -175,7 +178,7 @@ fn same_operator(wanted: Operator, given: Operator) -> Option<Match> {
     }
 }
 
-fn same_redirection(wanted: &Redirection, given: &Redirection, folder: Option<&str>) -> Option<Match> {
+fn same_redirection(wanted: &Redirection, given: &Redirection, folder: Option<&str>) -> Option<MatchCertainty> {
     let flow = match (wanted.flow, given.flow) {
         _ if wanted.descriptor != given.descriptor => None,
         (Flow::Write, Flow::Append) | (Flow::Append, Flow::Write) => POSSIBLE,

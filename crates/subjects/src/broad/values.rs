@@ -1,18 +1,18 @@
 //! Comparing one word of a rule with one of a request.
 
-use programs::glob::{self, Case};
+use programs::glob::{self, GlobCase};
 use programs::spelling::last_component;
-use programs::{Arg, Certainty, Value};
+use programs::{Arg, ArgValue, Certainty};
 
 use super::reading::Reading;
-use super::{CERTAIN, Match, POSSIBLE, Rule};
-use crate::Tail;
+use super::{CERTAIN, MatchCertainty, POSSIBLE, Rule};
+use crate::PatternTail;
 use crate::pattern::matches_stars;
 use crate::piece::Marks;
 
 impl Rule<'_> {
     /// Whether `given` is what the rule's word `wanted` stands for.
-    pub(super) fn value(self, wanted: Value<'_>, given: Value<'_>) -> Option<Match> {
+    pub(super) fn value(self, wanted: ArgValue<'_>, given: ArgValue<'_>) -> Option<MatchCertainty> {
         let (marks, wanted, start) = (self.marks(wanted), wanted.start(), given.start());
         let is_possible = match given.certainty {
             Certainty::Exact => return self.text(wanted, marks, start),
@@ -30,10 +30,10 @@ impl Rule<'_> {
     }
 
     /// Whether some word of the request lies in the rule's boundary, if it has one.
-    pub(super) fn boundary(self, request: Reading<'_>) -> Option<Match> {
-        let Tail::Under { boundary, .. } = self.pattern.tail() else { return CERTAIN };
+    pub(super) fn boundary(self, request: Reading<'_>) -> Option<MatchCertainty> {
+        let PatternTail::Under { boundary, .. } = self.pattern.tail() else { return CERTAIN };
         let boundary = LexicalPath::new(boundary);
-        let place = |value: Value<'_>| {
+        let place = |value: ArgValue<'_>| {
             let Some(path) = value.text().and_then(|text| self.resolve(text)) else { return POSSIBLE };
             let is_sure = value.start().starts_with('/') && !value.start().contains("..");
             if is_sure { CERTAIN } else { POSSIBLE }.filter(|_| path.names.starts_with(&boundary.names))
@@ -47,11 +47,11 @@ impl Rule<'_> {
             .max()?
     }
 
-    pub(super) fn marks(self, word: Value<'_>) -> Marks {
+    pub(super) fn marks(self, word: ArgValue<'_>) -> Marks {
         self.pattern.marks(self.offset + word.word)
     }
 
-    fn text(self, wanted: &str, marks: Marks, text: &str) -> Option<Match> {
+    fn text(self, wanted: &str, marks: Marks, text: &str) -> Option<MatchCertainty> {
         if wanted == text && !marks.home {
             return CERTAIN;
         }
@@ -89,7 +89,7 @@ impl Rule<'_> {
 }
 
 /// Whether `given` is the file that a rule's redirection names as `wanted`, for a command in `folder`.
-pub(super) fn same_file(wanted: &str, given: &Arg<'_>, folder: Option<&str>) -> Option<Match> {
+pub(super) fn same_file(wanted: &str, given: &Arg<'_>, folder: Option<&str>) -> Option<MatchCertainty> {
     let Some(text) = given.text() else {
         return POSSIBLE.filter(|_| wanted.starts_with(given.start()) || given.start().contains('/'));
     };
@@ -150,5 +150,5 @@ fn is_part(wanted: &str, text: &str) -> bool {
 fn may_expand(wanted: &str, marks: Marks, text: &str) -> bool {
     let name = if wanted.contains('/') { text } else { last_component(text) };
     (wanted.contains(['?', '[']) || (marks.stars && !wanted.contains('/')))
-        && glob::matches(wanted, name, Case::Sensitive) != Some(false)
+        && glob::matches(wanted, name, GlobCase::Sensitive) != Some(false)
 }

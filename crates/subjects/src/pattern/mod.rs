@@ -12,7 +12,7 @@ pub use self::narrow::PathFacts;
 pub(crate) use self::narrow::matches_stars;
 pub(crate) use self::read::{assigned, env_prefix, is_wildcard};
 use crate::piece::Marks;
-use crate::{Environment, Error, Invocation};
+use crate::{Environment, Invocation, SubjectError};
 
 /// What stands for any further words.
 const ANY: &str = ":*";
@@ -21,17 +21,17 @@ const ANY: &str = ":*";
 ///
 /// In a word, an unquoted `*` stands for any part of a file name, and a leading `~` for the home folder.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Pattern {
+pub struct CommandPattern {
     environment: Environment<'static>,
     words: Vec<Arg<'static>>,
     /// The few words that do not stand for themselves, by index.
     marked: Vec<(usize, Marks)>,
-    tail: Tail,
+    tail: PatternTail,
 }
 
-/// What may follow the words of a [`Pattern`].
+/// What may follow the words of a [`CommandPattern`].
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Tail {
+pub enum PatternTail {
     /// Nothing.
     Exact,
     /// Any words, or none: `:*`.
@@ -45,7 +45,7 @@ pub enum Tail {
     },
 }
 
-impl Pattern {
+impl CommandPattern {
     /// A pattern of `words`, each standing for itself. The first is the program.
     ///
     /// # Errors
@@ -53,8 +53,8 @@ impl Pattern {
     pub fn new<'a>(
         environment: Environment<'_>,
         words: impl IntoIterator<Item = impl Into<Arg<'a>>>,
-        tail: Tail,
-    ) -> Result<Self, Error> {
+        tail: PatternTail,
+    ) -> Result<Self, SubjectError> {
         let words = words.into_iter().map(|word| word.into().into_owned()).collect();
         Self { environment: environment.into_owned(), words, marked: Vec::new(), tail }.checked()
     }
@@ -63,8 +63,8 @@ impl Pattern {
     ///
     /// # Errors
     /// If a word or value is not fully known.
-    pub fn exact(invocation: &Invocation<'_>) -> Result<Self, Error> {
-        Self::new(invocation.environment().clone(), invocation.words().iter().cloned(), Tail::Exact)
+    pub fn exact(invocation: &Invocation<'_>) -> Result<Self, SubjectError> {
+        Self::new(invocation.environment().clone(), invocation.words().iter().cloned(), PatternTail::Exact)
     }
 
     /// The same pattern with a wildcard for each number that stands between slashes in the word with this index.
@@ -102,7 +102,7 @@ impl Pattern {
     }
 
     /// What may follow the words.
-    pub fn tail(&self) -> &Tail {
+    pub fn tail(&self) -> &PatternTail {
         &self.tail
     }
 
@@ -136,20 +136,22 @@ impl Pattern {
         self.program().contains('/') && !self.program().starts_with('/')
     }
 
-    fn checked(self) -> Result<Self, Error> {
+    fn checked(self) -> Result<Self, SubjectError> {
         let variables = self.environment.variables();
         let mut values = self.words.iter().chain(variables.iter().filter_map(|variable| variable.value.as_ref()));
         if values.any(|value| value.text().is_none_or(|text| text.contains('\0'))) {
-            return Err(Error::UnknownWord);
+            return Err(SubjectError::UnknownWord);
         }
         if self.words.first().is_none_or(|program| program.start().is_empty()) || self.marks(0).stars {
-            return Err(Error::NoProgram);
+            return Err(SubjectError::NoProgram);
         }
         if let Some(variable) = variables.iter().find(|variable| !is_variable_name(&variable.name)) {
-            return Err(Error::VariableName(variable.name.to_string()));
+            return Err(SubjectError::VariableName(variable.name.to_string()));
         }
         match &self.tail {
-            Tail::Under { boundary, .. } if !is_boundary(boundary) => Err(Error::Boundary(boundary.clone())),
+            PatternTail::Under { boundary, .. } if !is_boundary(boundary) => {
+                Err(SubjectError::Boundary(boundary.clone()))
+            }
             _ => Ok(self),
         }
     }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use programs::Arg;
 
-use super::{Pattern, Tail};
+use super::{CommandPattern, PatternTail};
 use crate::Environment;
 
 /// What the caller knows of the file system, as far as a path boundary depends on it.
@@ -19,7 +19,7 @@ impl<F: Fn(&Path) -> Option<PathBuf>> PathFacts for F {
     }
 }
 
-impl Pattern {
+impl CommandPattern {
     /// If the pattern covers the command, how many of its `words` are pinned. `:*` stands for the others.
     ///
     /// Whether `:*` may stand for those words is for the caller to judge.
@@ -45,9 +45,9 @@ impl Pattern {
             return None;
         }
         match &self.tail {
-            Tail::Exact => words.next().is_none().then_some(pinned),
-            Tail::Any => Some(pinned),
-            Tail::Under { boundary, more } => {
+            PatternTail::Exact => words.next().is_none().then_some(pinned),
+            PatternTail::Any => Some(pinned),
+            PatternTail::Under { boundary, more } => {
                 let path = words.next()??;
                 // A second path is as much an operand as the first.
                 let is_confined = |word: Option<&str>| {

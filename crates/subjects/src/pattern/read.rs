@@ -8,26 +8,26 @@ use std::str::FromStr;
 use programs::Arg;
 use shellwords::{CommandKind, PartKind, Simple, is_variable_name};
 
-use super::{ANY, Pattern, Tail};
+use super::{ANY, CommandPattern, PatternTail};
 use crate::piece::{Marks, Piece, UNDER, is_ordinary};
-use crate::{Environment, Error, Subject};
+use crate::{Environment, Subject, SubjectError};
 
-impl FromStr for Pattern {
-    type Err = Error;
+impl FromStr for CommandPattern {
+    type Err = SubjectError;
 
     /// Reads text that is known to be a command, so that a lone `edit` is a program and not a tool.
-    fn from_str(text: &str) -> Result<Self, Error> {
+    fn from_str(text: &str) -> Result<Self, SubjectError> {
         match Subject::parse_command(text)? {
             Subject::Command(pattern) => Ok(pattern),
-            _ => Err(Error::NotSimple),
+            _ => Err(SubjectError::NotSimple),
         }
     }
 }
 
-impl Pattern {
+impl CommandPattern {
     /// Reads the usual subject, words with no quotes or expansions, without building a syntax tree.
     pub(crate) fn from_plain(text: &str) -> Option<Self> {
-        let (text, tail) = text.strip_suffix(" :*").map_or((text, Tail::Exact), |text| (text, Tail::Any));
+        let (text, tail) = text.strip_suffix(" :*").map_or((text, PatternTail::Exact), |text| (text, PatternTail::Any));
         if !text.bytes().all(|byte| byte == b' ' || is_ordinary(byte)) {
             return None;
         }
@@ -44,13 +44,13 @@ impl Pattern {
     }
 
     /// Reads a command of the syntax tree of `source`. `None` if only a literal can spell it.
-    pub(crate) fn from_command(command: &shellwords::Command<'_>, source: &str) -> Option<Result<Self, Error>> {
+    pub(crate) fn from_command(command: &shellwords::Command<'_>, source: &str) -> Option<Result<Self, SubjectError>> {
         let CommandKind::Simple(simple) = &command.kind else { return None };
         command.redirects.is_empty().then(|| Self::from_simple(simple, source))?
     }
 
     /// The same for the assignments and words alone.
-    pub(crate) fn from_simple(simple: &Simple<'_>, source: &str) -> Option<Result<Self, Error>> {
+    pub(crate) fn from_simple(simple: &Simple<'_>, source: &str) -> Option<Result<Self, SubjectError>> {
         if simple.words.is_empty() {
             return None;
         }
@@ -66,13 +66,17 @@ impl Pattern {
         Some(tail.and_then(|tail| Self::from_pieces(environment, pieces, tail)))
     }
 
-    fn from_pieces(environment: Environment<'static>, pieces: Vec<Piece>, tail: Tail) -> Result<Self, Error> {
+    fn from_pieces(
+        environment: Environment<'static>,
+        pieces: Vec<Piece>,
+        tail: PatternTail,
+    ) -> Result<Self, SubjectError> {
         for piece in &pieces {
             if starts_boundary(piece) || (piece.marks.stars && piece.text.ends_with(ANY)) {
-                return Err(Error::MisplacedWildcard);
+                return Err(SubjectError::MisplacedWildcard);
             }
             if piece.marks.stars && piece.text.ends_with('*') && !piece.text.contains('/') {
-                return Err(Error::AmbiguousStar { word: piece.text.clone() });
+                return Err(SubjectError::AmbiguousStar { word: piece.text.clone() });
             }
         }
         let marks = pieces.iter().map(|piece| piece.marks).enumerate();
@@ -93,7 +97,7 @@ pub(crate) fn is_wildcard(word: &shellwords::Word<'_>) -> bool {
 pub(crate) fn assigned(simple: &Simple<'_>, source: &str) -> Option<Environment<'static>> {
     let mut environment = Environment::default();
     for assignment in &simple.assignments {
-        let shellwords::Value::Scalar(value) = &assignment.value else { return None };
+        let shellwords::AssignedValue::Scalar(value) = &assignment.value else { return None };
         let is_plain = !assignment.append && assignment.subscript.is_none();
         let value = Piece::read(value, source).filter(|value| is_plain && !value.marks.home)?;
         environment.set(assignment.name.to_string(), Some(Arg::exact(value.text)));
@@ -129,7 +133,7 @@ fn starts_boundary(piece: &Piece) -> bool {
     piece.bare_len >= UNDER.len() && piece.text.starts_with(UNDER)
 }
 
-fn take_tail(pieces: &mut Vec<Piece>, simple: &Simple<'_>) -> Result<Tail, Error> {
+fn take_tail(pieces: &mut Vec<Piece>, simple: &Simple<'_>) -> Result<PatternTail, SubjectError> {
     let more = pieces.last().is_some_and(|last| last.marks.stars && last.text.ends_with(ANY))
         && simple.words.last().is_some_and(is_wildcard);
     // Other tools write `git status:*` without the space.
@@ -147,11 +151,11 @@ fn take_tail(pieces: &mut Vec<Piece>, simple: &Simple<'_>) -> Result<Tail, Error
         Some(last) => {
             let boundary = &last.text[UNDER.len()..];
             if last.marks.stars {
-                return Err(Error::Boundary(boundary.to_owned()));
+                return Err(SubjectError::Boundary(boundary.to_owned()));
             }
             let boundary = boundary.strip_suffix('/').filter(|rest| !rest.is_empty()).unwrap_or(boundary);
-            Ok(Tail::Under { boundary: boundary.to_owned(), more })
+            Ok(PatternTail::Under { boundary: boundary.to_owned(), more })
         }
-        None => Ok(if more { Tail::Any } else { Tail::Exact }),
+        None => Ok(if more { PatternTail::Any } else { PatternTail::Exact }),
     }
 }

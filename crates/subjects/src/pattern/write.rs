@@ -2,12 +2,12 @@
 
 use std::fmt;
 
-use super::{ANY, Pattern, Tail};
+use super::{ANY, CommandPattern, PatternTail};
 use crate::piece::{Marks, UNDER, quote_always, quote_argument};
 use crate::subject::{BASH, TOOL};
 use crate::{Environment, Tool};
 
-impl fmt::Display for Pattern {
+impl fmt::Display for CommandPattern {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write_environment(f, &self.environment)?;
         for (index, word) in self.words.iter().enumerate() {
@@ -20,18 +20,22 @@ impl fmt::Display for Pattern {
                 _ => f.write_str(&quote_argument(text))?,
             }
         }
-        if let Tail::Under { boundary, .. } = &self.tail {
+        if let PatternTail::Under { boundary, .. } = &self.tail {
             write!(f, " {UNDER}{}", quote_argument(boundary))?;
         }
-        if matches!(self.tail, Tail::Any | Tail::Under { more: true, .. }) { write!(f, " {ANY}") } else { Ok(()) }
+        if matches!(self.tail, PatternTail::Any | PatternTail::Under { more: true, .. }) {
+            write!(f, " {ANY}")
+        } else {
+            Ok(())
+        }
     }
 }
 
-impl Pattern {
+impl CommandPattern {
     /// Whether the program, written bare, would be read as something else.
     fn hides_program(&self) -> bool {
         let program = self.program();
-        let is_alone = self.words.len() == 1 && self.tail == Tail::Exact;
+        let is_alone = self.words.len() == 1 && self.tail == PatternTail::Exact;
         (program == "env" && self.words.len() > 1)
             || (program == "sh" && self.words.len() == 3 && self.words[2].start().contains(':'))
             || program.starts_with('-')

@@ -5,14 +5,14 @@ mod stage;
 
 use std::fmt;
 
-use shellwords::{CommandKind, Connector, List, Part, PartKind, RedirectKind, Value, Word};
+use shellwords::{AssignedValue, CommandKind, Connector, List, Part, PartKind, RedirectKind, Word};
 
 pub use self::simple::SimpleCompound;
 pub use self::stage::Stage;
 use self::stage::expanded;
 use crate::chain::{Chain, commands_in, has_line_end};
 use crate::piece::Piece;
-use crate::{Error, Literal, Operator, ProgramFacts};
+use crate::{Literal, Operator, ProgramFacts, SubjectError};
 
 /// How a whole command can be run.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -84,7 +84,7 @@ impl Routing {
     ///
     /// # Errors
     /// If it is empty or not valid shell.
-    pub fn new(command: &str, facts: &impl RouteFacts) -> Result<Self, Error> {
+    pub fn new(command: &str, facts: &impl RouteFacts) -> Result<Self, SubjectError> {
         let tree = shellwords::parse(command)?;
         if let Some(rejection) = rejection(&tree, command) {
             return Ok(Self { cd_hint: None, route: Route::Rejected(rejection) });
@@ -125,7 +125,7 @@ impl fmt::Display for Rejection {
 }
 
 /// Routes `tree`, whose `source` begins at byte `offset` of the whole command.
-fn route(tree: &List<'_>, source: &str, offset: usize, facts: &impl RouteFacts) -> Result<Route, Error> {
+fn route(tree: &List<'_>, source: &str, offset: usize, facts: &impl RouteFacts) -> Result<Route, SubjectError> {
     let stages = pipeline(tree, source).and_then(|commands| {
         let stage = |command| Stage::read(command, source, commands.len() == 1, facts).map(|it| it.shifted(offset));
         commands.iter().copied().map(stage).collect()
@@ -201,5 +201,5 @@ fn rejected_part(part: &Part<'_>) -> Option<Rejection> {
 }
 
 fn scalar<'t, 'a>(assignment: &'t shellwords::Assignment<'a>) -> Option<&'t Word<'a>> {
-    if let Value::Scalar(word) = &assignment.value { Some(word) } else { None }
+    if let AssignedValue::Scalar(word) = &assignment.value { Some(word) } else { None }
 }

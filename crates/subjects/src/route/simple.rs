@@ -5,7 +5,7 @@ use shellwords::Redirect;
 use super::{RouteFacts, Stage};
 use crate::chain::{Chain, discards_output, script_of};
 use crate::names::is_wrapper;
-use crate::{Compound, Error, Operator, PathFacts, Pattern, PlainChain};
+use crate::{CommandPattern, Compound, Operator, PathFacts, PlainChain, SubjectError};
 
 /// A command that is only direct stages joined by `&&`, `||`, `;` and `|`, perhaps inside one `sh -c`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -54,11 +54,11 @@ impl SimpleCompound {
     /// # Errors
     /// If a pattern does not cover its stage, or [`Compound::new`] refuses them. A [`Literal`](crate::Literal) is then
     /// the only subject for the whole command.
-    pub fn generalise(&self, patterns: Vec<Pattern>, paths: &impl PathFacts) -> Result<Compound, Error> {
+    pub fn generalise(&self, patterns: Vec<CommandPattern>, paths: &impl PathFacts) -> Result<Compound, SubjectError> {
         if let Some((pattern, _)) =
             patterns.iter().zip(&self.stages).find(|(it, stage)| pinned(it, stage, paths).is_none())
         {
-            return Err(Error::UncoveredStage(pattern.to_string()));
+            return Err(SubjectError::UncoveredStage(pattern.to_string()));
         }
         Compound::new(self.is_wrapped, patterns, self.operators.clone())
     }
@@ -88,12 +88,12 @@ impl SimpleCompound {
 }
 
 impl Compound {
-    /// If it covers `command`, the number of pinned words of each stage. See [`Pattern::covers`].
+    /// If it covers `command`, the number of pinned words of each stage. See [`CommandPattern::covers`].
     pub fn covers(&self, command: &SimpleCompound, paths: &impl PathFacts) -> Option<Vec<usize>> {
         self.covers_chain(&command.as_chain(), paths)
     }
 }
 
-fn pinned(pattern: &Pattern, stage: &Stage, paths: &impl PathFacts) -> Option<usize> {
+fn pinned(pattern: &CommandPattern, stage: &Stage, paths: &impl PathFacts) -> Option<usize> {
     pattern.covers(stage.invocation.environment(), stage.invocation.words(), paths)
 }

@@ -4,7 +4,7 @@ mod options;
 mod text;
 
 use programs::spelling::last_component;
-use programs::{Arg, Arity, Command, Role, Value, Widening};
+use programs::{Arg, ArgValue, Arity, Description, Role, Widening};
 use shellwords::CommandKind;
 
 use self::options::{passwords, passwords_beside_user};
@@ -12,7 +12,7 @@ use self::text::{is_placeholder, is_separate_value};
 pub use self::text::{names_secret, text_holds_secret};
 use crate::chain::commands_in;
 use crate::invocation::{commands_of, inner_start, meaning_of};
-use crate::{Environment, Invocation, Pattern, Subject, Variable};
+use crate::{CommandPattern, Environment, Invocation, Subject, Variable};
 
 /// Whether a command's variables or words hold what looks like a password, key or token.
 ///
@@ -61,7 +61,7 @@ impl Invocation<'_> {
 impl Subject {
     /// Whether storing it would store a secret. See [`holds_secret`].
     pub fn holds_secret(&self) -> bool {
-        let in_pattern = |pattern: &Pattern| holds_secret(pattern.environment(), pattern.words());
+        let in_pattern = |pattern: &CommandPattern| holds_secret(pattern.environment(), pattern.words());
         match self {
             Self::Command(pattern) => in_pattern(pattern),
             Self::Compound(compound) => compound.stages().iter().any(in_pattern),
@@ -89,12 +89,12 @@ fn described_secrets(words: &[Arg<'_>]) -> Vec<usize> {
     for _ in 0..shellwords::MAX_DEPTH {
         let meaning = meaning_of(&words[start..]);
         if meaning.form.widening == Widening::Never {
-            let specs = commands_of(&meaning.path).flat_map(Command::option_specs);
+            let specs = commands_of(&meaning.path).flat_map(Description::option_specs);
             for spec in
                 specs.filter(|it| matches!(it.arity(), Arity::One(Role::Secret) | Arity::Attached(Role::Secret)))
             {
                 let values = meaning.options.iter().filter(|it| it.name == spec.name()).filter_map(|it| it.value);
-                let is_known = |value: &Value<'_>| !is_placeholder(value.start());
+                let is_known = |value: &ArgValue<'_>| !is_placeholder(value.start());
                 found.extend(values.filter(is_known).map(|value| start + value.word));
             }
         }

@@ -1,10 +1,10 @@
-use subjects::{Candidate, Match};
+use subjects::{Candidate, MatchCertainty};
 
 use crate::{PROJECT, check, invocation, pattern};
 
 /// Each rule, with commands that it should match in the given way.
 #[track_caller]
-fn expect(expected: Option<Match>, rules: &[(&str, &[&str])]) {
+fn expect(expected: Option<MatchCertainty>, rules: &[(&str, &[&str])]) {
     let rows: Vec<_> =
         rules.iter().flat_map(|&(rule, all)| all.iter().map(move |&it| ((rule, it), expected))).collect();
     check(&rows, |(rule, command)| {
@@ -21,7 +21,7 @@ fn expect(expected: Option<Match>, rules: &[(&str, &[&str])]) {
 #[test]
 fn spelling_makes_no_difference() {
     expect(
-        Some(Match::Certain),
+        Some(MatchCertainty::Certain),
         &[
             ("rm :*", &["rm", "/bin/rm x", "./rm x", "A=1 rm $@"]),
             ("/usr/bin/rm :*", &["rm x"]),
@@ -55,7 +55,7 @@ fn spelling_makes_no_difference() {
 #[test]
 fn what_may_match_is_possible() {
     expect(
-        Some(Match::Possible),
+        Some(MatchCertainty::Possible),
         &[
             ("rm :*", &["… x", "$@", "./missing", "RM x", "ssh host rm x", "novel /bin/rm"]),
             ("rm -rf :*", &["rm -r …", "rm $@", "rm -f --recur x", "rm -Zrf x"]),

@@ -1,9 +1,9 @@
-use programs::{Arg, Value};
-use subjects::Host;
+use programs::{Arg, ArgValue};
+use subjects::WebHost;
 
 use crate::check;
 
-fn shown(host: Option<Host>) -> String {
+fn shown(host: Option<WebHost>) -> String {
     host.map_or_else(String::new, |host| {
         assert_eq!(host.to_string().parse().as_ref(), Ok(&host));
         host.to_string()
@@ -60,7 +60,7 @@ fn a_url_gives_a_host_only_where_parsers_agree() {
     ];
     check(&rows, |url| {
         let word = url.strip_suffix('…').map_or(Arg::exact(url.trim_matches('\'')), Arg::prefixed);
-        shown(Host::from_argument(Value::of(&word, 1)))
+        shown(WebHost::from_argument(ArgValue::of(&word, 1)))
     });
-    assert_eq!(Host::from_url("docs.rs/serde"), None);
+    assert_eq!(WebHost::from_url("docs.rs/serde"), None);
 }

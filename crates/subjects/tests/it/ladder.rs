@@ -1,6 +1,6 @@
 use std::path::Path;
 
-use programs::Class;
+use programs::ProgramClass;
 use subjects::Ladder;
 
 use crate::{HOME, check, invocation, pattern, resolve};
@@ -43,10 +43,10 @@ fn dangerous_commands_are_never_widened() {
 #[test]
 fn whole_programs_need_confirmation() {
     let rows = [
-        ("novel :*", Some(Class::Ordinary)),
-        ("/bin/rm :*", Some(Class::Destructive)),
-        ("rm -rf :*", Some(Class::Destructive)),
-        ("python3 -c :*", Some(Class::Interpreter)),
+        ("novel :*", Some(ProgramClass::Ordinary)),
+        ("/bin/rm :*", Some(ProgramClass::Destructive)),
+        ("rm -rf :*", Some(ProgramClass::Destructive)),
+        ("python3 -c :*", Some(ProgramClass::Interpreter)),
         ("python3 -m pytest :*", None),
         ("git status :*", None),
         ("rm x", None),

@@ -12,7 +12,7 @@ mod text;
 use std::path::{Path, PathBuf};
 
 use programs::{Arg, Certainty};
-use subjects::{Environment, Invocation, Pattern, ProgramFacts, ProgramFile, RouteFacts};
+use subjects::{CommandPattern, Environment, Invocation, ProgramFacts, ProgramFile, RouteFacts};
 
 const HOME: &str = "/home/dev";
 const PROJECT: &str = "/home/dev/project";
@@ -73,8 +73,8 @@ fn invocation(command: &str) -> Invocation<'static> {
     Invocation::new(environment, tokens.map(word).collect(), &Machine)
 }
 
-fn pattern(text: &str) -> Pattern {
-    text.parse::<Pattern>().unwrap_or_else(|error| panic!("{text}: {error}")).anchored(HOME, PROJECT)
+fn pattern(text: &str) -> CommandPattern {
+    text.parse::<CommandPattern>().unwrap_or_else(|error| panic!("{text}: {error}")).anchored(HOME, PROJECT)
 }
 
 /// Compares `actual` with each row's expectation, and reports every row that differs.

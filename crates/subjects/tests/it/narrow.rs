@@ -1,4 +1,4 @@
-use subjects::Pattern;
+use subjects::CommandPattern;
 
 use crate::{check, invocation, pattern, resolve};
 
@@ -39,7 +39,7 @@ fn grants_match_whole_words() {
     ];
     check(&rows, pinned);
     let command = invocation("ls '~'");
-    let unanchored: Pattern = "ls ~".parse().expect("it is a pattern");
+    let unanchored: CommandPattern = "ls ~".parse().expect("it is a pattern");
     assert_eq!(unanchored.covers(command.environment(), command.words(), &resolve), None);
 }
 
@@ -68,5 +68,5 @@ fn identities_keep_boundaries_and_variables() {
     let rows =
         [("a 'b c'", Some("a 'b c'")), ("a b c", Some("a b c")), ("A=1 a ':*'", Some("A=1 a ':*'")), ("a b…", None)];
     let rows = rows.map(|(command, identity)| (command, identity.map(str::to_owned)));
-    check(&rows, |command| Pattern::exact(&invocation(command)).ok().map(|it| it.to_string()));
+    check(&rows, |command| CommandPattern::exact(&invocation(command)).ok().map(|it| it.to_string()));
 }

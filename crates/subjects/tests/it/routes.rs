@@ -1,11 +1,11 @@
-use subjects::{Error, Pattern, Route, Routing, SimpleCompound, Stage, Subject};
+use subjects::{CommandPattern, Route, Routing, SimpleCompound, Stage, Subject, SubjectError};
 
 use crate::{Machine, check, pattern, resolve};
 
 fn route(command: &str) -> String {
     let Ok(Routing { cd_hint, route }) = Routing::new(command, &Machine) else { return "error".to_owned() };
     let stage = |stage: &Stage| {
-        let words = Pattern::exact(&stage.invocation).expect("a stage is fully known");
+        let words = CommandPattern::exact(&stage.invocation).expect("a stage is fully known");
         stage.lookup.clone().unwrap_or(words.to_string())
     };
     let route = match route {
@@ -104,6 +104,6 @@ fn generalising_checks_each_stage() {
         command.generalise(stages.map(pattern).into(), &resolve).map(|it| it.to_string())
     };
     assert_eq!(generalise("make a || ls", ["make :*", "ls"]).as_deref(), Ok("make :* || ls"));
-    assert_eq!(generalise("make a || ls", ["make :*", "sh :*"]), Err(Error::UncoveredStage("sh :*".into())));
-    assert_eq!(generalise("make; rm a", ["make :*", "rm a"]), Err(Error::DestructiveStage("rm".into())));
+    assert_eq!(generalise("make a || ls", ["make :*", "sh :*"]), Err(SubjectError::UncoveredStage("sh :*".into())));
+    assert_eq!(generalise("make; rm a", ["make :*", "rm a"]), Err(SubjectError::DestructiveStage("rm".into())));
 }

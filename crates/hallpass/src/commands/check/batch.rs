@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
 use authorize::{Action, Engine, FileOperation, Judgement, Mode, Request, Run, ToolCall};
-use grants::{Effect, Item, Layer, Restriction, Rule, RuleSet};
+use grants::{Item, Layer, Restriction, Rule, RuleAction, RuleSet};
 use serde::Deserialize;
-use subjects::{Capability, FileTool, Host, Tool};
+use subjects::{Capability, FileTool, Tool, WebHost};
 
 use super::json::Answer;
 
@@ -76,8 +76,8 @@ impl Line {
 
     fn rules(&mut self, engine: &Engine) -> anyhow::Result<RuleSet> {
         let anchors = engine.settings().anchors();
-        let mut items: Vec<_> = self.allow.take().into_iter().flatten().map(|item| (Effect::Allow, item)).collect();
-        for (effect, list) in [(Effect::Ask, self.ask.take()), (Effect::Deny, self.deny.take())] {
+        let mut items: Vec<_> = self.allow.take().into_iter().flatten().map(|item| (RuleAction::Allow, item)).collect();
+        for (effect, list) in [(RuleAction::Ask, self.ask.take()), (RuleAction::Deny, self.deny.take())] {
             for Restriction(item) in list.into_iter().flatten() {
                 items.extend(item.other_readings(&anchors).into_iter().chain([item]).map(|item| (effect, item)));
             }
@@ -117,7 +117,7 @@ impl Line {
             Tool::File(tool) => file(tool),
             Tool::Capability(Capability::Write) => file(FileTool::Create),
             Tool::WebFetch => Ok(Action::WebFetch(self.url.context("the tool `web_fetch` needs a `url`")?)),
-            Tool::WebSearch => Ok(Action::WebSearch(self.url.as_deref().and_then(Host::from_url))),
+            Tool::WebSearch => Ok(Action::WebSearch(self.url.as_deref().and_then(WebHost::from_url))),
             Tool::Named(name) if self.path.is_none() && self.url.is_none() => {
                 Ok(Action::Tool(Box::new(ToolCall { name, ..ToolCall::default() })))
             }

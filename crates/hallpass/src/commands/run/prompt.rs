@@ -3,7 +3,7 @@
 use std::io;
 
 use anstyle::Style;
-use authorize::{Choice, Class, Engine, Extent, Grant, Offer, Question, Rule, Scope, Summary, Visible};
+use authorize::{Choice, Engine, Extent, Grant, Offer, ProgramClass, Question, Rule, Scope, Summary, Visible};
 
 use crate::rule::show;
 use crate::screen::Screen;
@@ -108,11 +108,11 @@ fn grant(engine: &Engine, question: &Question, offer: &Offer, screen: &Screen) -
     })
 }
 
-fn breadth(class: Class) -> &'static str {
+fn breadth(class: ProgramClass) -> &'static str {
     match class {
-        Class::Ordinary => "every use of the program",
-        Class::Destructive => "every use of a program that can destroy files or history",
-        Class::Interpreter => "any code that the program is given",
+        ProgramClass::Ordinary => "every use of the program",
+        ProgramClass::Destructive => "every use of a program that can destroy files or history",
+        ProgramClass::Interpreter => "any code that the program is given",
     }
 }
 

@@ -26,7 +26,7 @@ const OPTIONS: &[Options] = &[
     values(Role::Secret, "--api-key").inherited(),
 ];
 
-const SUBCOMMANDS: &[Command] = &[
+const SUBCOMMANDS: &[Description] = &[
     work("exec e").probes("--help -h").never_widened(),
     work("review").never_widened(),
     drastic("mcp", Danger::Escalates).subcommands(&[work("list").never_widened()]),
@@ -35,11 +35,11 @@ const SUBCOMMANDS: &[Command] = &[
     drastic("sandbox, debug", Danger::RunsAnything).refine(hides_command),
 ];
 
-const fn agent(names: &'static str, manual: &'static str) -> Command {
-    tool(names, manual).classed(Class::Interpreter).options(OPTIONS).subcommands(SUBCOMMANDS).never_widened()
+const fn agent(names: &'static str, manual: &'static str) -> Description {
+    tool(names, manual).classed(ProgramClass::Interpreter).options(OPTIONS).subcommands(SUBCOMMANDS).never_widened()
 }
 
-pub(super) const PROGRAMS: &[Command] = &[
+pub(super) const PROGRAMS: &[Description] = &[
     agent("claude", UNCOMPARED),
     agent("codex", UNCOMPARED),
     // It loads the project's settings and variables before it reads its options.

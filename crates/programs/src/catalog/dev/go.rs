@@ -2,8 +2,8 @@
 
 use super::common::{drastic, flag_values, flag_words, group, installer, pin, suite, task_or_program, tool, work};
 use crate::catalog::prelude::*;
-use crate::glob::Case;
-use crate::{Filter, Isolation, NameRule, Part, Selection, Target};
+use crate::glob::GlobCase;
+use crate::{EntryKinds, Isolation, MatchedPart, NameRule, Selection, TreeFilter};
 
 /// A module can ask for another toolchain, which `go` then fetches and runs.
 const MODULE: Isolation = Isolation { files: &["go.mod", "go.work"], environment: &[("GOTOOLCHAIN", Some("local"))] };
@@ -26,15 +26,15 @@ const BUILD: &[Options] = &[
     ),
 ];
 
-const fn building(names: &'static str) -> Command {
+const fn building(names: &'static str) -> Description {
     work(names).options(BUILD)
 }
 
-const VENDOR: Command = work("vendor").uses_network().options(&[values(Role::Place, "-o")]);
-const EDIT: Command = work("edit")
+const VENDOR: Description = work("vendor").uses_network().options(&[values(Role::Place, "-o")]);
+const EDIT: Description = work("edit")
     .options(&[values(Role::Mention, "-replace, -require, -tool, -toolchain").dangerous(Danger::RunsAnything)]);
 
-const GO: Command = suite("go", "Go 1.26")
+const GO: Description = suite("go", "Go 1.26")
     .probes("help --help -h")
     .syntax(Syntax::Words)
     .configured_by(&MODULE)
@@ -72,7 +72,7 @@ const GO: Command = suite("go", "Go 1.26")
         drastic("telemetry", Danger::ChangesSystem),
     ]);
 
-pub(super) const PROGRAMS: &[Command] = &[
+pub(super) const PROGRAMS: &[Description] = &[
     GO,
     program("gofmt", "Go 1.26")
         .syntax(Syntax::WordsFirst)
@@ -126,11 +126,11 @@ fn settings(call: &mut Call<'_>) {
         return call.assign(&names, &[Role::Mention]);
     }
     if names.is_empty() {
-        call.add(Effect::Environment(None));
+        call.add(ProgramEffect::Environment(None));
     }
     for name in names {
         if name.text().is_none() || name.is_one_of("GOPROXY GOSUMDB GOAUTH GOFLAGS GOCACHEPROG") {
-            call.add(Effect::Environment(Some(name)));
+            call.add(ProgramEffect::Environment(Some(name)));
         }
     }
 }
@@ -142,7 +142,7 @@ fn run(call: &mut Call<'_>) {
     }
     pin(call, package);
     if package.start().contains('@') {
-        call.add(Effect::Network);
+        call.add(ProgramEffect::Network);
     }
 }
 
@@ -155,16 +155,16 @@ fn format(call: &mut Call<'_>) {
     let sources = NameRule {
         glob: "*.go".into(),
         selection: Selection::Take,
-        target: Target::Files,
-        part: Part::Name,
-        case: Case::Sensitive,
+        target: EntryKinds::Files,
+        part: MatchedPart::Name,
+        case: GlobCase::Sensitive,
     };
     // It opens a file through a link, though it enters no linked folder.
-    let filter = Filter {
+    let filter = TreeFilter {
         rules: vec![sources],
         unmatched: Selection::Leave,
-        links: crate::Links::FollowToFiles,
-        ..Filter::default()
+        links: crate::FollowedLinks::FollowToFiles,
+        ..TreeFilter::default()
     };
     if call.has(&["-w"]) {
         call.visit(Access::Write, &paths, filter.clone());

@@ -5,7 +5,7 @@ use super::common::{
 };
 use crate::catalog::prelude::*;
 
-pub(super) const PROGRAMS: &[Command] = &[
+pub(super) const PROGRAMS: &[Description] = &[
     interpreter("java", UNCOMPARED)
         .syntax(Syntax::WordsFirst)
         .probes("--version -version --help -help")
@@ -96,7 +96,7 @@ fn maven(call: &mut Call<'_>) {
 }
 
 /// A build property can be a command to run, as `PreBuildEvent` is.
-const fn dotnet(names: &'static str) -> Command {
+const fn dotnet(names: &'static str) -> Description {
     const OPTIONS: &[Options] = &[
         switches("--no-build, --no-restore, --nologo"),
         values(Role::Text, "--filter, -c --configuration, -f --framework, -v --verbosity"),

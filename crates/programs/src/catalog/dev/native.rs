@@ -6,7 +6,7 @@ use super::common::{
 };
 use crate::catalog::prelude::*;
 
-pub(super) const PROGRAMS: &[Command] = &[
+pub(super) const PROGRAMS: &[Description] = &[
     suite("gcc g++ cc c++ clang clang++", UNCOMPARED)
         .syntax(Syntax::Plain)
         .probes("--version -v --help -dumpversion -dumpmachine")
@@ -39,9 +39,9 @@ pub(super) const PROGRAMS: &[Command] = &[
         .refine(command),
     // Their commands include `shell`, and come from standard input too.
     suite("gdb lldb", UNCOMPARED)
-        .classed(Class::Interpreter)
+        .classed(ProgramClass::Interpreter)
         .syntax(Syntax::Plain)
-        .runs(Code::Inline)
+        .runs(CodeSource::Inline)
         .operands(&[Role::Mention])
         .refine(hides_command),
     tool("ctest", "CMake 4.4")
@@ -139,7 +139,7 @@ fn compile(call: &mut Call<'_>) {
     let mut is_output = false;
     for word in call.operands() {
         match word.text() {
-            Some("-") => call.run(Code::Inline),
+            Some("-") => call.run(CodeSource::Inline),
             _ if is_output => call.apply(Role::Write, word),
             // Headers and libraries are looked up there, mostly in the system's folders.
             Some(text) if text.len() > 2 && matches!(text.get(..2), Some("-I" | "-L")) => {}
@@ -168,7 +168,7 @@ fn cmake(call: &mut Call<'_>) {
         }
     }
     // What follows `--` goes to the build tool, where it can name targets and set variables.
-    let is_job_count = |word: &Value<'_>| {
+    let is_job_count = |word: &ArgValue<'_>| {
         word.text().is_some_and(|text| text.trim_start_matches("-j").bytes().all(|byte| byte.is_ascii_digit()))
     };
     for word in

@@ -4,12 +4,12 @@ use super::common::{
     NODE_MODULES, console, drastic, flag_values, flag_words, group, hides_command, installer, interpreter, is_inline,
     pin, script, task, work,
 };
-use crate::Inner;
+use crate::InnerCommand;
 use crate::catalog::prelude::*;
 
 const NODE: &[Options] = &[
     values(Role::Code, "-e --eval, -p --print"),
-    switches("-i --interactive").runs(Code::Inline),
+    switches("-i --interactive").runs(CodeSource::Inline),
     switches(
         "-c --check, --test, --test-only, --watch, --no-warnings, --no-deprecation, --trace-warnings, --expose-gc, \
          --trace-deprecation, --trace-uncaught, --enable-source-maps, --experimental-vm-modules, --no-cache, --esm, \
@@ -42,7 +42,7 @@ const DENO: &[Options] = &[
     values(Role::Read, "-c --config, --import-map"),
 ];
 
-pub(super) const PROGRAMS: &[Command] = &[
+pub(super) const PROGRAMS: &[Description] = &[
     interpreter("node nodejs", "Node.js 24")
         .probes("--version -v --help -h")
         .options(NODE)
@@ -77,7 +77,7 @@ pub(super) const PROGRAMS: &[Command] = &[
 ];
 
 /// Deno takes a module from the network wherever it takes a file.
-const fn deno_work(names: &'static str) -> Command {
+const fn deno_work(names: &'static str) -> Description {
     work(names).syntax(Syntax::Gnu).options(DENO).refine(|call| {
         flag_words(call, "http: https: npm: jsr: data: --preload --require --import=", Danger::RunsAnything);
     })
@@ -89,7 +89,7 @@ fn cross_env(call: &mut Call<'_>) {
     // It fills in variables and drops quotes by itself.
     match command.first() {
         Some(&first) if words.iter().all(|word| word.text().is_some_and(|text| !text.contains(['$', '\\', '\'']))) => {
-            call.wrap(first, Inner { assignments: assignments.to_vec(), ..Inner::default() });
+            call.wrap(first, InnerCommand { assignments: assignments.to_vec(), ..InnerCommand::default() });
             pin(call, first);
         }
         _ => {

@@ -37,7 +37,7 @@ const INSTALL: &[Options] = &[
     values(Role::Write, "--cache, --cache-folder, --store-dir, --pack-destination"),
 ];
 
-const fn install(names: &'static str) -> Command {
+const fn install(names: &'static str) -> Description {
     installer(names).syntax(Syntax::Gnu).options(INSTALL).refine(|call| {
         new_packages(call);
         flag_borrowed_options(call);
@@ -65,18 +65,18 @@ fn flag_borrowed_options(call: &mut Call<'_>) {
     flag_values(call, &["--mode"], |mode| !is_listed("skip-build update-lockfile", mode));
 }
 
-const fn manage(names: &'static str) -> Command {
+const fn manage(names: &'static str) -> Description {
     work(names).syntax(Syntax::Gnu).options(INSTALL)
 }
 
-const fn report(names: &'static str) -> Command {
+const fn report(names: &'static str) -> Description {
     work(names).syntax(Syntax::Gnu)
 }
 
-const RUN: Command = group("run run-script rum urn").refine(task);
-const RUN_ANY: Command = group("run").refine(script_or_program);
-const VIEW: Command = query("view info show v").syntax(Syntax::Gnu);
-const AUDIT: Command = report("audit")
+const RUN: Description = group("run run-script rum urn").refine(task);
+const RUN_ANY: Description = group("run").refine(script_or_program);
+const VIEW: Description = query("view info show v").syntax(Syntax::Gnu);
+const AUDIT: Description = report("audit")
     .uses_network()
     .options(&[
         switches("--fix").dangerous(Danger::RunsAnything),
@@ -89,19 +89,19 @@ const AUDIT: Command = report("audit")
         flag_unexpected_values(call);
         call.widen(Widening::Prefix(call.command_word + 1));
     });
-const PUBLISH: Command =
+const PUBLISH: Description =
     drastic("publish", Danger::Publishes).syntax(Syntax::Gnu).options(&[values(Role::Secret, "--otp")]);
-const REGISTRY: Command = drastic(
+const REGISTRY: Description = drastic(
     "unpublish, deprecate, undeprecate, dist-tag dist-tags, owner, access, team, org, star, tag",
     Danger::Publishes,
 );
-const ACCOUNT: Command = drastic("login adduser, logout, token, profile", Danger::Escalates);
-const CONFIG: Command = drastic("config c, get, set", Danger::ChangesSystem);
-const LINK: Command = drastic("link ln, unlink", Danger::ChangesSystem);
-const CREATE: Command = drastic("create", Danger::RunsAnything);
-const CACHE: Command = report("cache, store").pins_operands(1);
-const VERSION: Command = report("version").never_widened();
-const PKG: Command = group("pkg").subcommands(&[work("get"), drastic("set, delete", Danger::RunsAnything)]);
+const ACCOUNT: Description = drastic("login adduser, logout, token, profile", Danger::Escalates);
+const CONFIG: Description = drastic("config c, get, set", Danger::ChangesSystem);
+const LINK: Description = drastic("link ln, unlink", Danger::ChangesSystem);
+const CREATE: Description = drastic("create", Danger::RunsAnything);
+const CACHE: Description = report("cache, store").pins_operands(1);
+const VERSION: Description = report("version").never_widened();
+const PKG: Description = group("pkg").subcommands(&[work("get"), drastic("set, delete", Danger::RunsAnything)]);
 
 const FETCH_AND_RUN: &[Options] = &[
     SOURCES,
@@ -112,7 +112,7 @@ const FETCH_AND_RUN: &[Options] = &[
 ];
 const WORKSPACE: Options = values(Role::Selector, "--workspace -w").inherited();
 
-const NPM: Command = suite("npm", "npm 11.13")
+const NPM: Description = suite("npm", "npm 11.13")
     .probes("--version -v --help -h")
     .configured_by(&obeying(&[".npmrc"]))
     .options(&[
@@ -160,7 +160,7 @@ const NPM: Command = suite("npm", "npm 11.13")
     })
     .throughout(npm_settings);
 
-const PNPM: Command = suite("pnpm", "pnpm 10.33")
+const PNPM: Description = suite("pnpm", "pnpm 10.33")
     .syntax(Syntax::Posix)
     .probes("--version -v --help -h")
     .configured_by(&obeying(&["package.json", "pnpm-workspace.yaml", ".npmrc", ".pnpmfile.cjs"]))
@@ -208,7 +208,7 @@ const PNPM: Command = suite("pnpm", "pnpm 10.33")
     .refine(script_or_program)
     .throughout(npm_settings);
 
-const YARN: Command = suite("yarn yarnpkg", "Yarn 1.22")
+const YARN: Description = suite("yarn yarnpkg", "Yarn 1.22")
     .syntax(Syntax::Posix)
     .probes("--version -v --help -h")
     .configured_by(&obeying(&["package.json", ".yarnrc", ".yarnrc.yml"]))
@@ -248,8 +248,8 @@ const YARN: Command = suite("yarn yarnpkg", "Yarn 1.22")
         }
     });
 
-const BUN: Command = suite("bun", "Bun 1.3")
-    .classed(Class::Interpreter)
+const BUN: Description = suite("bun", "Bun 1.3")
+    .classed(ProgramClass::Interpreter)
     .syntax(Syntax::Posix)
     .probes("--version -v --revision --help -h")
     .options(&[
@@ -288,7 +288,7 @@ const BUN: Command = suite("bun", "Bun 1.3")
     .refine(script_or_program)
     .throughout(|call| flag_values(call, &["-r"], |module| module.contains(':')));
 
-pub(super) const PROGRAMS: &[Command] = &[
+pub(super) const PROGRAMS: &[Description] = &[
     NPM,
     PNPM,
     YARN,
@@ -302,7 +302,7 @@ pub(super) const PROGRAMS: &[Command] = &[
         .subcommands(&[drastic("enable, disable, install, prepare, use, up, pack, cache", Danger::ChangesSystem)]),
 ];
 
-const fn package_runner(names: &'static str, manual: &'static str) -> Command {
+const fn package_runner(names: &'static str, manual: &'static str) -> Description {
     interpreter(names, manual).uses_network().options(FETCH_AND_RUN).refine(command)
 }
 
@@ -334,12 +334,12 @@ fn npm_exec(call: &mut Call<'_>) {
             call.assign(&operands, &[Role::Mention]);
             hides_command(call);
         }
-        None => call.run(Code::Inline),
+        None => call.run(CodeSource::Inline),
     }
 }
 
 fn yarn_workspace(call: &mut Call<'_>) {
-    let is_built_in = |word: Value<'_>| word.text().is_none_or(|name| YARN.child(name).is_some());
+    let is_built_in = |word: ArgValue<'_>| word.text().is_none_or(|name| YARN.child(name).is_some());
     match *call.operands() {
         [name, run, ref rest @ ..] if name.is_single() && run.text() == Some("run") && is_task(rest) => {
             task_or_program(call, rest);
@@ -354,7 +354,7 @@ fn yarn_workspace(call: &mut Call<'_>) {
     }
 }
 
-fn is_task(words: &[Value<'_>]) -> bool {
+fn is_task(words: &[ArgValue<'_>]) -> bool {
     words.first().is_some_and(|name| !name.start().starts_with('-'))
 }
 

@@ -4,11 +4,11 @@ use super::common::{console, drastic, group, installer, query, run_from, suite, 
 use crate::catalog::prelude::*;
 
 /// A subcommand that looks at what is installed. It is no plain read, as it loads recipes and hooks.
-const fn listing(names: &'static str) -> Command {
-    work(names).runs(Code::Program)
+const fn listing(names: &'static str) -> Description {
+    work(names).runs(CodeSource::Program)
 }
 
-pub(super) const PROGRAMS: &[Command] = &[
+pub(super) const PROGRAMS: &[Description] = &[
     suite("brew", UNCOMPARED).probes("--version -v --help -h --prefix --cellar --repository").subcommands(&[
         listing("list ls, info, deps, outdated"),
         query("search"),
@@ -36,7 +36,7 @@ pub(super) const PROGRAMS: &[Command] = &[
         ]),
     suite("nix", UNCOMPARED)
         .probes("--version")
-        .classed(Class::Interpreter)
+        .classed(ProgramClass::Interpreter)
         .options(&[
             switches("-L --print-build-logs, --no-link, --json").inherited(),
             values(Role::Text, "--extra-experimental-features").inherited(),
@@ -68,7 +68,7 @@ fn in_nix_shell(call: &mut Call<'_>) {
     if let Some(&first) = words.get(end + 1) {
         run_from(call, first);
     } else {
-        call.apply(Role::Code, Value::of(&call.words[call.command_word], call.command_word));
+        call.apply(Role::Code, ArgValue::of(&call.words[call.command_word], call.command_word));
     }
 }
 

@@ -37,11 +37,11 @@ const INSTALL: &[Options] = &[
     values(Role::Write, "-d --dest, -o --output-file"),
 ];
 
-const fn install(names: &'static str) -> Command {
+const fn install(names: &'static str) -> Description {
     installer(names).syntax(Syntax::Gnu).options(INSTALL).probes("--help -h")
 }
 
-const PIP: &[Command] = &[
+const PIP: &[Description] = &[
     install("install, download, wheel"),
     work("sync, compile").uses_network().options(INSTALL).never_widened(),
     drastic("uninstall", Danger::Deletes),
@@ -62,14 +62,14 @@ const UV_RUN: &[Options] = &[
     values(Role::Read, "--with-requirements, --env-file"),
 ];
 const PYTHON: Options = values(Role::Mention, "-p --python").inherited();
-const PUBLISH: Command =
+const PUBLISH: Description =
     drastic("publish upload", Danger::Publishes).options(&[values(Role::Secret, "-t --token, -p --password")]);
-const SELF: Command = drastic("self", Danger::ChangesSystem);
-const CONFIG: Command = drastic("config, auth", Danger::Escalates);
-const SHELL: Command = console("shell");
+const SELF: Description = drastic("self", Danger::ChangesSystem);
+const CONFIG: Description = drastic("config, auth", Danger::Escalates);
+const SHELL: Description = console("shell");
 
 /// What Poetry, PDM, Pipenv and Hatch share.
-const PROJECT: &[Command] = &[
+const PROJECT: &[Description] = &[
     group("run").syntax(Syntax::Posix).refine(program_or_script),
     install("install").options(&[
         SOURCES,
@@ -89,7 +89,7 @@ const PROJECT: &[Command] = &[
     SHELL,
 ];
 
-const UV: Command = suite("uv", "uv 0.12")
+const UV: Description = suite("uv", "uv 0.12")
     .probes("--version -V --help -h help")
     .options(&[
         switches("-q --quiet, -v --verbose, --frozen, --locked, --offline, --no-progress").inherited().seen_through(),
@@ -123,7 +123,7 @@ const UV: Command = suite("uv", "uv 0.12")
     ])
     .throughout(|call| flag_values(call, &["-p"], |python| python.contains('/') && !python.contains("venv")));
 
-pub(super) const PROGRAMS: &[Command] = &[
+pub(super) const PROGRAMS: &[Description] = &[
     suite("pip pip3", "pip 26.2")
         .probes("--version -V --help -h")
         .options(&[
@@ -166,7 +166,7 @@ pub(super) const PROGRAMS: &[Command] = &[
 ];
 
 fn program_or_script(call: &mut Call<'_>) {
-    let is_script = |word: &Value<'_>| {
+    let is_script = |word: &ArgValue<'_>| {
         let text = word.start();
         text == "-" || text.contains("://") || text.rsplit_once('.').is_some_and(|(_, extension)| extension == "py")
     };

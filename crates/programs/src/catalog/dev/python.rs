@@ -37,20 +37,20 @@ const PYTEST: &[Options] = &[
     values(Role::Text, "--pdbcls").dangerous(Danger::RunsAnything),
 ];
 
-pub(super) const PROGRAMS: &[Command] = &[
+pub(super) const PROGRAMS: &[Description] = &[
     interpreter("python3 python python2 pypy3", "Python 3.15")
         .probes("--version -V -VV --help -h")
         .options(&[
             // As a switch it makes the module an operand, which ends Python's own options.
             MODULE,
             values(Role::Code, "-c"),
-            switches("-i").runs(Code::Inline),
+            switches("-i").runs(CodeSource::Inline),
             switches("-B, -u").seen_through(),
             switches("-b, -d, -E, -I, -O, -P, -q, -s, -S, -v, -x"),
             values(Role::Text, "-W, -X, --check-hash-based-pycs"),
         ])
         .refine(module_or_script),
-    program("django-admin manage.py", UNCOMPARED).runs(Code::Files).syntax(Syntax::Posix).refine(|call| {
+    program("django-admin manage.py", UNCOMPARED).runs(CodeSource::Files).syntax(Syntax::Posix).refine(|call| {
         management_command(call, &call.operands());
     }),
     // These load the project's plug-ins even to print their version.
@@ -161,7 +161,7 @@ pub(super) fn module_or_script(call: &mut Call<'_>) {
     }
 }
 
-fn module<'a>(call: &mut Call<'a>, name: Value<'a>, arguments: &[Value<'a>]) {
+fn module<'a>(call: &mut Call<'a>, name: ArgValue<'a>, arguments: &[ArgValue<'a>]) {
     if name.is_one_of(PROGRAM_MODULES) {
         return run_from(call, name);
     }
@@ -190,16 +190,16 @@ fn module<'a>(call: &mut Call<'a>, name: Value<'a>, arguments: &[Value<'a>]) {
     }
 }
 
-fn is_path(word: Value<'_>) -> bool {
+fn is_path(word: ArgValue<'_>) -> bool {
     word.text().is_some_and(|text| !text.starts_with('-'))
 }
 
-fn has_commands(script: Value<'_>) -> bool {
+fn has_commands(script: ArgValue<'_>) -> bool {
     matches!(script.text().map(last_component), Some("manage.py" | "setup.py"))
 }
 
 /// The first of `words` is one of many commands that the script offers.
-fn management_command<'a>(call: &mut Call<'a>, words: &[Value<'a>]) {
+fn management_command<'a>(call: &mut Call<'a>, words: &[ArgValue<'a>]) {
     call.assign(words, &[Role::Mention]);
     match words.first().copied() {
         Some(name) if name.is_one_of(DJANGO_CONSOLES) => call.apply(Role::Code, name),

@@ -2,13 +2,13 @@
 
 use super::common::{console, drastic, flag_words, group, hides_command, is_plain, run_from, task_or_program, work};
 use crate::catalog::prelude::*;
-use crate::{Filter, Inner, Links};
+use crate::{FollowedLinks, InnerCommand, TreeFilter};
 
 /// Names after which it hands the words to that program. Others may be commands of its own.
 const PROXIED: &str = "git gh cargo go golangci-lint npm npx pnpm bun docker kubectl curl ls tree wc find rg tsc \
                        prettier playwright pytest ruff mypy pip uv";
 
-pub(super) const PROGRAMS: &[Command] = &[program("rtk", UNCOMPARED)
+pub(super) const PROGRAMS: &[Description] = &[program("rtk", UNCOMPARED)
     .syntax(Syntax::Posix)
     .probes("--version -V --help -h")
     .options(&[switches("-v --verbose, -u --ultra-compact")])
@@ -24,20 +24,20 @@ pub(super) const PROGRAMS: &[Command] = &[program("rtk", UNCOMPARED)
         ]),
         work("grep").syntax(Syntax::Plain).refine(search),
         group("lint").refine(|call| task_or_program(call, &call.operands())),
-        drastic("env", Danger::Escalates).refine(|call| call.add(Effect::Environment(None))),
+        drastic("env", Danger::Escalates).refine(|call| call.add(ProgramEffect::Environment(None))),
         drastic("init, trust, config", Danger::ChangesSystem),
         console("run").refine(hides_command),
     ])
     // It records each run in a database of its own, and may report its use.
     .throughout(|call| {
-        if !call.meaning.effects.iter().any(|effect| matches!(effect, Effect::Run(_))) {
-            call.run(Code::Program);
+        if !call.meaning.effects.iter().any(|effect| matches!(effect, ProgramEffect::Run(_))) {
+            call.run(CodeSource::Program);
         }
     })
     .refine(|call| match call.operands().first() {
-        Some(&first) if first.is_one_of(PROXIED) => call.wrap(first, Inner::default()),
+        Some(&first) if first.is_one_of(PROXIED) => call.wrap(first, InnerCommand::default()),
         Some(&first) => {
-            call.run(Code::Files);
+            call.run(CodeSource::Files);
             run_from(call, first);
         }
         None => {}
@@ -48,9 +48,9 @@ fn joined(call: &mut Call<'_>) {
     let words = call.operands();
     let Some(&first) = words.first() else { return };
     if words.iter().copied().all(is_plain) && !first.start().contains('=') {
-        return call.wrap(first, Inner::default());
+        return call.wrap(first, InnerCommand::default());
     }
-    call.run(Code::Inline);
+    call.run(CodeSource::Inline);
     call.assign(&words, &[Role::Mention]);
     hides_command(call);
 }
@@ -60,9 +60,9 @@ fn search(call: &mut Call<'_>) {
     let mut roots = call.operands();
     roots.retain(|word| !word.start().starts_with('-'));
     if roots.len() != 2 || call.operands().len() != 2 {
-        roots.push(Value::HERE);
+        roots.push(ArgValue::HERE);
     }
-    call.visit(Access::Read, &roots, Filter { links: Links::Follow, ..Filter::default() });
+    call.visit(Access::Read, &roots, TreeFilter { links: FollowedLinks::Follow, ..TreeFilter::default() });
     flag_words(call, "--pre --hostname-bin", Danger::RunsAnything);
 }
 

@@ -12,7 +12,7 @@ const TOOLCHAIN_FILES: Isolation = obeying(&["rust-toolchain", "rust-toolchain.t
 /// A project can also give the short names of subcommands, such as `t`, a meaning of its own.
 const ALIAS_FILES: Isolation =
     obeying(&["rust-toolchain", "rust-toolchain.toml", ".cargo/config", ".cargo/config.toml"]);
-const TOOLCHAIN: Options = attached(Role::Mention, "+TOOLCHAIN").runs(Code::Files);
+const TOOLCHAIN: Options = attached(Role::Mention, "+TOOLCHAIN").runs(CodeSource::Files);
 
 const BUILD: &[Options] = &[
     switches(
@@ -35,11 +35,11 @@ const BUILD: &[Options] = &[
         .dangerous(Danger::RunsAnything),
 ];
 
-const fn building(names: &'static str) -> Command {
+const fn building(names: &'static str) -> Description {
     work(names).options(BUILD)
 }
 
-const CARGO: Command = suite("cargo", "Cargo 1.95, nextest 0.9")
+const CARGO: Description = suite("cargo", "Cargo 1.95, nextest 0.9")
     .probes("--version -V -vV -Vv --help -h --list version help")
     .configured_by(&TOOLCHAIN_FILES)
     .options(&[
@@ -91,7 +91,7 @@ const CARGO: Command = suite("cargo", "Cargo 1.95, nextest 0.9")
         ]),
     ]);
 
-pub(super) const PROGRAMS: &[Command] = &[
+pub(super) const PROGRAMS: &[Description] = &[
     CARGO,
     tool("rustc", "rustc 1.95")
         .probes("--version -V -vV -Vv --help -h")
@@ -123,7 +123,7 @@ pub(super) const PROGRAMS: &[Command] = &[
         ]),
 ];
 
-const INSTALLED: &[Command] = &[
+const INSTALLED: &[Description] = &[
     subcommand("list").options(&[switches("--installed")]),
     drastic("add install, remove uninstall, link, set, unset", Danger::ChangesSystem),
 ];
@@ -139,7 +139,7 @@ fn compiler_arguments(call: &mut Call<'_>) {
         }
     }
     if call.operands().iter().any(|file| file.text() == Some("-")) {
-        call.run(Code::Inline);
+        call.run(CodeSource::Inline);
     }
 }
 

@@ -9,7 +9,7 @@ use crate::catalog::prelude::*;
 /// Commands of Rails, Artisan and Mix that run code from their arguments or their standard input.
 const CONSOLES: &str = "runner r console c dbconsole db tinker eval run cmd do";
 
-pub(super) const PROGRAMS: &[Command] = &[
+pub(super) const PROGRAMS: &[Description] = &[
     interpreter("ruby", "Ruby 4.0")
         .probes("--version -v --help -h")
         .options(&[
@@ -34,7 +34,7 @@ pub(super) const PROGRAMS: &[Command] = &[
         .probes("--version -v --help -h -m")
         .options(&[
             values(Role::Code, "-r --run, -B, -R, -E"),
-            switches("-a --interactive").runs(Code::Inline),
+            switches("-a --interactive").runs(CodeSource::Inline),
             switches("-l --syntax-check, -n, -f --file"),
             values(Role::Mention, "-d --define, -c, -z").dangerous(Danger::RunsAnything),
             values(Role::Text, "-S --server").dangerous(Danger::Publishes),
@@ -100,7 +100,7 @@ fn php(call: &mut Call<'_>) {
 
 /// `TEST=file` and `SPEC=file` only choose among the tests.
 fn rake(call: &mut Call<'_>) {
-    let chosen_file = |word: Value<'_>| {
+    let chosen_file = |word: ArgValue<'_>| {
         let file = word.strip_prefix("TEST=").or(word.strip_prefix("SPEC="));
         file.is_some_and(|file| is_plain(file) && !file.start().starts_with('-'))
     };
@@ -115,7 +115,7 @@ fn framework(call: &mut Call<'_>) {
     framework_command(call, &call.operands());
 }
 
-fn framework_command<'a>(call: &mut Call<'a>, words: &[Value<'a>]) {
+fn framework_command<'a>(call: &mut Call<'a>, words: &[ArgValue<'a>]) {
     task_in(call, words);
     let Some((&name, rest)) = words.split_first() else { return };
     if name.is_one_of(CONSOLES) {

@@ -3,7 +3,7 @@
 use super::common::{flag_values, suite, tool};
 use crate::catalog::prelude::*;
 
-pub(super) const PROGRAMS: &[Command] = &[
+pub(super) const PROGRAMS: &[Description] = &[
     program("shellcheck", "ShellCheck 0.11")
         .probes("--version -V --help --list-optional")
         .options(&[
@@ -15,9 +15,9 @@ pub(super) const PROGRAMS: &[Command] = &[
             ),
             values(Role::Read, "--rcfile"),
             // With these it opens whatever a script names.
-            switches("-x --external-sources").runs(Code::Files),
+            switches("-x --external-sources").runs(CodeSource::Files),
             switches("-a --check-sourced").dangerous(Danger::Obscures),
-            values(Role::Mention, "-P --source-path").runs(Code::Files),
+            values(Role::Mention, "-P --source-path").runs(CodeSource::Files),
         ])
         .operands(&[Role::Read]),
     tool("shfmt", "shfmt 3.13")
@@ -34,7 +34,7 @@ pub(super) const PROGRAMS: &[Command] = &[
     ]),
     // Its operands are scripts, into which it pastes parameters.
     suite("hyperfine", "hyperfine 1.15")
-        .classed(Class::Interpreter)
+        .classed(ProgramClass::Interpreter)
         .options(&[
             switches("-N, -i --ignore-failure, --show-output"),
             values(Role::Text, "-w --warmup, -r --runs, -m --min-runs, -M --max-runs, -n --command-name, --style"),
@@ -45,7 +45,7 @@ pub(super) const PROGRAMS: &[Command] = &[
         .refine(|call| {
             let hooks = call.values(&["-p", "-s", "-c", "-C", "--reference"]);
             for text in hooks.into_iter().chain(call.operands()) {
-                call.add(Effect::Script(crate::Dialect::Sh, Some(text)));
+                call.add(ProgramEffect::Script(crate::Dialect::Sh, Some(text)));
                 call.hazard(text.word, Danger::RunsAnything);
             }
             call.widen(Widening::Exact);

@@ -20,7 +20,7 @@ const MISE_FILES: Isolation = obeying(&[
     ".tool-versions",
 ]);
 
-const MISE_RUN: Command = group("run r")
+const MISE_RUN: Description = group("run r")
     .options(&[
         switches("-f --force, -n --dry-run, -c --continue-on-error, -S --silent, --no-timings").seen_through(),
         values(Role::Selector, "-o --output, --timeout"),
@@ -29,7 +29,7 @@ const MISE_RUN: Command = group("run r")
     ])
     .refine(mise_task);
 
-const MISE: Command = suite("mise", "mise 2026.4")
+const MISE: Description = suite("mise", "mise 2026.4")
     .syntax(Syntax::Posix)
     // Its version flags also look for a newer release.
     .probes("--help -h help")
@@ -51,7 +51,7 @@ const MISE: Command = suite("mise", "mise 2026.4")
         ]),
         installer("install i").syntax(Syntax::Gnu),
         work("ls list, which, where, doctor dr, bin-paths"),
-        query("ls-remote, latest, outdated, search").runs(Code::Files),
+        query("ls-remote, latest, outdated, search").runs(CodeSource::Files),
         drastic(
             "use u, upgrade up, uninstall, unuse rm remove, prune, link ln, self-update, implode, \
              settings, set, unset, config cfg, alias, plugins plugin p, generate gen g",
@@ -64,7 +64,7 @@ const MISE: Command = suite("mise", "mise 2026.4")
     ])
     .refine(mise_task);
 
-pub(super) const PROGRAMS: &[Command] = &[
+pub(super) const PROGRAMS: &[Description] = &[
     MISE,
     suite("make gmake", "GNU Make 4.3")
         .probes("--version -v --help -h")
@@ -119,7 +119,7 @@ pub(super) const PROGRAMS: &[Command] = &[
         drastic("allow permit grant, edit, export, dump, dotenv", Danger::Escalates),
     ]),
     suite("dotenv dotenv-cli", UNCOMPARED)
-        .classed(Class::Interpreter)
+        .classed(ProgramClass::Interpreter)
         .options(&[
             switches("-o --override, --no-expand"),
             values(Role::Read, "-e, -f --file"),
@@ -128,7 +128,7 @@ pub(super) const PROGRAMS: &[Command] = &[
         ])
         .refine(|call| {
             if !call.has(&["-e", "-f"]) {
-                call.touch(Access::Read, Value::implied(".env"));
+                call.touch(Access::Read, ArgValue::implied(".env"));
             }
             command_after_dashes(call);
         }),
@@ -143,7 +143,7 @@ fn mise_task(call: &mut Call<'_>) {
 fn make(call: &mut Call<'_>) {
     // The number in `-j 8` is not a target.
     let words = call.words;
-    let is_count = |word: &Value<'_>| {
+    let is_count = |word: &ArgValue<'_>| {
         word.text().is_some_and(|text| text.parse::<u32>().is_ok())
             && matches!(words.get(word.word - 1).and_then(Arg::text), Some("-j" | "--jobs"))
     };

@@ -22,7 +22,7 @@ const SENSITIVE: &[&str] = &[
     "appsettings",
 ];
 
-pub(super) const PROGRAMS: &[Command] = &[
+pub(super) const PROGRAMS: &[Description] = &[
     program("aws", UNCOMPARED)
         .probes("--version help")
         .uses_network()
@@ -73,12 +73,12 @@ fn aws(call: &mut Call<'_>) {
 fn judge_first_verb(call: &mut Call<'_>) {
     let operands = call.operands();
     let is_verb =
-        |word: &Value<'_>| [READING, DELETING, RUNNING, CHANGING].iter().any(|verbs| starts_with(*word, verbs));
+        |word: &ArgValue<'_>| [READING, DELETING, RUNNING, CHANGING].iter().any(|verbs| starts_with(*word, verbs));
     // The first word is a group even where it sounds like a verb, as `run` and `deploy` do.
     let position = operands.iter().skip(1).position(is_verb).map_or(operands.len().saturating_sub(1), |at| at + 1);
     judge(call, position);
     // What sounded like a verb may have been a group, as in `application-type version delete`.
-    let acts = |word: &&Value<'_>| [DELETING, RUNNING, CHANGING].iter().any(|verbs| is_listed(verbs, word.start()));
+    let acts = |word: &&ArgValue<'_>| [DELETING, RUNNING, CHANGING].iter().any(|verbs| is_listed(verbs, word.start()));
     for verb in operands.iter().skip(position + 1).filter(acts) {
         call.hazard(verb.word, Danger::Publishes);
     }
@@ -88,7 +88,7 @@ fn judge_first_verb(call: &mut Call<'_>) {
 fn judge(call: &mut Call<'_>, position: usize) {
     let operands = call.operands();
     let Some(&verb) = operands.get(position) else { return call.widen(Widening::Exact) };
-    let is_sensitive = |word: &Value<'_>| SENSITIVE.iter().any(|part| word.start().contains(part));
+    let is_sensitive = |word: &ArgValue<'_>| SENSITIVE.iter().any(|part| word.start().contains(part));
     if operands[..=position].iter().any(is_sensitive) {
         call.hazard(verb.word, Danger::Escalates);
         call.widen(Widening::Never);
@@ -105,7 +105,7 @@ fn judge(call: &mut Call<'_>, position: usize) {
 }
 
 /// Whether the part of `word` before any hyphen is one of `verbs`.
-fn starts_with(word: Value<'_>, verbs: &str) -> bool {
+fn starts_with(word: ArgValue<'_>, verbs: &str) -> bool {
     word.text().and_then(|text| text.split('-').next()).is_some_and(|verb| is_listed(verbs, verb))
 }
 

@@ -4,7 +4,7 @@ use super::read_at_file;
 use super::url::{before_parameters, conclude, fetch, file_name, judge_headers};
 use crate::catalog::prelude::*;
 
-pub(super) const PROGRAMS: &[Command] = &[program("curl", "curl 7.88")
+pub(super) const PROGRAMS: &[Description] = &[program("curl", "curl 7.88")
     .probes("--version -V --help -h --manual")
     .options(&[
         switches(
@@ -74,7 +74,7 @@ fn curl(call: &mut Call<'_>) {
 /// With `-G`, data that is spelled out is no more than the query of the URL.
 fn judge_data(call: &mut Call<'_>) {
     let is_get = call.has(&["-G"]);
-    let is_query = |data: Value<'_>| is_get && data.text().is_some_and(|text| !text.contains('@'));
+    let is_query = |data: ArgValue<'_>| is_get && data.text().is_some_and(|text| !text.contains('@'));
     let uploads = call.given(&["-d", "--data-urlencode"]).filter(|given| !given.value.is_some_and(is_query));
     let words: Vec<_> = uploads.map(|given| given.value.map_or(given.word, |data| data.word)).collect();
     for word in words {
@@ -116,7 +116,7 @@ fn read_files(call: &mut Call<'_>) {
     }
 }
 
-fn write_files<'a>(call: &mut Call<'a>, urls: &[Value<'a>]) {
+fn write_files<'a>(call: &mut Call<'a>, urls: &[ArgValue<'a>]) {
     let folder = call.value(&["--output-dir"]);
     let mut files = call.values(&["-o"]);
     if call.has(&["-O", "--remote-name-all"]) {

@@ -5,9 +5,9 @@ use crate::catalog::prelude::*;
 const REDIS_READS: &str =
     "ping info get mget exists type ttl keys scan dbsize hget hgetall llen lrange smembers zrange";
 
-pub(super) const PROGRAMS: &[Command] = &[
+pub(super) const PROGRAMS: &[Description] = &[
     program("psql", UNCOMPARED)
-        .classed(Class::Interpreter)
+        .classed(ProgramClass::Interpreter)
         .probes("--version -V --help")
         .uses_network()
         .options(&[
@@ -15,7 +15,7 @@ pub(super) const PROGRAMS: &[Command] = &[
                 "-l --list, -A --no-align, -t --tuples-only, -q --quiet, -x --expanded, -X --no-psqlrc, -w, --csv",
             ),
             values(Role::Text, "-h --host, -p --port, -U --username, -d --dbname, -v --set, -F, -P --pset"),
-            values(Role::Read, "-f --file").runs(Code::Files),
+            values(Role::Read, "-f --file").runs(CodeSource::Files),
             values(Role::Write, "-L --log-file"),
             values(Role::Mention, "-o --output").dangerous(Danger::RunsAnything),
             values(Role::Code, "-c --command"),
@@ -29,7 +29,7 @@ pub(super) const PROGRAMS: &[Command] = &[
             spell_out(call);
         }),
     program("mysql mariadb", UNCOMPARED)
-        .classed(Class::Interpreter)
+        .classed(ProgramClass::Interpreter)
         .probes("--version -V --help")
         .uses_network()
         .options(&[
@@ -62,7 +62,7 @@ pub(super) const PROGRAMS: &[Command] = &[
 ];
 
 /// The shell of a database that is one file.
-const fn file_shell(name: &'static str) -> Command {
+const fn file_shell(name: &'static str) -> Description {
     const OPTIONS: &[Options] = &[
         switches("-readonly, -header, -noheader, -column, -csv, -json, -line, -list, -table, -box, -batch, -bail"),
         values(Role::Text, "-separator, -nullvalue"),
@@ -70,7 +70,7 @@ const fn file_shell(name: &'static str) -> Command {
         values(Role::Code, "-cmd, -c, -s"),
     ];
     program(name, UNCOMPARED)
-        .classed(Class::Interpreter)
+        .classed(ProgramClass::Interpreter)
         .syntax(Syntax::Words)
         .probes("--version -version --help -help")
         .options(OPTIONS)
@@ -84,12 +84,12 @@ const fn file_shell(name: &'static str) -> Command {
 
 /// The statements come from standard input.
 fn read_statements(call: &mut Call<'_>) {
-    call.run(Code::Inline);
+    call.run(CodeSource::Inline);
 }
 
 /// Suggests only the very words, and nothing if an address among them holds a password.
 fn spell_out(call: &mut Call<'_>) {
-    let holds_password = |word: Value<'_>| word.start().contains('@') || word.start().contains("password");
+    let holds_password = |word: ArgValue<'_>| word.start().contains('@') || word.start().contains("password");
     call.widen(if call.words_from(1).any(holds_password) { Widening::Never } else { Widening::Exact });
 }
 

@@ -15,7 +15,7 @@ const LISTING: &[Options] = &[
     values(Role::Text, "--format, -f --filter, -n --last, --type, --status"),
 ];
 
-pub(super) const PROGRAMS: &[Command] = &[
+pub(super) const PROGRAMS: &[Description] = &[
     program("docker podman nerdctl", "Docker 28.2")
         .throughout(distrust_equals_signs)
         // Help asks the daemon for its version.
@@ -64,21 +64,21 @@ pub(super) const PROGRAMS: &[Command] = &[
         .subcommands(COMPOSE),
 ];
 
-const LIST: Command = viewer("ls list ps");
-const INSPECT: Command = viewer("inspect");
-const LOGS: Command = query("logs").options(&[
+const LIST: Description = viewer("ls list ps");
+const INSPECT: Description = viewer("inspect");
+const LOGS: Description = query("logs").options(&[
     switches("-f --follow, -t --timestamps, --no-color, --no-log-prefix"),
     values(Role::Text, "-n --tail, --since, --until"),
 ]);
-const PULL: Command = query("pull").options(&[switches("-q --quiet"), values(Role::Text, "--platform")]);
-const START: Command = query("start");
-const STOP: Command = query("stop").options(&[values(Role::Text, "-t --timeout --time")]);
-const RESTART: Command = query("restart").options(&[values(Role::Text, "-t --timeout --time")]);
-const KILL: Command = query("kill").dangerous(Danger::ChangesSystem);
-const REMOVE: Command = deleting("rm remove").options(&[switches("-f --force, -v --volumes, -s --stop")]);
-const PRUNE: Command = deleting("prune").options(&[switches("-f --force, -a --all, --volumes")]);
-const COPY: Command = publishing("cp");
-const PUSH: Command = publishing("push");
+const PULL: Description = query("pull").options(&[switches("-q --quiet"), values(Role::Text, "--platform")]);
+const START: Description = query("start");
+const STOP: Description = query("stop").options(&[values(Role::Text, "-t --timeout --time")]);
+const RESTART: Description = query("restart").options(&[values(Role::Text, "-t --timeout --time")]);
+const KILL: Description = query("kill").dangerous(Danger::ChangesSystem);
+const REMOVE: Description = deleting("rm remove").options(&[switches("-f --force, -v --volumes, -s --stop")]);
+const PRUNE: Description = deleting("prune").options(&[switches("-f --force, -a --all, --volumes")]);
+const COPY: Description = publishing("cp");
+const PUSH: Description = publishing("push");
 
 const CONTAINER: &[Options] = &[
     switches(
@@ -91,11 +91,11 @@ const CONTAINER: &[Options] = &[
     ),
     values(Role::Read, "--env-file"),
 ];
-const RUN: Command = executing("run, create").syntax(Syntax::Posix).options(CONTAINER).refine(run);
-const EXEC: Command = executing("exec").syntax(Syntax::Posix).options(CONTAINER).refine(run);
+const RUN: Description = executing("run, create").syntax(Syntax::Posix).options(CONTAINER).refine(run);
+const EXEC: Description = executing("exec").syntax(Syntax::Posix).options(CONTAINER).refine(run);
 
-const BUILD: Command = request("build")
-    .runs(Code::Files)
+const BUILD: Description = request("build")
+    .runs(CodeSource::Files)
     .options(&[
         switches("-q --quiet, --no-cache, --pull, --load, --rm"),
         values(Role::Text, "-t --tag, --target, --platform, --progress, --build-arg, --label, --cache-from"),
@@ -116,8 +116,8 @@ const COMPOSE_OPTIONS: &[Options] = &[
     values(Role::Text, "-p --project-name, --profile, --progress, --ansi").inherited(),
     values(Role::Mention, "-H --host, --context").dangerous(Danger::Obscures),
 ];
-const COMPOSE: &[Command] = &[
-    query("up").runs(Code::Files).options(&[
+const COMPOSE: &[Description] = &[
+    query("up").runs(CodeSource::Files).options(&[
         switches(
             "-d --detach, --build, --no-build, --wait, --force-recreate, --no-deps, --remove-orphans, \
              --abort-on-container-exit",
@@ -149,21 +149,21 @@ const COMPOSE: &[Command] = &[
     publishing("push, publish"),
 ];
 
-const fn viewer(names: &'static str) -> Command {
+const fn viewer(names: &'static str) -> Description {
     query(names).options(LISTING)
 }
 
 fn build(call: &mut Call<'_>) {
-    let is_foreign = |place: &Value<'_>| place.text() == Some("-") || place.start().contains([':', '@']);
+    let is_foreign = |place: &ArgValue<'_>| place.text() == Some("-") || place.start().contains([':', '@']);
     for source in call.operands().into_iter().chain(call.values(&["-f"])).filter(is_foreign) {
         call.hazard(source.word, Danger::RunsAnything);
         if source.text() == Some("-") {
-            call.run(Code::Inline);
+            call.run(CodeSource::Inline);
         }
     }
     // A name without a value takes that of the variable.
     for name in call.values(&["--build-arg"]).into_iter().filter(|argument| !argument.start().contains('=')) {
-        call.add(Effect::Environment(Some(name)));
+        call.add(ProgramEffect::Environment(Some(name)));
     }
 }
 
@@ -175,14 +175,16 @@ fn pin_command(call: &mut Call<'_>, mut first: usize) {
         let is_project_file = words[0].start().contains('/') && !words[0].start().starts_with('/');
         let meaning = if is_project_file { crate::describe_lookalike(words) } else { crate::describe(words) };
         meaning.form.hazards.iter().for_each(|hazard| call.hazard(first + hazard.word, hazard.danger));
-        let mut is_work = meaning.effects.contains(&Effect::Run(Code::Files)) && !meaning.may_hide_command;
+        let mut is_work = meaning.effects.contains(&ProgramEffect::Run(CodeSource::Files)) && !meaning.may_hide_command;
         let mut inner = None;
         for effect in &meaning.effects {
             match *effect {
-                Effect::Inner(ref command) if !command.words.is_empty() => inner = Some(first + command.words.start),
-                Effect::Script(..) | Effect::Path(Access::Delete, _) => is_work = false,
+                ProgramEffect::Inner(ref command) if !command.words.is_empty() => {
+                    inner = Some(first + command.words.start)
+                }
+                ProgramEffect::Script(..) | ProgramEffect::Path(Access::Delete, _) => is_work = false,
                 // The project is usually mounted as the container's folder, with its secrets.
-                Effect::Path(_, mut path) if path.text().is_some_and(|text| !text.starts_with('/')) => {
+                ProgramEffect::Path(_, mut path) if path.text().is_some_and(|text| !text.starts_with('/')) => {
                     path.word += first;
                     call.touch(Access::Mention, path);
                 }

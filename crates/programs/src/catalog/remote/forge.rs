@@ -33,8 +33,8 @@ pub(super) fn judge_repositories(call: &mut Call<'_>, forge: Forge) {
 }
 
 /// The values of `-R`, and the operands that name a repository or something in one.
-fn repositories<'a>(call: &Call<'a>, only_reads: bool) -> Vec<Value<'a>> {
-    let stands_for_number = |word: &Value<'_>| {
+fn repositories<'a>(call: &Call<'a>, only_reads: bool) -> Vec<ArgValue<'a>> {
+    let stands_for_number = |word: &ArgValue<'_>| {
         let text = word.start();
         let is_open = word.text().is_none() && word.certainty != Certainty::Atom;
         let may_be_url = is_open && !text.starts_with(|letter: char| letter.is_ascii_digit());
@@ -57,7 +57,7 @@ impl Forge {
         }
     }
 
-    fn may_be_elsewhere(self, name: Value<'_>) -> bool {
+    fn may_be_elsewhere(self, name: ArgValue<'_>) -> bool {
         let is_unfinished = name.text().is_none();
         match self.host_in(name.start()) {
             Some(host) => host != self.host() || is_unfinished && !name.start().contains(&format!("{host}/")),

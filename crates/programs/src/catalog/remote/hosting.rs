@@ -3,10 +3,10 @@
 use super::{deleting, distrust_equals_signs, executing, group, privileged, publishing, query, request};
 use crate::catalog::prelude::*;
 
-const LIST: Command = query("list ls");
-const DELETE: Command = deleting("delete destroy remove rm");
+const LIST: Description = query("list ls");
+const DELETE: Description = deleting("delete destroy remove rm");
 
-pub(super) const PROGRAMS: &[Command] = &[
+pub(super) const PROGRAMS: &[Description] = &[
     // With no subcommand, or with a folder in its place, it deploys.
     program("vercel vc", UNCOMPARED)
         .probes("--version -v --help -h")
@@ -22,7 +22,7 @@ pub(super) const PROGRAMS: &[Command] = &[
         .subcommands(&[
             LIST,
             query("inspect, logs, whoami"),
-            request("build, dev").runs(Code::Files),
+            request("build, dev").runs(CodeSource::Files),
             group("env", &[LIST, privileged("add, update, pull"), executing("run"), DELETE]),
             group(
                 "project projects, domains, dns, alias",
@@ -68,7 +68,7 @@ pub(super) const PROGRAMS: &[Command] = &[
             switches("--remote").dangerous(Danger::Publishes).inherited(),
         ])
         .subcommands(&[
-            request("dev, types").runs(Code::Files),
+            request("dev, types").runs(CodeSource::Files),
             query("tail, whoami"),
             group(
                 "deployments, versions",
@@ -93,9 +93,9 @@ pub(super) const PROGRAMS: &[Command] = &[
             switches("--linked").dangerous(Danger::Publishes).inherited(),
         ])
         .subcommands(&[
-            query("start, status").runs(Code::Files),
+            query("start, status").runs(CodeSource::Files),
             query("stop").options(&[switches("--no-backup").dangerous(Danger::Deletes)]),
-            request("gen, test").runs(Code::Files),
+            request("gen, test").runs(CodeSource::Files),
             group("db", &[query("diff, lint"), publishing("push, pull, dump"), executing("query"), deleting("reset")]),
             group("migration migrations", &[LIST, query("new, up"), deleting("down, repair, squash")]),
             group(

@@ -5,7 +5,7 @@ use crate::catalog::prelude::*;
 const FILES: Options = values(Role::Read, "-in, -CAfile");
 const OUT: Options = values(Role::Write, "-out");
 
-pub(super) const PROGRAMS: &[Command] = &[
+pub(super) const PROGRAMS: &[Description] = &[
     program("openssl", UNCOMPARED)
         .syntax(Syntax::WordsFirst)
         .probes("--version help")
@@ -14,7 +14,9 @@ pub(super) const PROGRAMS: &[Command] = &[
             values(Role::Mention, "-engine, -provider, -provider-path, -config")
                 .dangerous(Danger::RunsAnything)
                 .inherited(),
-            values(Role::Secret, "-pass, -passin, -passout, -password, -k, -K, -hmac").runs(Code::Program).inherited(),
+            values(Role::Secret, "-pass, -passin, -passout, -password, -k, -K, -hmac")
+                .runs(CodeSource::Program)
+                .inherited(),
         ])
         .subcommands(&[
             subcommand("version").options(&[switches("-a")]),
@@ -38,7 +40,7 @@ pub(super) const PROGRAMS: &[Command] = &[
             ]),
             subcommand("s_server").uses_network().dangerous(Danger::Publishes).operands(&[Role::Mention]),
             subcommand("req, genrsa, genpkey, ecparam, rsa, ec, pkey, pkcs8, pkcs12, enc, verify")
-                .runs(Code::Program)
+                .runs(CodeSource::Program)
                 .options(&[
                     values(Role::Text, "-subj, -days, -newkey, -addext"),
                     values(Role::Write, "-keyout"),
@@ -49,7 +51,7 @@ pub(super) const PROGRAMS: &[Command] = &[
         ]),
     program("gpg gpg2", UNCOMPARED)
         .probes("--version --help -h")
-        .runs(Code::Program)
+        .runs(CodeSource::Program)
         .never_widened()
         .options(&[
             switches("-k --list-keys, -K --list-secret-keys, --fingerprint, --verify, -a --armor, --batch, --yes"),
@@ -67,22 +69,24 @@ pub(super) const PROGRAMS: &[Command] = &[
             values(Role::Code, "--agent-program, --dirmngr-program, --photo-viewer, --exec-path"),
         ])
         .operands(&[Role::Mention]),
-    program("security", UNCOMPARED).runs(Code::Program).dangerous(Danger::Escalates).operands(&[Role::Mention]).refine(
-        |call| {
+    program("security", UNCOMPARED)
+        .runs(CodeSource::Program)
+        .dangerous(Danger::Escalates)
+        .operands(&[Role::Mention])
+        .refine(|call| {
             // Most of its subcommands take or print a password.
             call.widen(Widening::Never);
-        },
-    ),
+        }),
 ];
 
 fn openssl(call: &mut Call<'_>) {
     // Some versions read subcommands from standard input.
     if call.commands.len() == 1 && call.operands().is_empty() {
-        call.run(Code::Inline);
+        call.run(CodeSource::Inline);
     }
     // A certificate may be named by a `file:` or `http:` address.
     for address in call.values(&["-in"]).into_iter().filter(|file| file.start().contains(':')) {
-        call.doubt(Doubt::Operand, address);
+        call.doubt(UnknownPart::Operand, address);
     }
 }
 

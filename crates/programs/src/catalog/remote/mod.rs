@@ -37,30 +37,30 @@ pub(super) const FAMILIES: &[Family] = &[
 ];
 
 /// A subcommand that holds others. Alone it may run a default one.
-const fn group(names: &'static str, subcommands: &'static [Command]) -> Command {
+const fn group(names: &'static str, subcommands: &'static [Description]) -> Description {
     subcommand(names).probes("--help").uses_network().subcommands(subcommands)
 }
 
 /// A subcommand that talks to a service about things that are not files.
-const fn query(names: &'static str) -> Command {
+const fn query(names: &'static str) -> Description {
     subcommand(names).probes("--help").uses_network().operands(&[Role::Text])
 }
 
 /// A subcommand that talks to a service, and whose operands may be files.
-const fn request(names: &'static str) -> Command {
+const fn request(names: &'static str) -> Description {
     query(names).operands(&[Role::Mention])
 }
 
-const fn deleting(names: &'static str) -> Command {
+const fn deleting(names: &'static str) -> Description {
     request(names).dangerous(Danger::Deletes)
 }
 
-const fn publishing(names: &'static str) -> Command {
+const fn publishing(names: &'static str) -> Description {
     request(names).dangerous(Danger::Publishes)
 }
 
 /// A subcommand that reveals, stores or changes credentials.
-const fn privileged(names: &'static str) -> Command {
+const fn privileged(names: &'static str) -> Description {
     request(names).dangerous(Danger::Escalates).refine(|call| {
         // Any further word may be the credential itself.
         if call.command_word + 1 < call.words.len() {
@@ -70,7 +70,7 @@ const fn privileged(names: &'static str) -> Command {
 }
 
 /// A subcommand that runs a command on another machine or in a container.
-const fn executing(names: &'static str) -> Command {
+const fn executing(names: &'static str) -> Description {
     query(names).probes("").dangerous(Danger::RunsAnything).refine(runs_elsewhere)
 }
 
@@ -79,7 +79,7 @@ const fn executing(names: &'static str) -> Command {
 /// No grant is suggested for a script, nor for a command that takes its orders from standard input.
 fn runs_elsewhere(call: &mut Call<'_>) {
     call.meaning.may_hide_command = true;
-    let is_script = |word: Value<'_>| word.start().contains('\n');
+    let is_script = |word: ArgValue<'_>| word.start().contains('\n');
     if call.has(&["--interactive", "--stdin"]) || call.words_from(1).any(is_script) {
         call.widen(Widening::Never);
     }
@@ -96,7 +96,7 @@ fn distrust_equals_signs(call: &mut Call<'_>) {
 }
 
 /// Reports a value that is `@file` as a read of that file. Returns whether it may be one.
-fn read_at_file<'a>(call: &mut Call<'a>, value: Value<'a>) -> bool {
+fn read_at_file<'a>(call: &mut Call<'a>, value: ArgValue<'a>) -> bool {
     let may_be_file = value.start().is_empty() && value.certainty == crate::Certainty::Prefix;
     let Some(file) = value.strip_prefix("@").or(may_be_file.then_some(value)) else { return false };
     call.apply(Role::Read, file);

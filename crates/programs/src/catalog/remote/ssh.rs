@@ -1,7 +1,7 @@
 //! `ssh` and the programs that go with it.
 
 use super::runs_elsewhere;
-use crate::Filter;
+use crate::TreeFilter;
 use crate::catalog::prelude::*;
 
 /// Settings that neither run a program nor open a further connection.
@@ -20,7 +20,7 @@ const COPYING: &[Options] = &[
     REROUTING,
 ];
 
-pub(super) const PROGRAMS: &[Command] = &[
+pub(super) const PROGRAMS: &[Description] = &[
     program("sshpass", UNCOMPARED)
         .syntax(Syntax::Posix)
         .uses_network()
@@ -28,7 +28,7 @@ pub(super) const PROGRAMS: &[Command] = &[
         .options(&[switches("-e, -v"), values(Role::Secret, "-p"), values(Role::Read, "-f")])
         .refine(|call| {
             if let Some(&command) = call.operands().first() {
-                call.wrap(command, crate::Inner::default());
+                call.wrap(command, crate::InnerCommand::default());
             }
         }),
     program("ssh", UNCOMPARED)
@@ -52,7 +52,7 @@ pub(super) const PROGRAMS: &[Command] = &[
         call.widen(Widening::Never);
     }),
     program("ssh-keygen", UNCOMPARED)
-        .runs(Code::Program)
+        .runs(CodeSource::Program)
         .dangerous(Danger::Escalates)
         .options(&[values(Role::Secret, "-N, -P"), values(Role::Mention, "-f"), values(Role::Text, "-t, -b, -C")])
         .operands(&[Role::Mention]),
@@ -67,7 +67,7 @@ fn ssh(call: &mut Call<'_>) {
         [_, command, ..] => {
             call.hazard(command.word, Danger::RunsAnything);
             // Options may follow the host too, and a shell there may read its script from standard input.
-            let is_shell = |word: Value<'_>| word.start().split(' ').any(|name| is_listed("sh bash zsh", name));
+            let is_shell = |word: ArgValue<'_>| word.start().split(' ').any(|name| is_listed("sh bash zsh", name));
             if command.start().starts_with('-') || call.words_from(command.word).any(is_shell) {
                 call.widen(Widening::Never);
             }
@@ -83,12 +83,16 @@ fn ssh(call: &mut Call<'_>) {
 fn scp(call: &mut Call<'_>) {
     judge_settings(call);
     let is_remote =
-        |place: Value<'_>| place.split_once(':').is_some_and(|(host, _)| !host.is_empty() && !host.contains('/'));
+        |place: ArgValue<'_>| place.split_once(':').is_some_and(|(host, _)| !host.is_empty() && !host.contains('/'));
     let operands = call.operands();
     let Some((&target, sources)) = operands.split_last() else { return };
     for &source in sources.iter().filter(|&&source| !is_remote(source)) {
         if call.has(&["-r"]) {
-            call.visit(Access::Read, &[source], Filter { links: crate::Links::Follow, ..Filter::default() });
+            call.visit(
+                Access::Read,
+                &[source],
+                TreeFilter { links: crate::FollowedLinks::Follow, ..TreeFilter::default() },
+            );
         } else {
             call.touch(Access::Read, source);
         }

@@ -10,7 +10,7 @@ const PLANNING: &[Options] = &[
     values(Role::Write, "-out, -generate-config-out"),
 ];
 
-pub(super) const PROGRAMS: &[Command] = &[
+pub(super) const PROGRAMS: &[Description] = &[
     program("terraform tofu", "Terraform 1.11")
         .syntax(Syntax::Words)
         // Its version flags also look for a newer release.
@@ -21,15 +21,15 @@ pub(super) const PROGRAMS: &[Command] = &[
         ])
         .subcommands(&[
             query("version"),
-            query("validate").runs(Code::Files),
-            query("plan").runs(Code::Files).options(PLANNING),
-            query("init").runs(Code::Files).options(&[
+            query("validate").runs(CodeSource::Files),
+            query("plan").runs(CodeSource::Files).options(PLANNING),
+            query("init").runs(CodeSource::Files).options(&[
                 attached(Role::Text, "-upgrade, -backend, -reconfigure"),
                 values(Role::Mention, "-backend-config, -from-module, -plugin-dir").dangerous(Danger::Obscures),
                 switches("-migrate-state, -force-copy").dangerous(Danger::Publishes),
             ]),
             subcommand("fmt")
-                .runs(Code::Program)
+                .runs(CodeSource::Program)
                 .options(&[attached(Role::Text, "-check, -diff, -recursive, -write, -list")])
                 .operands(&[Role::Mention]),
             query("providers, graph"),
@@ -58,7 +58,7 @@ pub(super) const PROGRAMS: &[Command] = &[
             switches("--show-secrets").dangerous(Danger::Escalates).inherited(),
         ])
         .subcommands(&[
-            query("preview").runs(Code::Files),
+            query("preview").runs(CodeSource::Files),
             request("stack").never_widened(),
             publishing("up update, refresh, import, cancel, watch, state"),
             deleting("destroy down"),
@@ -67,16 +67,18 @@ pub(super) const PROGRAMS: &[Command] = &[
     program("cdk", UNCOMPARED)
         .options(&[values(Role::Text, "--profile").inherited(), values(Role::Code, "-a --app, --build").inherited()])
         .subcommands(&[
-            query("synth synthesize, diff, list ls").runs(Code::Files),
+            query("synth synthesize, diff, list ls").runs(CodeSource::Files),
             publishing("deploy, bootstrap, watch, import, rollback"),
             deleting("destroy, gc"),
         ]),
     // A playbook changes other machines, and any option can change which and how.
-    program("ansible ansible-playbook", UNCOMPARED).uses_network().runs(Code::Files).operands(&[Role::Mention]).refine(
-        |call| {
+    program("ansible ansible-playbook", UNCOMPARED)
+        .uses_network()
+        .runs(CodeSource::Files)
+        .operands(&[Role::Mention])
+        .refine(|call| {
             call.hazard(call.words.len() - 1, Danger::Publishes);
-        },
-    ),
+        }),
 ];
 
 #[test]

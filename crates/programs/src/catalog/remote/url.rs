@@ -4,7 +4,7 @@ use super::read_at_file;
 use crate::catalog::prelude::*;
 
 /// Any item or piped input turns the request into an upload, so none counts as a plain fetch.
-pub(super) const PROGRAMS: &[Command] = &[program("http https xh xhs", UNCOMPARED)
+pub(super) const PROGRAMS: &[Description] = &[program("http https xh xhs", UNCOMPARED)
     .probes("--version --help")
     .uses_network()
     .never_widened()
@@ -31,10 +31,10 @@ pub(super) const PROGRAMS: &[Command] = &[program("http https xh xhs", UNCOMPARE
     })];
 
 /// Reports a request for `url`. Only a web address whose host every client reads alike is a fetch.
-pub(super) fn fetch<'a>(call: &mut Call<'a>, url: Value<'a>) {
+pub(super) fn fetch<'a>(call: &mut Call<'a>, url: ArgValue<'a>) {
     let rest = url.strip_prefix("https://").or(url.strip_prefix("http://"));
     if rest.is_some_and(has_plain_host) || is_local_port(url) {
-        return call.add(Effect::Fetch(url));
+        return call.add(ProgramEffect::Fetch(url));
     }
     call.hazard(url.word, Danger::Obscures);
     let text = url.start();
@@ -49,7 +49,7 @@ pub(super) fn fetch<'a>(call: &mut Call<'a>, url: Value<'a>) {
 /// Ends the description of a client: all that is more than a fetch needs a grant of its very words.
 pub(super) fn conclude(call: &mut Call<'_>) {
     if call.is_doubtful || !call.meaning.form.hazards.is_empty() {
-        call.add(Effect::Network);
+        call.add(ProgramEffect::Network);
     }
     call.widen(Widening::Exact);
 }
@@ -69,18 +69,18 @@ pub(super) fn judge_headers(call: &mut Call<'_>, option: &str) {
 }
 
 /// The file that a download of `url` is saved as, when it is named after the URL.
-pub(super) fn file_name(url: Value<'_>) -> Value<'_> {
+pub(super) fn file_name(url: ArgValue<'_>) -> ArgValue<'_> {
     let path = url.text().and_then(|text| text.split_once("://")?.1.split_once('/')).map(|(_, path)| path);
     let name = path.filter(|path| !path.contains(['?', '#', '%', '{', '[', '\\'])).map(last_component);
     name.filter(|name| !matches!(*name, "" | "." | "..")).map_or(url.obscured(), |name| url.piece(name))
 }
 
 /// The file of `file;type=text/plain`.
-pub(super) fn before_parameters(file: Value<'_>) -> Value<'_> {
+pub(super) fn before_parameters(file: ArgValue<'_>) -> ArgValue<'_> {
     file.split_once(';').map_or(file, |(path, _)| file.piece(path))
 }
 
-fn has_plain_host(rest: Value<'_>) -> bool {
+fn has_plain_host(rest: ArgValue<'_>) -> bool {
     let end = rest.start().find(['/', '?', '#']);
     let Some(authority) = end.map(|end| &rest.start()[..end]).or(rest.text()) else { return false };
     let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'-' | b'_' | b':');
@@ -88,13 +88,13 @@ fn has_plain_host(rest: Value<'_>) -> bool {
 }
 
 /// Without a scheme clients guess the protocol, and agree that `localhost:3000` means HTTP.
-fn is_local_port(url: Value<'_>) -> bool {
+fn is_local_port(url: ArgValue<'_>) -> bool {
     let port = url.strip_prefix("localhost:").or(url.strip_prefix("127.0.0.1:"));
-    let is_number = |port: Value<'_>| port.start().split('/').next().is_some_and(|text| text.parse::<u16>().is_ok());
+    let is_number = |port: ArgValue<'_>| port.start().split('/').next().is_some_and(|text| text.parse::<u16>().is_ok());
     port.is_some_and(is_number) && has_plain_host(url)
 }
 
-fn is_credential(header: Value<'_>) -> bool {
+fn is_credential(header: ArgValue<'_>) -> bool {
     let name = header.start().split([':', '=']).next().unwrap_or_default().to_ascii_lowercase();
     ["auth", "cookie", "token", "key", "secret", "password"].iter().any(|word| name.contains(word))
 }

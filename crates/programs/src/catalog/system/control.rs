@@ -5,7 +5,7 @@ use crate::Certainty;
 use crate::catalog::prelude::*;
 use crate::catalog::text::{DEBIAN, PROBES};
 
-pub(super) const PROGRAMS: &[Command] = &[
+pub(super) const PROGRAMS: &[Description] = &[
     program("kill", "bash 5.2").syntax(Syntax::Plain).refine(kill),
     killer("pkill").options(&[MATCHING, OWNERS, SIGNALS]),
     killer("killall").options(&[SIGNALS, switches("-q --quiet, -v --verbose, -w --wait")]),
@@ -56,7 +56,7 @@ pub(super) const PROGRAMS: &[Command] = &[
         change("submit, asuser, bsexec").dangerous(Danger::RunsAnything),
     ]),
     program("crontab", DEBIAN)
-        .runs(Code::Program)
+        .runs(CodeSource::Program)
         .never_widened()
         .options(&[
             switches("-l"),
@@ -70,7 +70,7 @@ pub(super) const PROGRAMS: &[Command] = &[
         }),
     // What opens a file may run it.
     program("open xdg-open", UNCOMPARED)
-        .runs(Code::Files)
+        .runs(CodeSource::Files)
         .never_widened()
         .options(&[
             switches("-e, -g, -n, -R, -t, -W"),
@@ -79,34 +79,34 @@ pub(super) const PROGRAMS: &[Command] = &[
         ])
         .operands(&[Role::Mention]),
     program("osascript", UNCOMPARED)
-        .classed(Class::Interpreter)
+        .classed(ProgramClass::Interpreter)
         .syntax(Syntax::Posix)
         .options(&[values(Role::Text, "-l, -s"), values(Role::Code, "-e")])
         .operands(&[Role::Mention])
         .pins_operands(1)
         .refine(|call| {
             let has_file = call.meaning.operands.first().is_some_and(|file| super::shell::is_script_file(*file));
-            call.run(if has_file && !call.has(&["-e"]) { Code::Files } else { Code::Inline });
+            call.run(if has_file && !call.has(&["-e"]) { CodeSource::Files } else { CodeSource::Inline });
         }),
-    program("pbcopy", UNCOMPARED).runs(Code::Program),
-    program("pbpaste", UNCOMPARED).runs(Code::Program),
+    program("pbcopy", UNCOMPARED).runs(CodeSource::Program),
+    program("pbpaste", UNCOMPARED).runs(CodeSource::Program),
 ];
 
 const SIGNALS: Options = switches("-NUM");
 
-const fn killer(name: &'static str) -> Command {
-    program(name, DEBIAN).probes(PROBES).runs(Code::Program).never_widened().operands(&[Role::Text])
+const fn killer(name: &'static str) -> Description {
+    program(name, DEBIAN).probes(PROBES).runs(CodeSource::Program).never_widened().operands(&[Role::Text])
 }
 
-const fn query(names: &'static str) -> Command {
+const fn query(names: &'static str) -> Description {
     subcommand(names).operands(&[Role::Text])
 }
 
-const fn change(names: &'static str) -> Command {
-    subcommand(names).runs(Code::Program).operands(&[Role::Mention]).pins_operands(1)
+const fn change(names: &'static str) -> Description {
+    subcommand(names).runs(CodeSource::Program).operands(&[Role::Mention]).pins_operands(1)
 }
 
-const fn system_change(names: &'static str) -> Command {
+const fn system_change(names: &'static str) -> Description {
     change(names).dangerous(Danger::ChangesSystem)
 }
 
@@ -118,14 +118,16 @@ fn kill(call: &mut Call<'_>) {
         _ => (None, &*words),
     };
     // Signal 0 only asks whether a process exists. A later option could name another signal.
-    let is_plain =
-        |word: &Value<'_>| word.certainty == Certainty::Atom || word.text().is_some_and(|text| !text.starts_with('-'));
+    let is_plain = |word: &ArgValue<'_>| {
+        word.certainty == Certainty::Atom || word.text().is_some_and(|text| !text.starts_with('-'))
+    };
     if matches!(signal, Some("0" | "l")) && targets.iter().all(is_plain) {
         return;
     }
-    call.run(Code::Program);
+    call.run(CodeSource::Program);
     // These stand for the first process, for a whole group, or for all processes.
-    let is_sweeping = |target: &&Value<'_>| target.start().starts_with('-') || matches!(target.text(), Some("0" | "1"));
+    let is_sweeping =
+        |target: &&ArgValue<'_>| target.start().starts_with('-') || matches!(target.text(), Some("0" | "1"));
     for target in targets.iter().filter(is_sweeping) {
         call.hazard(target.word, Danger::ChangesSystem);
     }

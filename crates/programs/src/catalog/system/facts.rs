@@ -3,7 +3,7 @@
 use crate::catalog::prelude::*;
 use crate::catalog::text::{DEBIAN, PROBES, inert};
 
-pub(super) const PROGRAMS: &[Command] = &[
+pub(super) const PROGRAMS: &[Description] = &[
     inert("echo", BASH),
     inert("true :", BASH),
     inert("false", BASH),
@@ -23,7 +23,7 @@ pub(super) const PROGRAMS: &[Command] = &[
     program("pwd", BASH).options(&[switches("-L, -P")]).refine(|call| {
         call.assign(&call.operands(), &[]);
         if call.words.len() == 1 {
-            call.prints(Output::Folder);
+            call.prints(KnownOutput::Folder);
         }
     }),
     program("date gdate", "GNU coreutils 9.1, macOS's synopsis")
@@ -48,7 +48,7 @@ pub(super) const PROGRAMS: &[Command] = &[
     // On macOS an operand is a command to run.
     program("arch", DEBIAN).probes(PROBES).syntax(Syntax::Plain).refine(|call| {
         if let Some(first) = call.word(1) {
-            call.doubt(Doubt::Operand, first);
+            call.doubt(UnknownPart::Operand, first);
             call.hazard(first.word, Danger::RunsAnything);
             call.meaning.may_hide_command = true;
         }
@@ -63,16 +63,16 @@ pub(super) const PROGRAMS: &[Command] = &[
             // The arguments of a process, under `kern.procargs`, come with its environment.
             let is_plain = |name: &str| !name.contains(['=', '/']) && !name.contains("proc") && !name.contains("..");
             for name in call.operands().into_iter().filter(|name| !name.text().is_some_and(is_plain)) {
-                call.run(Code::Program);
+                call.run(CodeSource::Program);
                 call.hazard(name.word, Danger::ChangesSystem);
             }
         }),
     program("printenv", DEBIAN).probes(PROBES).options(&[switches("-0 --null")]).refine(|call| {
         let names = call.operands();
         if !names.iter().any(|name| name.is_single()) {
-            return call.add(Effect::Environment(None));
+            return call.add(ProgramEffect::Environment(None));
         }
-        names.into_iter().for_each(|name| call.add(Effect::Environment(Some(name))));
+        names.into_iter().for_each(|name| call.add(ProgramEffect::Environment(Some(name))));
     }),
     program("man", "man-db 2.11")
         .probes(PROBES)
@@ -88,7 +88,7 @@ pub(super) const PROGRAMS: &[Command] = &[
             let may_be_file = |name: &str| name.starts_with('.');
             for name in call.operands() {
                 if name.text().is_none_or(|name| !is_topic(name) || may_be_file(name)) {
-                    call.doubt(Doubt::Operand, name);
+                    call.doubt(UnknownPart::Operand, name);
                 } else {
                     // Where it finds no such page, it may try a file of that name.
                     call.touch(Access::Read, name);
@@ -100,7 +100,7 @@ pub(super) const PROGRAMS: &[Command] = &[
 const BASH: &str = "bash 5.2";
 
 /// A program that says where commands are. A name with a slash is looked up as a path.
-const fn locator(name: &'static str) -> Command {
+const fn locator(name: &'static str) -> Description {
     program(name, DEBIAN).refine(locate)
 }
 
@@ -114,23 +114,23 @@ pub(super) fn locate(call: &mut Call<'_>) {
 fn prints_plainly(call: &mut Call<'_>) {
     let is_plain = |text: &str| !text.contains(['*', '?', '[', '(', '\\']) && !text.starts_with("--");
     if call.words_from(1).all(|word| word.text().is_some_and(is_plain)) {
-        call.prints(Output::Plain);
+        call.prints(KnownOutput::Plain);
     }
 }
 
 fn date(call: &mut Call<'_>) {
     let operands = call.operands();
     // Any operand but a format is the time to set, unless BSD's `-j` comes before it.
-    let is_parsing = |operand: &Value<'_>| call.given(&["-j"]).any(|given| given.word < operand.word);
+    let is_parsing = |operand: &ArgValue<'_>| call.given(&["-j"]).any(|given| given.word < operand.word);
     let setting = operands.iter().find(|operand| !(operand.start().starts_with('+') || is_parsing(operand)));
     if let Some(time) = setting {
-        call.run(Code::Program);
+        call.run(CodeSource::Program);
         call.hazard(time.word, Danger::ChangesSystem);
     }
     // Another time than the present may come before 1970, and then the number starts with a dash.
     let is_now = call.meaning.options.iter().all(|given| given.name == "-u");
     if is_now && matches!(*operands, [format] if matches!(format.text(), Some("+%s" | "+%s%N" | "+%s%3N"))) {
-        call.prints(Output::Atom);
+        call.prints(KnownOutput::Atom);
     } else if is_now && setting.is_none() {
         prints_plainly(call);
     }

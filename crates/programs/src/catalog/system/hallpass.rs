@@ -2,7 +2,7 @@
 
 use crate::catalog::prelude::*;
 
-pub(super) const PROGRAMS: &[Command] = &[program("hallpass", "Hallpass")
+pub(super) const PROGRAMS: &[Description] = &[program("hallpass", "Hallpass")
     .syntax(Syntax::Plain)
     .probes("--version --help -V -h")
     .subcommands(&[
@@ -14,21 +14,21 @@ pub(super) const PROGRAMS: &[Command] = &[program("hallpass", "Hallpass")
         harmless("version"),
         subcommand("replay").refine(|call| {
             if call.operands().iter().any(|word| word.text().is_none_or(|text| text.starts_with("--p"))) {
-                call.add(Effect::ChangeRules);
+                call.add(ProgramEffect::ChangeRules);
             } else {
                 // It reads the transcripts of every project.
-                call.run(Code::Program);
+                call.run(CodeSource::Program);
                 call.assign(&call.operands(), &[Role::Mention]);
             }
         }),
     ])
     .refine(|call| {
         if !call.meaning.operands.is_empty() {
-            call.add(Effect::ChangeRules);
+            call.add(ProgramEffect::ChangeRules);
         }
     })];
 
-const fn harmless(name: &'static str) -> Command {
+const fn harmless(name: &'static str) -> Description {
     subcommand(name).operands(&[Role::Text])
 }
 

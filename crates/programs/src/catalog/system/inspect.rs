@@ -1,10 +1,10 @@
 //! Programs that report on processes, sockets, memory and logs.
 
-use crate::Filter;
+use crate::TreeFilter;
 use crate::catalog::prelude::*;
 use crate::catalog::text::{DEBIAN, PROBES};
 
-pub(super) const PROGRAMS: &[Command] = &[
+pub(super) const PROGRAMS: &[Description] = &[
     report("pgrep")
         .options(&[
             MATCHING,
@@ -30,7 +30,7 @@ pub(super) const PROGRAMS: &[Command] = &[
         let is_port = |term: &str| term.strip_prefix(':').is_some_and(|port| port.bytes().all(|byte| byte.is_ascii_digit()));
         let is_local = |term: &str| is_port(term) || is_listed("( ) = and dport established listening or sport state", term);
         if !call.operands().iter().all(|word| word.text().is_some_and(|text| text.split_whitespace().all(is_local))) {
-            call.add(Effect::Network);
+            call.add(ProgramEffect::Network);
         }
     }),
     report("netstat").options(&[switches("-4, -6, -a, -e, -f, -i, -l, -n, -o, -p, -r, -s, -t, -u, -v, -W, -x")]),
@@ -58,7 +58,7 @@ pub(super) const PROGRAMS: &[Command] = &[
         call.assign(&others, &[]);
     }),
     // The kernel's log has no folder that a grant could name, so the command itself needs one.
-    program("dmesg", DEBIAN).probes(PROBES).runs(Code::Program).options(&[
+    program("dmesg", DEBIAN).probes(PROBES).runs(CodeSource::Program).options(&[
         switches("-H --human, -k --kernel, -P --nopager, -T --ctime, -t --notime, -w --follow, -x --decode"),
         values(Role::Text, "-f --facility, -l --level, --since, --until"),
         switches("-C --clear, -c --read-clear, -D --console-off, -E --console-on, -n --console-level")
@@ -86,7 +86,7 @@ pub(super) const PROGRAMS: &[Command] = &[
 
 /// Logs hold whatever any service has printed, so to show them is to read outside the project.
 pub(super) fn read_journal(call: &mut Call<'_>) {
-    call.touch(Access::Read, Value::implied("/var/log/journal"));
+    call.touch(Access::Read, ArgValue::implied("/var/log/journal"));
 }
 
 /// How `pgrep` and `pkill` choose processes.
@@ -96,21 +96,21 @@ pub(super) const OWNERS: Options =
     values(Role::Text, "-G --group, -g --pgroup, -P --parent, -t --terminal, -U --uid, -u --euid");
 
 /// A program whose operands only choose what it reports on.
-const fn report(name: &'static str) -> Command {
+const fn report(name: &'static str) -> Description {
     program(name, DEBIAN).probes(PROBES).operands(&[Role::Text])
 }
 
 fn lsof(call: &mut Call<'_>) {
     let mut operands = call.operands().into_iter();
     while let Some(operand) = operands.next() {
-        let follows = |given: crate::Given<'_>| given.value.is_none() && given.word + 1 == operand.word;
+        let follows = |given: crate::GivenOption<'_>| given.value.is_none() && given.word + 1 == operand.word;
         match operand.text() {
             Some("+D" | "+d") => {
                 if let Some(folder) = operands.next() {
-                    call.visit(Access::List, &[folder], Filter::default());
+                    call.visit(Access::List, &[folder], TreeFilter::default());
                 }
             }
-            _ if operand.start().starts_with('+') => call.doubt(Doubt::Option, operand),
+            _ if operand.start().starts_with('+') => call.doubt(UnknownPart::Option, operand),
             _ if operand.is_single() && call.given(&["-F", "-i", "-s"]).any(follows) => {}
             _ => call.touch(Access::List, operand),
         }
@@ -120,7 +120,7 @@ fn lsof(call: &mut Call<'_>) {
         word.start().contains('@')
             || (word.text().is_none() && word.start().contains('i') && !word.start().contains(':'))
     }) {
-        call.add(Effect::Network);
+        call.add(ProgramEffect::Network);
     }
 }
 

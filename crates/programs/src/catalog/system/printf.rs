@@ -3,7 +3,7 @@
 use crate::Certainty;
 use crate::catalog::prelude::*;
 
-pub(super) const PROGRAMS: &[Command] = &[program("printf", "bash 5.2").syntax(Syntax::Plain).refine(printf)];
+pub(super) const PROGRAMS: &[Description] = &[program("printf", "bash 5.2").syntax(Syntax::Plain).refine(printf)];
 
 /// What a format does with one argument.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -26,7 +26,7 @@ fn printf(call: &mut Call<'_>) {
         _ if arguments.is_empty() => Some(Vec::new()),
         text => text.and_then(uses),
     };
-    let Some(uses) = uses else { return call.doubt(Doubt::Evaluated, format) };
+    let Some(uses) = uses else { return call.doubt(UnknownPart::Evaluated, format) };
     if !uses.contains(&Use::Number) {
         return;
     }
@@ -38,7 +38,7 @@ fn printf(call: &mut Call<'_>) {
         (is_shifted || **purpose == Use::Number) && !is_number(**argument)
     });
     if let Some((&argument, _)) = evaluated {
-        call.doubt(Doubt::Evaluated, argument);
+        call.doubt(UnknownPart::Evaluated, argument);
     }
 }
 
@@ -67,7 +67,7 @@ fn uses(mut format: &str) -> Option<Vec<Use>> {
     Some(uses)
 }
 
-fn is_number(argument: Value<'_>) -> bool {
+fn is_number(argument: ArgValue<'_>) -> bool {
     let is_plain = |text: &str| match text.strip_prefix("0x") {
         Some(digits) => digits.bytes().all(|byte| byte.is_ascii_hexdigit()),
         None => text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'.' | b'-' | b'+' | b' ')),

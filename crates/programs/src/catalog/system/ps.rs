@@ -2,7 +2,7 @@
 
 use crate::catalog::prelude::*;
 
-pub(super) const PROGRAMS: &[Command] = &[program("ps", "procps-ng 4.0, macOS's synopsis")
+pub(super) const PROGRAMS: &[Description] = &[program("ps", "procps-ng 4.0, macOS's synopsis")
     .probes("--version --help -V")
     .options(&[
         switches(
@@ -13,14 +13,14 @@ pub(super) const PROGRAMS: &[Command] = &[program("ps", "procps-ng 4.0, macOS's 
     ])
     .refine(|call| {
         if may_show_environments(call) {
-            call.add(Effect::Environment(None));
+            call.add(ProgramEffect::Environment(None));
         }
     })];
 
 /// The BSD option `e` prints the environment of each process. Where procps cannot read a line in the standard way, it
 /// reads it again as BSD options, dashes and all, and then any `e` counts.
 fn may_show_environments(call: &Call<'_>) -> bool {
-    let may_hold = |value: Value<'_>, part: &str| {
+    let may_hold = |value: ArgValue<'_>, part: &str| {
         value.certainty != crate::Certainty::Atom && value.text().is_none_or(|text| text.contains(part))
     };
     let any_holds =
@@ -40,7 +40,7 @@ fn may_show_environments(call: &Call<'_>) -> bool {
 }
 
 /// The operands, but for the list of columns after a first word such as `axo`.
-fn bsd_words<'a>(call: &Call<'a>) -> impl Iterator<Item = Value<'a>> {
+fn bsd_words<'a>(call: &Call<'a>) -> impl Iterator<Item = ArgValue<'a>> {
     let mut words = call.operands();
     if let [letters, columns, ..] = *words
         && columns.word == letters.word + 1

@@ -2,9 +2,9 @@
 
 use super::wrappers::{wrap, wrap_after_assignments, wrapper};
 use crate::catalog::prelude::*;
-use crate::{Dialect, Inner};
+use crate::{Dialect, InnerCommand};
 
-pub(super) const PROGRAMS: &[Command] = &[
+pub(super) const PROGRAMS: &[Description] = &[
     elevator("sudo")
         .options(&[
             switches(
@@ -17,9 +17,9 @@ pub(super) const PROGRAMS: &[Command] = &[
             values(Role::Folder, "-D --chdir"),
         ])
         .refine(|call| {
-            let inner = Inner { in_unknown_folder: call.has(&["-i"]), ..Inner::default() };
+            let inner = InnerCommand { in_unknown_folder: call.has(&["-i"]), ..InnerCommand::default() };
             if !wrap_after_assignments(call, &call.operands(), inner) && call.has(&["-i", "-s"]) {
-                call.add(Effect::Script(Dialect::Sh, None));
+                call.add(ProgramEffect::Script(Dialect::Sh, None));
             }
         }),
     elevator("doas").options(&[switches("-n"), values(Role::Text, "-u")]),
@@ -30,8 +30,8 @@ pub(super) const PROGRAMS: &[Command] = &[
             values(Role::Code, "-c --command, -s --shell"),
         ])
         .refine(|call| {
-            call.run(Code::Inline);
-            call.add(Effect::Script(Dialect::Sh, call.value(&["-c"])));
+            call.run(CodeSource::Inline);
+            call.add(ProgramEffect::Script(Dialect::Sh, call.value(&["-c"])));
         }),
     tracer("strace").options(&[
         switches("-C, -c, -f --follow-forks, -k, -q, -r, -T, -t, -w, -x, -y"),
@@ -48,10 +48,10 @@ pub(super) const PROGRAMS: &[Command] = &[
     ]),
     // Its operands become shell text, with Perl in the replacement strings.
     program("parallel", UNCOMPARED)
-        .classed(Class::Interpreter)
+        .classed(ProgramClass::Interpreter)
         .syntax(Syntax::Plain)
         .probes("--version --help")
-        .runs(Code::Inline)
+        .runs(CodeSource::Inline)
         .dangerous(Danger::RunsAnything)
         .operands(&[Role::Mention])
         .refine(|call| call.meaning.may_hide_command = true),
@@ -59,17 +59,17 @@ pub(super) const PROGRAMS: &[Command] = &[
 
 const TRACE_OUTPUT: Options = values(Role::Write, "-o --output");
 
-const fn elevator(name: &'static str) -> Command {
-    wrapper(name).classed(Class::Interpreter).runs(Code::Program).dangerous(Danger::Escalates)
+const fn elevator(name: &'static str) -> Description {
+    wrapper(name).classed(ProgramClass::Interpreter).runs(CodeSource::Program).dangerous(Danger::Escalates)
 }
 
-const fn tracer(name: &'static str) -> Command {
-    wrapper(name).classed(Class::Interpreter).runs(Code::Program).refine(|call| {
+const fn tracer(name: &'static str) -> Description {
+    wrapper(name).classed(ProgramClass::Interpreter).runs(CodeSource::Program).refine(|call| {
         // Such a name is a command to pipe the trace into.
         if let Some(pipe) = call.value(&["-o"]).filter(|name| name.start().starts_with(['|', '!'])) {
             call.apply(Role::Code, pipe);
         }
-        wrap(call, Inner::default());
+        wrap(call, InnerCommand::default());
     })
 }
 

@@ -3,7 +3,7 @@
 use crate::Dialect;
 use crate::catalog::prelude::*;
 
-pub(super) const PROGRAMS: &[Command] = &[
+pub(super) const PROGRAMS: &[Description] = &[
     shell("bash", "bash 5.2").refine(|call| run(call, Some(Dialect::BashOrZsh), NoExec::OnlyParses)),
     shell("sh", "dash 0.5, bash 5.2").refine(|call| run(call, Some(Dialect::Sh), NoExec::OnlyParses)),
     shell("dash", "dash 0.5").refine(|call| run(call, Some(Dialect::Sh), NoExec::OnlyParses)),
@@ -26,21 +26,25 @@ enum NoExec {
     MayRun,
 }
 
-const fn shell(names: &'static str, manual: &'static str) -> Command {
+const fn shell(names: &'static str, manual: &'static str) -> Description {
     const OPTIONS: &[Options] = &[
         switches("-c, -E, -e, -l --login, -n, -s, -u, -v, -x, --noprofile, --norc"),
         values(Role::Text, "-O, -o"),
         values(Role::Code, "--init-file, --rcfile"),
     ];
-    program(names, manual).classed(Class::Interpreter).syntax(Syntax::Posix).probes("--version --help").options(OPTIONS)
+    program(names, manual)
+        .classed(ProgramClass::Interpreter)
+        .syntax(Syntax::Posix)
+        .probes("--version --help")
+        .options(OPTIONS)
 }
 
-const fn foreign(names: &'static str, manual: &'static str) -> Command {
+const fn foreign(names: &'static str, manual: &'static str) -> Description {
     shell(names, manual).refine(|call| run(call, None, NoExec::MayRun))
 }
 
 /// Whether an operand names a file, rather than a way to pass code through the command itself.
-pub(super) fn is_script_file(operand: Value<'_>) -> bool {
+pub(super) fn is_script_file(operand: ArgValue<'_>) -> bool {
     operand.text().is_some_and(|path| path != "-" && !path.split('/').any(|part| matches!(part, "stdin" | "fd")))
 }
 
@@ -48,10 +52,10 @@ fn run(call: &mut Call<'_>, dialect: Option<Dialect>, no_exec: NoExec) {
     let operands = call.operands();
     let first = operands.first().copied();
     let asks_for_check =
-        call.has(&["-n"]) || call.given(&["-o"]).any(|given| given.value.and_then(Value::text) == Some("noexec"));
+        call.has(&["-n"]) || call.given(&["-o"]).any(|given| given.value.and_then(ArgValue::text) == Some("noexec"));
     let only_checks = no_exec == NoExec::OnlyParses && asks_for_check;
     if let Some(word) = unclear_option(call, only_checks) {
-        call.obscure(Doubt::Option, word);
+        call.obscure(UnknownPart::Option, word);
     }
     // With both, dash runs the command and then reads its input.
     let reads_input = call.has(&["-s"]) || (first.is_none() && !call.has(&["-c"]));
@@ -62,7 +66,7 @@ fn run(call: &mut Call<'_>, dialect: Option<Dialect>, no_exec: NoExec) {
     match first {
         Some(script) if call.has(&["-c"]) => hand_over(call, dialect, Some(script)),
         Some(file) if !reads_input => {
-            call.run(if is_script_file(file) { Code::Files } else { Code::Inline });
+            call.run(if is_script_file(file) { CodeSource::Files } else { CodeSource::Inline });
             call.assign(&operands, &[Role::Mention]);
             // After an unknown option, this may be its value rather than the script.
             call.widen(if call.is_doubtful { Widening::Exact } else { Widening::Prefix(file.word + 1) });
@@ -74,19 +78,19 @@ fn run(call: &mut Call<'_>, dialect: Option<Dialect>, no_exec: NoExec) {
     }
 }
 
-fn hand_over<'a>(call: &mut Call<'a>, dialect: Option<Dialect>, script: Option<Value<'a>>) {
+fn hand_over<'a>(call: &mut Call<'a>, dialect: Option<Dialect>, script: Option<ArgValue<'a>>) {
     call.widen(Widening::Never);
     if let Some(dialect) = dialect {
-        return call.add(Effect::Script(dialect, script));
+        return call.add(ProgramEffect::Script(dialect, script));
     }
-    call.run(Code::Inline);
+    call.run(CodeSource::Inline);
     call.hazard(script.map_or(0, |script| script.word), Danger::RunsAnything);
     call.assign(&call.operands(), &[Role::Mention]);
     call.meaning.may_hide_command = true;
 }
 
 /// A word that may change how the script is read, or which word the script is.
-fn unclear_option<'a>(call: &Call<'a>, only_checks: bool) -> Option<Value<'a>> {
+fn unclear_option<'a>(call: &Call<'a>, only_checks: bool) -> Option<ArgValue<'a>> {
     let is_harmless = |name, setting: &str| match name {
         "-o" => is_listed(HARMLESS_SETTINGS, setting),
         _ => only_checks && setting == "extglob",

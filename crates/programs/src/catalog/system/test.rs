@@ -3,7 +3,7 @@
 use crate::Certainty;
 use crate::catalog::prelude::*;
 
-pub(super) const PROGRAMS: &[Command] = &[program("test [", "bash 5.2").syntax(Syntax::Plain).refine(test)];
+pub(super) const PROGRAMS: &[Description] = &[program("test [", "bash 5.2").syntax(Syntax::Plain).refine(test)];
 
 const FILE_TESTS: &str = "-b -c -d -e -f -G -g -h -k -L -N -O -p -r -S -s -u -w -x";
 const FILE_COMPARISONS: &str = "-ef -nt -ot";
@@ -18,7 +18,7 @@ fn test(call: &mut Call<'_>) {
         words.pop();
     }
     if let Some(&many) = words.iter().find(|word| !word.is_single()) {
-        return call.doubt(Doubt::Evaluated, many);
+        return call.doubt(UnknownPart::Evaluated, many);
     }
     for (at, pair) in words.windows(2).enumerate() {
         let (word, next) = (pair[0], pair[1]);
@@ -29,18 +29,18 @@ fn test(call: &mut Call<'_>) {
             call.touch(Access::List, words[at - 1]);
             call.touch(Access::List, next);
         } else if may_evaluate(word) && !is_inert(next) {
-            call.doubt(Doubt::Evaluated, word);
+            call.doubt(UnknownPart::Evaluated, word);
         }
     }
 }
 
-fn may_evaluate(word: Value<'_>) -> bool {
+fn may_evaluate(word: ArgValue<'_>) -> bool {
     word.is_one_of(EVALUATING)
         || (word.certainty == Certainty::Prefix && matches!(word.start().bytes().next(), None | Some(b'-')))
 }
 
 /// Whether evaluating the word could do no harm.
-fn is_inert(word: Value<'_>) -> bool {
+fn is_inert(word: ArgValue<'_>) -> bool {
     word.is_one_of(OTHER_OPERATORS) || word.is_one_of(FILE_COMPARISONS) || word.is_one_of("0 1 2")
 }
 

@@ -1,9 +1,9 @@
 //! `timeout`.
 
-use crate::Inner;
+use crate::InnerCommand;
 use crate::catalog::prelude::*;
 
-pub(super) const PROGRAMS: &[Command] = &[program("timeout gtimeout", "GNU coreutils 9.1")
+pub(super) const PROGRAMS: &[Description] = &[program("timeout gtimeout", "GNU coreutils 9.1")
     .syntax(Syntax::Posix)
     .probes("--version --help")
     .options(&[
@@ -11,7 +11,7 @@ pub(super) const PROGRAMS: &[Command] = &[program("timeout gtimeout", "GNU coreu
         values(Role::Text, "-k --kill-after, -s --signal"),
     ])
     .refine(|call| match *call.operands() {
-        [duration, first, ..] if duration.is_single() => call.wrap(first, Inner::default()),
+        [duration, first, ..] if duration.is_single() => call.wrap(first, InnerCommand::default()),
         ref operands => call.assign(operands, &[]),
     })];
 

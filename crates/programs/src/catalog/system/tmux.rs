@@ -2,8 +2,8 @@
 
 use crate::catalog::prelude::*;
 
-pub(super) const PROGRAMS: &[Command] = &[program("tmux", "tmux 3.3a")
-    .classed(Class::Interpreter)
+pub(super) const PROGRAMS: &[Description] = &[program("tmux", "tmux 3.3a")
+    .classed(ProgramClass::Interpreter)
     .syntax(Syntax::Posix)
     .probes("-V")
     .options(&[switches("-2, -u"), values(Role::Text, "-L"), values(Role::Mention, "-S"), values(Role::Code, "-c, -f")])
@@ -35,12 +35,12 @@ pub(super) const PROGRAMS: &[Command] = &[program("tmux", "tmux 3.3a")
 const FORMAT: Options = values(Role::Text, "-F");
 const TARGET: Options = values(Role::Text, "-t");
 
-const fn control(names: &'static str) -> Command {
-    subcommand(names).runs(Code::Program)
+const fn control(names: &'static str) -> Description {
+    subcommand(names).runs(CodeSource::Program)
 }
 
 /// A subcommand that can start a command line, or type one.
-const fn starter(names: &'static str) -> Command {
+const fn starter(names: &'static str) -> Description {
     control(names).dangerous(Danger::RunsAnything).syntax(Syntax::Plain).operands(&[Role::Mention])
 }
 
@@ -51,10 +51,10 @@ fn tmux(call: &mut Call<'_>) {
     let unclear = call.words_from(1).find(|word| !word.text().is_some_and(is_plain));
     let unknown = call.meaning.operands.first().copied().filter(|_| !is_known);
     if let Some(word) = unclear.or(unknown) {
-        call.run(Code::Program);
+        call.run(CodeSource::Program);
         call.hazard(word.word, Danger::RunsAnything);
     } else if !is_known {
-        call.run(Code::Program);
+        call.run(CodeSource::Program);
     }
     call.meaning.may_hide_command |= !call.meaning.form.hazards.is_empty();
 }

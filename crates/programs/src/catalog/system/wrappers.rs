@@ -2,9 +2,9 @@
 
 use crate::catalog::prelude::*;
 use crate::catalog::text::{DEBIAN, PROBES};
-use crate::{Dialect, Inner};
+use crate::{Dialect, InnerCommand};
 
-pub(super) const PROGRAMS: &[Command] = &[
+pub(super) const PROGRAMS: &[Description] = &[
     wrapper("env")
         .options(&[
             switches("-0 --null, -i --ignore-environment"),
@@ -47,62 +47,69 @@ pub(super) const PROGRAMS: &[Command] = &[
 ];
 
 /// A program whose operands are a command.
-pub(super) const fn wrapper(names: &'static str) -> Command {
-    program(names, DEBIAN).syntax(Syntax::Posix).probes(PROBES).refine(|call| wrap(call, Inner::default()))
+pub(super) const fn wrapper(names: &'static str) -> Description {
+    program(names, DEBIAN).syntax(Syntax::Posix).probes(PROBES).refine(|call| wrap(call, InnerCommand::default()))
 }
 
-pub(super) fn wrap<'a>(call: &mut Call<'a>, inner: Inner<'a>) {
+pub(super) fn wrap<'a>(call: &mut Call<'a>, inner: InnerCommand<'a>) {
     if let Some(&first) = call.meaning.operands.first() {
         call.wrap(first, inner);
     }
 }
 
 /// Wraps the operands that follow any `NAME=value`. Returns whether there is such a command.
-pub(super) fn wrap_after_assignments<'a>(call: &mut Call<'a>, operands: &[Value<'a>], inner: Inner<'a>) -> bool {
+pub(super) fn wrap_after_assignments<'a>(
+    call: &mut Call<'a>,
+    operands: &[ArgValue<'a>],
+    inner: InnerCommand<'a>,
+) -> bool {
     let count = operands.iter().take_while(|word| word.is_single() && word.start().contains('=')).count();
     let Some(&first) = operands.get(count) else { return false };
     if first.text().is_none() {
-        call.doubt(Doubt::Value, first);
+        call.doubt(UnknownPart::Value, first);
     }
-    call.wrap(first, Inner { assignments: operands[..count].to_vec(), ..inner });
+    call.wrap(first, InnerCommand { assignments: operands[..count].to_vec(), ..inner });
     true
 }
 
 fn wrap_in_shell(call: &mut Call<'_>) {
-    wrap(call, Inner { in_same_shell: true, ..Inner::default() });
+    wrap(call, InnerCommand { in_same_shell: true, ..InnerCommand::default() });
 }
 
 fn env(call: &mut Call<'_>) {
     let operands = call.operands();
     if let Some(line) = call.value(&["-S"]) {
         // It splits the text much as a shell does, which is close enough for deny rules.
-        call.add(Effect::Script(Dialect::Sh, Some(line)));
+        call.add(ProgramEffect::Script(Dialect::Sh, Some(line)));
         call.meaning.may_hide_command = true;
         return call.assign(&operands, &[Role::Mention]);
     }
     // Only the last folder counts, where we would enter each in turn.
     if let [_, second, ..] = *call.meaning.folders {
-        call.doubt(Doubt::Option, second);
+        call.doubt(UnknownPart::Option, second);
     }
     let has_dash = operands.first().is_some_and(|first| first.text() == Some("-"));
-    let inner =
-        Inner { removals: call.values(&["-u"]), clears_environment: has_dash || call.has(&["-i"]), ..Inner::default() };
+    let inner = InnerCommand {
+        removals: call.values(&["-u"]),
+        clears_environment: has_dash || call.has(&["-i"]),
+        ..InnerCommand::default()
+    };
     if !wrap_after_assignments(call, &operands[usize::from(has_dash)..], inner) {
-        call.add(Effect::Environment(None));
+        call.add(ProgramEffect::Environment(None));
     }
 }
 
 fn flock(call: &mut Call<'_>) {
     match *call.operands() {
-        [lock, ..] if !lock.is_single() => call.doubt(Doubt::Value, lock),
+        [lock, ..] if !lock.is_single() => call.doubt(UnknownPart::Value, lock),
         [lock, option, script] if matches!(option.text(), Some("-c" | "--command")) => {
             call.touch(Access::Write, lock);
             // It is read by `$SHELL`, which may be any shell.
-            call.add(Effect::Script(Dialect::Sh, Some(script)));
+            call.add(ProgramEffect::Script(Dialect::Sh, Some(script)));
         }
         [lock, first, ..] => {
             call.touch(Access::Write, lock);
-            call.wrap(first, Inner::default());
+            call.wrap(first, InnerCommand::default());
         }
         // A lone operand is a file descriptor.
         _ => {}
@@ -111,7 +118,7 @@ fn flock(call: &mut Call<'_>) {
 
 /// Without `-x`, the operands are joined with spaces and handed to `sh`.
 fn watch(call: &mut Call<'_>) {
-    let is_plain = |word: &Value<'_>| {
+    let is_plain = |word: &ArgValue<'_>| {
         word.text().is_some_and(|text| {
             !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_./,:".contains(&byte))
         })
@@ -119,14 +126,14 @@ fn watch(call: &mut Call<'_>) {
     let operands = call.operands();
     match (&*operands, operands.iter().find(|word| !is_plain(word))) {
         ([script], Some(_)) if !call.has(&["-x"]) && script.is_single() => {
-            call.add(Effect::Script(Dialect::Sh, Some(*script)));
+            call.add(ProgramEffect::Script(Dialect::Sh, Some(*script)));
         }
         (_, Some(&word)) if !call.has(&["-x"]) => {
             call.apply(Role::Code, word);
             call.assign(&operands, &[Role::Mention]);
             call.meaning.may_hide_command = true;
         }
-        _ => wrap(call, Inner::default()),
+        _ => wrap(call, InnerCommand::default()),
     }
 }
 

@@ -2,9 +2,9 @@
 
 use super::wrappers::{wrap, wrapper};
 use crate::catalog::prelude::*;
-use crate::{Feed, Inner, Separator, Source};
+use crate::{FedWords, FeedSource, InnerCommand, Separator};
 
-pub(super) const PROGRAMS: &[Command] = &[wrapper("xargs gxargs")
+pub(super) const PROGRAMS: &[Description] = &[wrapper("xargs gxargs")
     .checked_against("GNU findutils 4.9, macOS's synopsis")
     .options(&[
         switches("-0 --null, -r --no-run-if-empty, -t --verbose, -x --exit"),
@@ -17,26 +17,26 @@ pub(super) const PROGRAMS: &[Command] = &[wrapper("xargs gxargs")
 fn xargs(call: &mut Call<'_>) {
     let replacing = call.given(&["-I", "-i"]).next_back();
     let marker =
-        replacing.and_then(|given| given.value.map_or(Some("{}"), Value::text)).filter(|text| !text.is_empty());
+        replacing.and_then(|given| given.value.map_or(Some("{}"), ArgValue::text)).filter(|text| !text.is_empty());
     if let Some(given) = replacing {
         // On GNU a later limit on the number of words turns replacement off.
-        let is_one = |value: Option<Value<'_>>| value.and_then(Value::text) == Some("1");
+        let is_one = |value: Option<ArgValue<'_>>| value.and_then(ArgValue::text) == Some("1");
         let is_cancelled = call
             .given(&["-L", "-n"])
             .any(|limit| limit.word > given.word && !(limit.name == "-n" && is_one(limit.value)));
         if let Some(option) = call.word(given.word).filter(|_| marker.is_none() || is_cancelled) {
-            call.doubt(Doubt::Option, option);
+            call.doubt(UnknownPart::Option, option);
         }
     }
     // Quotes and leading blanks keep their meaning under `-I`, so its input is not plain lines either.
-    let source = match call.given(&["-0", "-d"]).next_back().map(|given| given.value.map(Value::text)) {
-        _ if call.has(&["-a"]) => Source::Unknown,
-        None => Source::Input(Separator::Blank),
-        Some(None) => Source::Input(Separator::Nul),
-        Some(Some(Some("\n" | "\\n"))) => Source::Input(Separator::Line),
-        Some(Some(_)) => Source::Unknown,
+    let source = match call.given(&["-0", "-d"]).next_back().map(|given| given.value.map(ArgValue::text)) {
+        _ if call.has(&["-a"]) => FeedSource::Unknown,
+        None => FeedSource::Input(Separator::Blank),
+        Some(None) => FeedSource::Input(Separator::Nul),
+        Some(Some(Some("\n" | "\\n"))) => FeedSource::Input(Separator::Line),
+        Some(Some(_)) => FeedSource::Unknown,
     };
-    wrap(call, Inner { feed: Some(Feed { source, marker }), ..Inner::default() });
+    wrap(call, InnerCommand { feed: Some(FedWords { source, marker }), ..InnerCommand::default() });
 }
 
 #[test]

@@ -2,9 +2,9 @@
 
 use super::{DEBIAN, PROBES, links_if, reader};
 use crate::catalog::prelude::*;
-use crate::{Filter, Given};
+use crate::{GivenOption, TreeFilter};
 
-pub(super) const PROGRAMS: &[Command] = &[
+pub(super) const PROGRAMS: &[Description] = &[
     reader("zcat gzcat bzcat xzcat zstdcat")
         .options(&[switches("-f --force, -q --quiet")])
         .refine(|call| read_compressed(call, &call.operands())),
@@ -36,7 +36,7 @@ pub(super) const PROGRAMS: &[Command] = &[
         ])
         .refine(tar),
     program("zip", "Info-ZIP 3.0")
-        .runs(Code::Program)
+        .runs(CodeSource::Program)
         .never_widened()
         .options(&[
             switches("-NUM, -j --junk-paths, -q --quiet, -r --recurse-paths, -u --update, -v --verbose, -X, -y"),
@@ -48,7 +48,11 @@ pub(super) const PROGRAMS: &[Command] = &[
         .refine(|call| {
             if let Some((&archive, files)) = call.operands().split_first() {
                 call.touch(Access::Write, archive);
-                call.visit(Access::Read, files, Filter { links: links_if(!call.has(&["-y"])), ..Filter::default() });
+                call.visit(
+                    Access::Read,
+                    files,
+                    TreeFilter { links: links_if(!call.has(&["-y"])), ..TreeFilter::default() },
+                );
             }
         }),
     program("unzip", "Info-ZIP 6.0")
@@ -82,7 +86,7 @@ pub(super) const PROGRAMS: &[Command] = &[
         }
     }),
     // The names in the archive, or those on standard input, may be absolute.
-    archiver("cpio pax").refine(|call| unpack(call, &[Value::HERE.obscured()])),
+    archiver("cpio pax").refine(|call| unpack(call, &[ArgValue::HERE.obscured()])),
     program("zipinfo", "Info-ZIP 6.0")
         .syntax(Syntax::Posix)
         .options(&[switches("-1, -2, -h, -l, -m, -s, -t, -v")])
@@ -90,11 +94,15 @@ pub(super) const PROGRAMS: &[Command] = &[
 ];
 
 /// A program of which we know only where it unpacks.
-const fn archiver(names: &'static str) -> Command {
-    program(names, UNCOMPARED).syntax(Syntax::Plain).runs(Code::Program).never_widened().operands(&[Role::Mention])
+const fn archiver(names: &'static str) -> Description {
+    program(names, UNCOMPARED)
+        .syntax(Syntax::Plain)
+        .runs(CodeSource::Program)
+        .never_widened()
+        .operands(&[Role::Mention])
 }
 
-const fn compressor(name: &'static str) -> Command {
+const fn compressor(name: &'static str) -> Description {
     const OPTIONS: &[Options] = &[switches(
         "-NUM, -c --stdout, -d --decompress, -f --force, -k --keep, -l --list, -q --quiet, -t --test, -v --verbose",
     )];
@@ -112,7 +120,7 @@ const fn compressor(name: &'static str) -> Command {
 }
 
 /// Where there is no such file, a decompressor tries the name with its own suffixes.
-pub(super) fn read_compressed<'a>(call: &mut Call<'a>, files: &[Value<'a>]) {
+pub(super) fn read_compressed<'a>(call: &mut Call<'a>, files: &[ArgValue<'a>]) {
     let suffixes: &[_] = match call.words[0].start().rsplit('/').next() {
         Some("bzgrep") => &[".bz2"],
         Some("gzip") if !call.has(&["-d", "-l", "-t"]) => &[],
@@ -124,9 +132,9 @@ pub(super) fn read_compressed<'a>(call: &mut Call<'a>, files: &[Value<'a>]) {
     }
 }
 
-fn read_with_suffixes<'a>(call: &mut Call<'a>, file: Value<'a>, suffixes: &[&'static str]) {
+fn read_with_suffixes<'a>(call: &mut Call<'a>, file: ArgValue<'a>, suffixes: &[&'static str]) {
     if file.text().is_some_and(|name| name != "-" && !suffixes.iter().any(|suffix| name.ends_with(suffix))) {
-        call.meaning.effects.extend(suffixes.iter().map(|suffix| Effect::Suffixed(Access::Read, file, suffix)));
+        call.meaning.effects.extend(suffixes.iter().map(|suffix| ProgramEffect::Suffixed(Access::Read, file, suffix)));
     }
 }
 
@@ -138,7 +146,7 @@ fn tar(call: &mut Call<'_>) {
     for archive in archives.into_iter().filter(|archive| archive.text() != Some("-")) {
         // GNU reaches `host:path` through a remote shell.
         if archive.text().is_none_or(|path| path.contains(':')) {
-            call.add(Effect::Network);
+            call.add(ProgramEffect::Network);
         }
         call.touch(if creates { Access::Write } else { Access::Read }, archive);
     }
@@ -146,15 +154,15 @@ fn tar(call: &mut Call<'_>) {
         // Each `-C` moves the operands after it, and BSD copies the entries of `@archive`.
         let unclear = call.value(&["-C"]).or(members.iter().copied().find(|member| member.start().starts_with('@')));
         if let Some(word) = unclear {
-            call.doubt(Doubt::Operand, word);
+            call.doubt(UnknownPart::Operand, word);
         }
-        call.visit(Access::Read, &members, Filter { links: links_if(call.has(&["-h"])), ..Filter::default() });
+        call.visit(Access::Read, &members, TreeFilter { links: links_if(call.has(&["-h"])), ..TreeFilter::default() });
     } else if call.has(&["-x"]) && !call.has(&["-O"]) {
         let mut folders = call.values(&["-C"]);
         // Each further `-C` starts from the one before it, and the members before the first stay here.
         folders.iter_mut().skip(1).for_each(|folder| *folder = folder.obscured());
         if members.first().zip(folders.first()).is_some_and(|(member, folder)| member.word < folder.word) {
-            folders.push(Value::HERE);
+            folders.push(ArgValue::HERE);
         }
         unpack(call, &folders);
     }
@@ -175,10 +183,10 @@ fn read_bundle(call: &mut Call<'_>) {
             name == "-f" && call.meaning.operands.first().is_some_and(|next| next.word == 2 && next.is_single());
         is_clear &= has_value || name != "-f";
         let value = has_value.then(|| call.meaning.operands.remove(0));
-        call.meaning.options.push(Given { name, value, word: 1, is_global: false, is_guess: false });
+        call.meaning.options.push(GivenOption { name, value, word: 1, is_global: false, is_guess: false });
     }
     if !is_clear {
-        call.obscure(Doubt::Option, bundle);
+        call.obscure(UnknownPart::Option, bundle);
     }
 }
 
@@ -193,19 +201,19 @@ fn unzip(call: &mut Call<'_>) {
         let folders: Vec<_> = call.value(&["-d"]).into_iter().chain(after_d).chain(attached).collect();
         unpack(call, &folders);
     } else if call.operands_before_dashes.is_some() {
-        call.doubt(Doubt::Option, archive);
+        call.doubt(UnknownPart::Option, archive);
     }
 }
 
 /// Info-ZIP expands wildcards in the archive's name itself, and tries it with a suffix.
-fn read_zip<'a>(call: &mut Call<'a>, archive: Value<'a>) {
+fn read_zip<'a>(call: &mut Call<'a>, archive: ArgValue<'a>) {
     call.touch(Access::Read, if archive.start().contains(['*', '?', '[']) { archive.obscured() } else { archive });
     read_with_suffixes(call, archive, &[".zip", ".ZIP"]);
 }
 
 /// The archive chooses the names that are written, so this is more than a write that a path grant could cover.
-fn unpack<'a>(call: &mut Call<'a>, folders: &[Value<'a>]) {
-    call.run(Code::Program);
+fn unpack<'a>(call: &mut Call<'a>, folders: &[ArgValue<'a>]) {
+    call.run(CodeSource::Program);
     call.fill(folders);
 }
 

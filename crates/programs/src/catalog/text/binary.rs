@@ -3,7 +3,7 @@
 use super::{PROBES, reader};
 use crate::catalog::prelude::*;
 
-pub(super) const PROGRAMS: &[Command] = &[
+pub(super) const PROGRAMS: &[Description] = &[
     reader("od").options(&[
         switches("-a, -b, -c, -d, -f, -h, -i, -l, -o, -s, -v --output-duplicates, -x"),
         attached(Role::Text, "-w --width"),
@@ -28,7 +28,7 @@ pub(super) const PROGRAMS: &[Command] = &[
             if let Some(option) =
                 call.words_from(1).find(|word| word.start().starts_with('-') && word.start().contains('='))
             {
-                call.doubt(Doubt::Option, option);
+                call.doubt(UnknownPart::Option, option);
             }
         }),
     program("file", "file 5.44, macOS's synopsis")
@@ -39,7 +39,7 @@ pub(super) const PROGRAMS: &[Command] = &[
                  -r --raw, --extension, --mime-encoding, --mime-type",
             ),
             values(Role::Text, "-e --exclude, -F --separator"),
-            switches("-C --compile, -Z --uncompress-noreport, -z --uncompress").runs(Code::Program),
+            switches("-C --compile, -Z --uncompress-noreport, -z --uncompress").runs(CodeSource::Program),
         ])
         .operands(&[Role::Read]),
     program("base64 base32", "GNU coreutils 9.1, macOS's usage")
@@ -96,7 +96,7 @@ pub(super) const PROGRAMS: &[Command] = &[
     binutil("size").options(&[switches("-A, -B, -d, -m, -t --totals, -x")]),
 ];
 
-const fn checksum(name: &'static str) -> Command {
+const fn checksum(name: &'static str) -> Description {
     const OPTIONS: &[Options] = &[
         switches("-b --binary, -c --check, -t --text, -z --zero, --ignore-missing, --quiet, --status, --strict, --tag"),
         values(Role::Text, "-a --algorithm"),
@@ -110,11 +110,11 @@ const fn checksum(name: &'static str) -> Command {
 }
 
 /// These take more arguments from a file named after `@`, even in place of an option's value.
-const fn binutil(name: &'static str) -> Command {
+const fn binutil(name: &'static str) -> Description {
     program(name, "GNU binutils 2.40").probes(PROBES).operands(&[Role::Read]).refine(|call| {
-        let may_name_list = |word: &Value<'_>| word.start().starts_with('@') || word.text().is_none();
+        let may_name_list = |word: &ArgValue<'_>| word.start().starts_with('@') || word.text().is_none();
         if let Some(list) = call.words_from(1).find(may_name_list) {
-            call.doubt(Doubt::Operand, list);
+            call.doubt(UnknownPart::Operand, list);
             call.touch(Access::Read, list.obscured());
         }
     })

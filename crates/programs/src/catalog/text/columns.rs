@@ -3,7 +3,7 @@
 use super::{DEBIAN, PROBES, reader};
 use crate::catalog::prelude::*;
 
-pub(super) const PROGRAMS: &[Command] = &[
+pub(super) const PROGRAMS: &[Description] = &[
     reader("cut gcut").options(&[
         switches("-n, -s --only-delimited, -w, -z --zero-terminated, --complement"),
         values(Role::Text, "-b --bytes, -c --characters, -d --delimiter, -f --fields, --output-delimiter"),
@@ -55,7 +55,7 @@ pub(super) const PROGRAMS: &[Command] = &[
         ])
         .refine(|call| {
             // An encoding with a slash in its name is a character map on disk, unless that starts `//IGNORE` or the like.
-            let is_map = |name: &Value<'_>| name.text().is_none_or(|name| name.replace("//", "").contains('/'));
+            let is_map = |name: &ArgValue<'_>| name.text().is_none_or(|name| name.replace("//", "").contains('/'));
             let maps: Vec<_> = call.given(&["-f", "-t"]).filter_map(|given| given.value).filter(is_map).collect();
             call.assign(&maps, &[Role::Read]);
         }),
@@ -71,10 +71,10 @@ fn uniq(call: &mut Call<'_>) {
     let operands = call.operands();
     // `+3` is an old spelling of `-s 3`, after which the next operand is the input.
     if let Some(&skip) = operands.iter().find(|operand| operand.start().starts_with('+')) {
-        call.doubt(Doubt::Operand, skip);
+        call.doubt(UnknownPart::Operand, skip);
     }
     match *operands {
-        [] if call.has_only(&["-d", "-i", "-u"]) => call.prints(Output::InputLines),
+        [] if call.has_only(&["-d", "-i", "-u"]) => call.prints(KnownOutput::InputLines),
         // BSD takes even an option after the input for the output.
         [input] => call.assign(call.word(input.word + 1).as_slice(), &[Role::Write]),
         _ => {}

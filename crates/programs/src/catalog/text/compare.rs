@@ -2,9 +2,9 @@
 
 use super::{PROBES, links_if, reader};
 use crate::catalog::prelude::*;
-use crate::{Avoid, Filter, NameRule, Selection, Target};
+use crate::{EntryKinds, NameRule, Selection, SkipOptions, TreeFilter};
 
-pub(super) const PROGRAMS: &[Command] = &[
+pub(super) const PROGRAMS: &[Description] = &[
     program("diff", "GNU diffutils 3.8, FreeBSD's options")
         .probes("--version --help -v")
         .options(&[
@@ -38,8 +38,12 @@ pub(super) const PROGRAMS: &[Command] = &[
         .refine(|call| {
             // `--exclude` takes several values, so the operands may not be paths.
             let mut roots = call.operands();
-            roots.extend(call.has(&["-e"]).then_some(Value::HERE));
-            call.visit(Access::Read, &roots, Filter { skips_hidden: !call.has(&["--hidden"]), ..Filter::default() });
+            roots.extend(call.has(&["-e"]).then_some(ArgValue::HERE));
+            call.visit(
+                Access::Read,
+                &roots,
+                TreeFilter { skips_hidden: !call.has(&["--hidden"]), ..TreeFilter::default() },
+            );
         }),
     program("cloc", "cloc 1.96")
         .syntax(Syntax::Words)
@@ -50,8 +54,8 @@ pub(super) const PROGRAMS: &[Command] = &[
         ])
         .refine(|call| {
             // It hands the names of archives to a shell, and asks git about a name that is no file.
-            call.run(Code::Program);
-            call.visit(Access::Read, &call.operands(), Filter::default());
+            call.run(CodeSource::Program);
+            call.visit(Access::Read, &call.operands(), TreeFilter::default());
         }),
 ];
 
@@ -61,12 +65,12 @@ fn diff(call: &mut Call<'_>) {
     roots.extend(call.given(&["--from-file", "--to-file"]).filter_map(|given| given.value));
     roots.retain(|root| root.text() != Some("-"));
     let excluded = call.given(&["-x"]).filter_map(|given| given.value?.text());
-    let filter = Filter {
-        rules: excluded.map(|glob| NameRule::named(Selection::Leave, Target::All, glob)).collect(),
+    let filter = TreeFilter {
+        rules: excluded.map(|glob| NameRule::named(Selection::Leave, EntryKinds::All, glob)).collect(),
         links: links_if(!call.has(&["--no-dereference"])),
         max_depth: (!call.has(&["-r"])).then_some(1),
-        avoid: Some(Avoid { file: &["--exclude={}"], folder: &["--exclude={}"] }),
-        ..Filter::default()
+        avoid: Some(SkipOptions { file: &["--exclude={}"], folder: &["--exclude={}"] }),
+        ..TreeFilter::default()
     };
     if !roots.is_empty() {
         call.visit(Access::Read, &roots, filter);

@@ -3,11 +3,13 @@
 use super::rg::{MORE_IGNORE_FILES, leaving};
 use super::{depth, links_if, prints_names, take_pattern};
 use crate::catalog::prelude::*;
-use crate::glob::Case;
+use crate::glob::GlobCase;
 use crate::scan::scan_call;
-use crate::{Avoid, Feed, Filter, Ignores, Inner, NameRule, Selection, Source, Target};
+use crate::{
+    EntryKinds, FedWords, FeedSource, IgnoreRules, InnerCommand, NameRule, Selection, SkipOptions, TreeFilter,
+};
 
-pub(super) const PROGRAMS: &[Command] = &[program("fd fdfind", "fd 8.6")
+pub(super) const PROGRAMS: &[Description] = &[program("fd fdfind", "fd 8.6")
     .probes("--version --help -V -h")
     .options(&[
         switches(
@@ -40,51 +42,51 @@ fn fd(call: &mut Call<'_>) {
 }
 
 /// The words after `option` are a command, so only those before it are `fd`'s own.
-fn execute<'a>(call: &mut Call<'a>, option: Value<'a>) {
+fn execute<'a>(call: &mut Call<'a>, option: ArgValue<'a>) {
     let (words, exec) = (call.words, call.given(&["-x", "-X"]).next());
     *call = scan_call(call.commands[0], &words[..option.word]);
     call.words = words;
     call.meaning.options.extend(exec);
     let source = match std::mem::take(&mut call.meaning.output) {
-        Output::Names(names) => Source::Found(names.tree),
-        _ => Source::Unknown,
+        KnownOutput::Names(names) => FeedSource::Found(names.tree),
+        _ => FeedSource::Unknown,
     };
     // After `;` more options may follow, and placeholders other than `{}` make new names.
     let is_unclear =
-        |word: &Value<'_>| word.text().is_none_or(|text| text == ";" || text.replace("{}", "").contains('{'));
+        |word: &ArgValue<'_>| word.text().is_none_or(|text| text == ";" || text.replace("{}", "").contains('{'));
     let is_alone = matches!(option.text(), Some("-x" | "-X" | "--exec" | "--exec-batch"));
     if let Some(word) = call.words_from(option.word + 1).find(is_unclear).or((!is_alone).then_some(option)) {
-        call.doubt(Doubt::Operand, word);
+        call.doubt(UnknownPart::Operand, word);
         call.hazard(option.word, Danger::RunsAnything);
     }
     let marker = call.words_from(option.word).any(|word| word.start().contains("{}")).then_some("{}");
     if let Some(first) = call.word(option.word + 1) {
-        call.wrap(first, Inner { feed: Some(Feed { source, marker }), ..Inner::default() });
+        call.wrap(first, InnerCommand { feed: Some(FedWords { source, marker }), ..InnerCommand::default() });
     }
 }
 
-fn filter<'a>(call: &Call<'a>) -> Filter<'a> {
+fn filter<'a>(call: &Call<'a>) -> TreeFilter<'a> {
     let with_extension = |extension: Option<&str>| {
         let plain = extension.filter(|text| text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'.'));
         let glob = format!("*{}", plain.unwrap_or_default().trim_start_matches('.'));
-        NameRule { case: Case::Folded, ..NameRule::named(Selection::Take, Target::Files, glob) }
+        NameRule { case: GlobCase::Folded, ..NameRule::named(Selection::Take, EntryKinds::Files, glob) }
     };
     let mut rules: Vec<_> =
-        call.given(&["-e"]).map(|given| with_extension(given.value.and_then(Value::text))).collect();
+        call.given(&["-e"]).map(|given| with_extension(given.value.and_then(ArgValue::text))).collect();
     let unmatched = if rules.is_empty() { Selection::Take } else { Selection::Leave };
     // It drops the `=` of `-E=name`, which the scanner keeps.
     let excluded = call.given(&["-E"]).filter_map(|given| given.value?.text()).filter(|glob| !glob.starts_with('='));
     rules.extend(excluded.filter_map(|glob| leaving(glob, false)));
-    Filter {
+    TreeFilter {
         rules,
         unmatched,
         skips_hidden: !call.has(&["-H", "-u"]) && !call.has(MORE_IGNORE_FILES),
-        ignores: (!call.has(&["-I", "-u"])).then_some(Ignores::Fd),
+        ignores: (!call.has(&["-I", "-u"])).then_some(IgnoreRules::Fd),
         takes_ignored: call.has(&["--no-ignore-vcs"]) || call.has(MORE_IGNORE_FILES),
         links: links_if(call.has(&["-L"])),
         max_depth: depth(call, "-d").filter(|_| !call.has(&["--exact-depth"])),
-        avoid: Some(Avoid { file: &["--exclude={}"], folder: &["--exclude={}"] }),
-        ..Filter::default()
+        avoid: Some(SkipOptions { file: &["--exclude={}"], folder: &["--exclude={}"] }),
+        ..TreeFilter::default()
     }
 }
 

@@ -5,9 +5,12 @@
 
 use super::{PROBES, depth, links_if, prints_names, take_pattern};
 use crate::catalog::prelude::*;
-use crate::{Avoid, Filter, Given, Ignores, Links, NameRule, Part, Selection, Target, Tree};
+use crate::{
+    EntryKinds, FollowedLinks, GivenOption, IgnoreRules, MatchedPart, NameRule, Selection, SkipOptions, TreeFilter,
+    TreeVisit,
+};
 
-pub(super) const PROGRAMS: &[Command] = &[
+pub(super) const PROGRAMS: &[Description] = &[
     program("grep egrep fgrep ggrep", "GNU grep 3.8, FreeBSD's options, ugrep 3.11 and 7.6")
         .probes("--version --help -V")
         .options(&[
@@ -48,9 +51,9 @@ pub(super) const PROGRAMS: &[Command] = &[
         ])
         .refine(|call| {
             let mut roots = take_pattern(call, &[]);
-            roots.extend(call.has(&["-A", "-B", "-C"]).then_some(Value::HERE));
+            roots.extend(call.has(&["-A", "-B", "-C"]).then_some(ArgValue::HERE));
             let (skips_hidden, links) = (!call.has(&["-u", "--hidden"]), links_if(call.has(&["-f"])));
-            call.visit(Access::Read, &roots, Filter { skips_hidden, links, ..Filter::default() });
+            call.visit(Access::Read, &roots, TreeFilter { skips_hidden, links, ..TreeFilter::default() });
         }),
 ];
 
@@ -69,35 +72,35 @@ const SELECTING: &[&str] = &["-a", "-c", "-E", "-e", "-F", "-f", "-G", "-i", "-m
 fn grep(call: &mut Call<'_>) {
     doubt_disputed_values(call);
     let files = take_pattern(call, &["-e", "-f"]);
-    let may_recurse = |action: Value<'_>| !action.is_one_of("skip read");
+    let may_recurse = |action: ArgValue<'_>| !action.is_one_of("skip read");
     let is_recursive = call.has(&["-r", "-R"]) || call.value(&["-d"]).is_some_and(may_recurse);
     let reach = if is_recursive { Reach::Below(None) } else { reach_of_ugrep(call) };
-    let filter = Filter { max_depth: reach.depth(), ..filter(call) };
+    let filter = TreeFilter { max_depth: reach.depth(), ..filter(call) };
     let roots = roots(call, &files, reach);
     let reads_input = files.iter().any(|file| file.text() == Some("-")) || (files.is_empty() && !is_recursive);
     if call.has(&["-l", "-L"]) && !reads_input && !call.has(&["-c", "--color", "--group-separator", "--label"]) {
         prints_names(call, &roots, filter.clone(), call.has(&["-Z"]));
     } else if files.is_empty() && !is_recursive && call.has_only(SELECTING) {
-        call.prints(if call.has(&["-c"]) { Output::Atom } else { Output::InputLines });
+        call.prints(if call.has(&["-c"]) { KnownOutput::Atom } else { KnownOutput::InputLines });
     }
     if is_recursive {
         return call.visit(Access::Read, &roots, filter);
     }
     call.assign(&files, &[Role::Read]);
     if !roots.is_empty() {
-        call.add(Effect::ShellSearch(Box::new(Tree { roots, filter })));
+        call.add(ProgramEffect::ShellSearch(Box::new(TreeVisit { roots, filter })));
     }
 }
 
 /// Where a search of folders may start.
-fn roots<'a>(call: &Call<'a>, files: &[Value<'a>], reach: Reach) -> Vec<Value<'a>> {
+fn roots<'a>(call: &Call<'a>, files: &[ArgValue<'a>], reach: Reach) -> Vec<ArgValue<'a>> {
     // Given only standard input, ugrep searches the current folder too.
     let mut roots: Vec<_> = files.iter().copied().filter(|file| file.text() != Some("-")).collect();
     // It takes an operand before `-f` for one more pattern.
     let may_be_pattern =
-        |root: &Value<'_>| Some(root) == files.first() && call.given(&["-f"]).any(|f| root.word < f.word);
+        |root: &ArgValue<'_>| Some(root) == files.first() && call.given(&["-f"]).any(|f| root.word < f.word);
     if reach != Reach::Operands && roots.iter().all(|root| !root.is_single() || may_be_pattern(root)) {
-        roots.push(Value::HERE);
+        roots.push(ArgValue::HERE);
     }
     roots
 }
@@ -122,8 +125,8 @@ impl Reach {
 
 /// Where the others read no folder at all, ugrep takes `-3` for a depth, and follows an `--include` with a slash down.
 fn reach_of_ugrep(call: &Call<'_>) -> Reach {
-    let goes_down = |given: &Given<'_>| match given.name {
-        "--include" => given.value.and_then(Value::text).is_none_or(|glob| glob.contains('/')),
+    let goes_down = |given: &GivenOption<'_>| match given.name {
+        "--include" => given.value.and_then(ArgValue::text).is_none_or(|glob| glob.contains('/')),
         // A cluster such as `-n3` is unknown to us, but not to the program.
         name => name == "--depth" || (!name.starts_with("--") && name.contains(|letter: char| letter.is_ascii_digit())),
     };
@@ -153,45 +156,45 @@ fn doubt_disputed_values(call: &mut Call<'_>) {
             (_, Some(value)) => value.start().starts_with('='),
         };
         if is_disputed {
-            call.doubt(Doubt::Option, word);
+            call.doubt(UnknownPart::Option, word);
         }
     }
 }
 
-fn filter<'a>(call: &Call<'a>) -> Filter<'a> {
+fn filter<'a>(call: &Call<'a>) -> TreeFilter<'a> {
     // To ugrep, an exclusion that starts with `!` takes others back, and a file may hold such a one.
-    let may_take_back = |glob: Value<'_>| glob.start().starts_with('!') || glob.start().is_empty();
+    let may_take_back = |glob: ArgValue<'_>| glob.start().starts_with('!') || glob.start().is_empty();
     let trusts_exclusions = !call.has(&["--exclude-from"])
         && !call.given(&["--exclude", "--exclude-dir"]).filter_map(|given| given.value).any(may_take_back);
     let mut rules = Vec::new();
     for given in call.given(&["--include", "--exclude", "--exclude-dir"]) {
-        let glob = given.value.and_then(Value::text);
+        let glob = given.value.and_then(ArgValue::text);
         if given.name == "--include" {
             rules.extend(including(glob.unwrap_or("*")));
         } else if let Some(glob) = glob.filter(|glob| trusts_exclusions && is_read_alike(glob)) {
-            let target = if given.name == "--exclude" { Target::Files } else { Target::Folders };
+            let target = if given.name == "--exclude" { EntryKinds::Files } else { EntryKinds::Folders };
             rules.push(NameRule::named(Selection::Leave, target, glob));
         }
     }
     let first = call.given(&["--include", "--exclude", "--exclude-from"]).next();
     let takes_only = first.is_some_and(|given| given.name == "--include");
-    Filter {
-        ignores: rules.iter().any(|rule| rule.selection == Selection::Leave).then_some(Ignores::Ugrep),
+    TreeFilter {
+        ignores: rules.iter().any(|rule| rule.selection == Selection::Leave).then_some(IgnoreRules::Ugrep),
         takes_ignored: true,
         rules,
         unmatched: if takes_only { Selection::Leave } else { Selection::Take },
         links: links(call),
-        avoid: trusts_exclusions.then_some(Avoid { file: &["--exclude={}"], folder: &["--exclude-dir={}"] }),
-        ..Filter::default()
+        avoid: trusts_exclusions.then_some(SkipOptions { file: &["--exclude={}"], folder: &["--exclude-dir={}"] }),
+        ..TreeFilter::default()
     }
 }
 
 /// Rules that take at least what any of the programs takes for `--include`.
 fn including(glob: &str) -> impl Iterator<Item = NameRule<'_>> {
-    let rule = |glob| NameRule::named(Selection::Take, Target::Files, glob);
+    let rule = |glob| NameRule::named(Selection::Take, EntryKinds::Files, glob);
     // BSD also tries the pattern on the whole path.
     let may_span_folders = glob.trim_start_matches('*').contains(['*', '?', '[', '/']);
-    let on_path = may_span_folders.then(|| NameRule { part: Part::Path, ..rule(glob) });
+    let on_path = may_span_folders.then(|| NameRule { part: MatchedPart::Path, ..rule(glob) });
     // With a slash at its end, ugrep tries it on folders alone, and takes every file.
     let name = glob.rsplit('/').next().filter(|name| !name.is_empty() && is_read_alike(name));
     on_path.into_iter().chain([rule(name.unwrap_or("*"))])
@@ -202,15 +205,15 @@ fn is_read_alike(glob: &str) -> bool {
     !["**", "[:", "\\"].iter().any(|special| glob.contains(special))
 }
 
-fn links(call: &Call<'_>) -> Links {
-    let dereferences = |action: Value<'_>| !action.is_one_of("skip read") && !action.start().starts_with("rec");
+fn links(call: &Call<'_>) -> FollowedLinks {
+    let dereferences = |action: ArgValue<'_>| !action.is_one_of("skip read") && !action.start().starts_with("rec");
     if call.has(&["-R", "-S"]) || call.value(&["-d"]).is_some_and(dereferences) {
-        Links::Follow
+        FollowedLinks::Follow
     } else if call.has(&["-a", "-D", "-U", "--binary-files"]) {
-        Links::FollowToFiles
+        FollowedLinks::FollowToFiles
     } else {
         // Older releases of ugrep follow these even under `-r`.
-        Links::FollowToText
+        FollowedLinks::FollowToText
     }
 }
 

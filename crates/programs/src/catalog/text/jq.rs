@@ -2,7 +2,7 @@
 
 use crate::catalog::prelude::*;
 
-pub(super) const PROGRAMS: &[Command] = &[
+pub(super) const PROGRAMS: &[Description] = &[
     program("jq", "jq 1.6")
         .probes("--version --help -V -h")
         .options(&[
@@ -11,7 +11,7 @@ pub(super) const PROGRAMS: &[Command] = &[
                  -M --monochrome-output, -n --null-input, -R --raw-input, -r --raw-output, -S --sort-keys, \
                  -s --slurp, --args --jsonargs, --raw-output0, --seq, --stream, --tab, --unbuffered",
             ),
-            switches("-f --from-file").runs(Code::Files),
+            switches("-f --from-file").runs(CodeSource::Files),
             values(Role::Text, "--indent"),
             VARIABLES,
             pairs(Role::Text, Role::Read, "--argfile, --rawfile, --slurpfile"),
@@ -47,7 +47,7 @@ fn jq(call: &mut Call<'_>) {
             call.apply(Role::Code, filter);
         }
         if has(&["env", "ENV"]) {
-            call.add(Effect::Environment(None));
+            call.add(ProgramEffect::Environment(None));
         }
     }
     let first_argument = call.given(&["--args"]).next().map_or(usize::MAX, |given| given.word);
@@ -91,7 +91,7 @@ pub(in crate::catalog) fn free_names(filter: &str) -> Vec<&str> {
 
 fn yq(call: &mut Call<'_>) {
     let operands = call.operands();
-    let is_verb = |word: &Value<'_>| matches!(word.text(), Some("e" | "eval" | "ea" | "eval-all"));
+    let is_verb = |word: &ArgValue<'_>| matches!(word.text(), Some("e" | "eval" | "ea" | "eval-all"));
     let operands = &operands[usize::from(operands.first().is_some_and(is_verb))..];
     let Some((&first, files)) = operands.split_first() else { return };
     // The Go program takes a first operand that names a file for input, or by its extension for an expression.
@@ -100,7 +100,7 @@ fn yq(call: &mut Call<'_>) {
         call.apply(Role::Code, first);
     }
     if text.is_some_and(|text| may_call(text, &["env", "ENV"])) {
-        call.add(Effect::Environment(None));
+        call.add(ProgramEffect::Environment(None));
     }
     call.assign(operands, &[Role::Read]);
     if call.has(&["-i"]) {

@@ -1,10 +1,10 @@
 //! Programs that show names and metadata.
 
 use super::{DEBIAN, PROBES, depth, links_if};
-use crate::Filter;
+use crate::TreeFilter;
 use crate::catalog::prelude::*;
 
-pub(super) const PROGRAMS: &[Command] = &[
+pub(super) const PROGRAMS: &[Description] = &[
     program("ls gls", "GNU coreutils 9.1, macOS's synopsis")
         .syntax(Syntax::GnuOrBsd)
         .probes(PROBES)
@@ -41,8 +41,8 @@ pub(super) const PROGRAMS: &[Command] = &[
         .refine(|call| {
             // `-L` and `-s` take a value in one program only, so what looks like a path may be none.
             let mut roots = call.operands();
-            roots.extend(call.has(&["-L", "-s"]).then_some(Value::HERE));
-            call.visit(Access::List, &roots, Filter::default());
+            roots.extend(call.has(&["-L", "-s"]).then_some(ArgValue::HERE));
+            call.visit(Access::List, &roots, TreeFilter::default());
         }),
     program("tree", "tree 2.1")
         .probes(PROBES)
@@ -70,7 +70,7 @@ pub(super) const PROGRAMS: &[Command] = &[
             values(Role::Read, "-X --exclude-from"),
         ])
         .refine(|call| {
-            let filter = Filter { links: links_if(call.has(&["-L"])), ..Filter::default() };
+            let filter = TreeFilter { links: links_if(call.has(&["-L"])), ..TreeFilter::default() };
             call.visit(Access::List, &call.operands(), filter);
         }),
     program("df", DEBIAN)
@@ -115,32 +115,32 @@ fn ls(call: &mut Call<'_>) {
         .given(&["-I", "-T", "-w"])
         .find_map(|given| call.word(given.word + 1).filter(|word| word.start().starts_with("--")));
     if let Some(word) = taken {
-        call.doubt(Doubt::Option, word);
+        call.doubt(UnknownPart::Option, word);
     }
     let operands = call.operands();
     let may_lack_operands = call.has(&["-I", "-T", "-w"]) || !operands.iter().any(|operand| operand.is_single());
     if call.has(&["-R"]) {
-        let roots: Vec<_> = operands.into_iter().chain(may_lack_operands.then_some(Value::HERE)).collect();
-        call.visit(Access::List, &roots, Filter { links: links_if(call.has(&["-L"])), ..Filter::default() });
+        let roots: Vec<_> = operands.into_iter().chain(may_lack_operands.then_some(ArgValue::HERE)).collect();
+        call.visit(Access::List, &roots, TreeFilter { links: links_if(call.has(&["-L"])), ..TreeFilter::default() });
     } else if may_lack_operands {
-        call.touch(Access::List, Value::HERE);
+        call.touch(Access::List, ArgValue::HERE);
     }
 }
 
 fn tree(call: &mut Call<'_>) {
     // In a cluster, `tree` takes each value from the next word and reads on: `-Lo 1 out` writes a file.
-    let is_clustered = |given: &crate::Given<'_>| {
+    let is_clustered = |given: &crate::GivenOption<'_>| {
         given.value.is_some_and(|value| value.word == given.word && !value.start().bytes().all(|b| b.is_ascii_digit()))
     };
     let clustered = call.given(&["-I", "-L", "-P", "-o"]).find(is_clustered);
     if let Some(word) = clustered.and_then(|given| call.word(given.word)) {
-        call.doubt(Doubt::Option, word);
+        call.doubt(UnknownPart::Option, word);
     }
-    let filter = Filter {
+    let filter = TreeFilter {
         skips_hidden: !call.has(&["-a"]),
         links: links_if(call.has(&["-l"])),
         max_depth: depth(call, "-L").filter(|_| !call.has(&["--du"])),
-        ..Filter::default()
+        ..TreeFilter::default()
     };
     call.visit(Access::List, &call.operands(), filter);
 }

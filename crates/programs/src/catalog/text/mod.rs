@@ -21,7 +21,7 @@ use smallvec::SmallVec;
 
 use super::Family;
 use super::prelude::*;
-use crate::{Filter, Links, Names, Separator, Tree};
+use crate::{FollowedLinks, PrintedNames, Separator, TreeFilter, TreeVisit};
 
 pub(super) const FAMILIES: &[Family] = &[
     archive::PROGRAMS,
@@ -47,22 +47,22 @@ pub(super) const DEBIAN: &str = "Debian 12";
 pub(super) const PROBES: &str = "--version --help";
 
 /// A program that no argument can make touch a file or change anything.
-pub(super) const fn inert(names: &'static str, manual: &'static str) -> Command {
+pub(super) const fn inert(names: &'static str, manual: &'static str) -> Description {
     program(names, manual).syntax(Syntax::Plain).operands(&[Role::Text])
 }
 
 /// A program that reads each of its operands.
-const fn reader(names: &'static str) -> Command {
+const fn reader(names: &'static str) -> Description {
     program(names, DEBIAN).syntax(Syntax::GnuOrBsd).probes(PROBES).operands(&[Role::Read])
 }
 
 /// The operands after the pattern, which is the first of them unless one of `options` stands in for it.
-fn take_pattern<'a>(call: &mut Call<'a>, options: &[&str]) -> SmallVec<[Value<'a>; 4]> {
+fn take_pattern<'a>(call: &mut Call<'a>, options: &[&str]) -> SmallVec<[ArgValue<'a>; 4]> {
     let mut operands = call.operands();
     if !call.has(options) && !operands.is_empty() {
         let pattern = operands.remove(0);
         if !pattern.is_single() {
-            call.doubt(Doubt::Value, pattern);
+            call.doubt(UnknownPart::Value, pattern);
         }
     }
     operands
@@ -78,11 +78,14 @@ fn depth(call: &Call<'_>, option: &str) -> Option<usize> {
     greatest
 }
 
-fn links_if(follows: bool) -> Links {
-    if follows { Links::Follow } else { Links::Skip }
+fn links_if(follows: bool) -> FollowedLinks {
+    if follows { FollowedLinks::Follow } else { FollowedLinks::Skip }
 }
 
-fn prints_names<'a>(call: &mut Call<'a>, roots: &[Value<'a>], filter: Filter<'a>, ends_with_nul: bool) {
+fn prints_names<'a>(call: &mut Call<'a>, roots: &[ArgValue<'a>], filter: TreeFilter<'a>, ends_with_nul: bool) {
     let separator = if ends_with_nul { Separator::Nul } else { Separator::Line };
-    call.prints(Output::Names(Box::new(Names { tree: Tree { roots: or_here(roots).collect(), filter }, separator })));
+    call.prints(KnownOutput::Names(Box::new(PrintedNames {
+        tree: TreeVisit { roots: or_here(roots).collect(), filter },
+        separator,
+    })));
 }

@@ -3,7 +3,7 @@
 use super::{DEBIAN, PROBES, inert, reader};
 use crate::catalog::prelude::*;
 
-pub(super) const PROGRAMS: &[Command] = &[
+pub(super) const PROGRAMS: &[Description] = &[
     reader("cat gcat")
         .options(&[switches(
             "-A --show-all, -b --number-nonblank, -E --show-ends, -e, -n --number, -s --squeeze-blank, \
@@ -11,7 +11,7 @@ pub(super) const PROGRAMS: &[Command] = &[
         )])
         .refine(|call| {
             if call.words.len() == 1 {
-                call.prints(Output::Input);
+                call.prints(KnownOutput::Input);
             }
         }),
     reader("head ghead")
@@ -32,7 +32,7 @@ pub(super) const PROGRAMS: &[Command] = &[
         .options(&[switches("-c --bytes, -L --max-line-length, -l --lines, -m --chars, -w --words")])
         .refine(|call| {
             if call.meaning.operands.is_empty() && call.meaning.options.len() == 1 {
-                call.prints(Output::Atom);
+                call.prints(KnownOutput::Atom);
             }
         }),
     reader("nl").options(&[
@@ -71,7 +71,7 @@ pub(super) const PROGRAMS: &[Command] = &[
         .operands(&[Role::Read])
         .refine(|call| {
             if call.meaning.operands.first().is_some_and(|first| first.text() == Some("cache")) {
-                call.run(Code::Program);
+                call.run(CodeSource::Program);
             }
         }),
     inert("basename", DEBIAN),
@@ -80,7 +80,7 @@ pub(super) const PROGRAMS: &[Command] = &[
         // BSD prints a million as `1e+06`.
         let is_small = |text: &str| (1..=6).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_digit());
         if call.words_from(1).all(|word| word.text().is_some_and(is_small)) {
-            call.prints(Output::Numbers);
+            call.prints(KnownOutput::Numbers);
         }
     }),
     inert("tr", DEBIAN),
@@ -91,7 +91,7 @@ const END_VALUES: Options = values(Role::Text, "-c --bytes, -n --lines");
 
 fn passes_lines(call: &mut Call<'_>) {
     if call.meaning.operands.is_empty() && call.has_only(&["-NUM", "-n"]) {
-        call.prints(Output::InputLines);
+        call.prints(KnownOutput::InputLines);
     }
 }
 

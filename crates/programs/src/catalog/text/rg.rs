@@ -2,10 +2,10 @@
 
 use super::{depth, links_if, prints_names, take_pattern};
 use crate::catalog::prelude::*;
-use crate::glob::Case;
-use crate::{Avoid, Filter, Ignores, NameRule, Part, Selection, Target};
+use crate::glob::GlobCase;
+use crate::{EntryKinds, IgnoreRules, MatchedPart, NameRule, Selection, SkipOptions, TreeFilter};
 
-pub(super) const PROGRAMS: &[Command] = &[program("rg", "ripgrep 13")
+pub(super) const PROGRAMS: &[Description] = &[program("rg", "ripgrep 13")
     .probes("--version --help -V -h --type-list --pcre2-version")
     .options(&[
         switches(
@@ -29,7 +29,7 @@ pub(super) const PROGRAMS: &[Command] = &[program("rg", "ripgrep 13")
         ),
         values(Role::Read, "-f --file, --ignore-file"),
         values(Role::Code, "--hostname-bin, --pre"),
-        switches("-z --search-zip").runs(Code::Program),
+        switches("-z --search-zip").runs(CodeSource::Program),
     ])
     .refine(rg)];
 
@@ -93,7 +93,7 @@ fn rg(call: &mut Call<'_>) {
             && given.value.is_some_and(|value| value.word == given.word && value.start().starts_with('='))
     });
     if let Some(value) = with_equals.and_then(|given| given.value) {
-        call.doubt(Doubt::Option, value);
+        call.doubt(UnknownPart::Option, value);
         call.touch(Access::Read, value.obscured());
     }
     let roots = take_pattern(call, &["-e", "-f", "--files"]);
@@ -105,7 +105,7 @@ fn rg(call: &mut Call<'_>) {
     call.visit(if call.has(&["--files"]) { Access::List } else { Access::Read }, &roots, filter);
 }
 
-fn filter<'a>(call: &Call<'a>) -> Filter<'a> {
+fn filter<'a>(call: &Call<'a>) -> TreeFilter<'a> {
     let mut rules = type_rules(call);
     let mut takes_only = !rules.is_empty();
     // Whatever their order on the line, `--iglob` patterns come after the others.
@@ -114,8 +114,8 @@ fn filter<'a>(call: &Call<'a>) -> Filter<'a> {
     let last_taking = globs.iter().rposition(|given| given.value.is_some_and(|glob| !glob.start().starts_with('!')));
     for (at, given) in globs.iter().enumerate() {
         let is_folded = given.name == "--iglob" || folds_all;
-        let case = if is_folded { Case::Folded } else { Case::Sensitive };
-        let added = match given.value.and_then(Value::text) {
+        let case = if is_folded { GlobCase::Folded } else { GlobCase::Sensitive };
+        let added = match given.value.and_then(ArgValue::text) {
             Some(glob) if glob.starts_with('!') => leaving(&glob[1..], last_taking < Some(at)).into_iter().collect(),
             // As in an ignore file, these are a blank line and a comment.
             Some(glob) if glob.trim().is_empty() || glob.starts_with('#') => Vec::new(),
@@ -128,41 +128,41 @@ fn filter<'a>(call: &Call<'a>) -> Filter<'a> {
         rules.extend(added.into_iter().map(|rule| NameRule { case, ..rule }));
     }
     let lifted = call.given(&["-u"]).count();
-    Filter {
+    TreeFilter {
         rules,
         unmatched: if takes_only { Selection::Leave } else { Selection::Take },
         skips_hidden: lifted < 2 && !call.has(&["-."]) && !call.has(MORE_IGNORE_FILES),
-        ignores: (lifted < 1 && !call.has(&["--no-ignore"])).then_some(Ignores::Ripgrep),
+        ignores: (lifted < 1 && !call.has(&["--no-ignore"])).then_some(IgnoreRules::Ripgrep),
         takes_ignored: call.has(&["--no-ignore-vcs"]) || call.has(MORE_IGNORE_FILES),
         links: links_if(call.has(&["-L"])),
         max_depth: depth(call, "-d"),
         avoid: Some(if call.has(&["--iglob"]) {
-            Avoid { file: &["--iglob=!{}"], folder: &["--iglob=!{}"] }
+            SkipOptions { file: &["--iglob=!{}"], folder: &["--iglob=!{}"] }
         } else {
-            Avoid { file: &["--glob=!{}"], folder: &["--glob=!{}"] }
+            SkipOptions { file: &["--glob=!{}"], folder: &["--glob=!{}"] }
         }),
-        ..Filter::default()
+        ..TreeFilter::default()
     }
 }
 
 fn type_rules(call: &Call<'_>) -> Vec<NameRule<'static>> {
     let is_redefined = call.has(&["--type-add"]);
     let globs = call.given(&["-t"]).flat_map(|given| {
-        let name = given.value.and_then(Value::text).filter(|_| !is_redefined).unwrap_or_default();
+        let name = given.value.and_then(ArgValue::text).filter(|_| !is_redefined).unwrap_or_default();
         TYPES.iter().find(|(names, _)| is_listed(names, name)).map_or("*", |(_, globs)| globs).split(' ')
     });
-    globs.map(|glob| NameRule::named(Selection::Take, Target::Files, glob)).collect()
+    globs.map(|glob| NameRule::named(Selection::Take, EntryKinds::Files, glob)).collect()
 }
 
 /// Rules that take at least what an ignore-file pattern matches.
 fn taking(glob: &str) -> Vec<NameRule<'_>> {
-    let rule = |glob| NameRule::named(Selection::Take, Target::All, glob);
+    let rule = |glob| NameRule::named(Selection::Take, EntryKinds::All, glob);
     let name = last_component(glob.trim_end().trim_end_matches('/'));
     let choices = name.split_once('{').and_then(|(before, rest)| Some((before, rest.split_once('}')?)));
     let folder = glob.strip_suffix("/**").map(last_component).unwrap_or_default();
     match choices {
         _ if !folder.is_empty() && !glob.contains(['\\', '[', '{']) => {
-            vec![NameRule { part: Part::Path, ..rule(format!("*{folder}/*").into()) }]
+            vec![NameRule { part: MatchedPart::Path, ..rule(format!("*{folder}/*").into()) }]
         }
         // Unlike a wildcard, a bracket expression can match a slash.
         _ if glob.contains(['\\', '[']) || name.is_empty() => vec![rule("*".into())],
@@ -182,7 +182,8 @@ pub(super) fn leaving(glob: &str, only_files_matter: bool) -> Option<NameRule<'_
     let anywhere = glob.strip_prefix("**/");
     let glob = anywhere.unwrap_or(glob);
     let emptied = anywhere.and_then(|glob| glob.strip_suffix("/**")).filter(|_| only_files_matter);
-    let (name, target) = emptied.or(glob.strip_suffix('/')).map_or((glob, Target::All), |name| (name, Target::Folders));
+    let (name, target) =
+        emptied.or(glob.strip_suffix('/')).map_or((glob, EntryKinds::All), |name| (name, EntryKinds::Folders));
     is_plain(name).then(|| NameRule::named(Selection::Leave, target, name))
 }
 

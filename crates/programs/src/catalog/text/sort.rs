@@ -2,7 +2,7 @@
 
 use crate::catalog::prelude::*;
 
-pub(super) const PROGRAMS: &[Command] = &[program("sort", "GNU coreutils 9.1, macOS's synopsis")
+pub(super) const PROGRAMS: &[Description] = &[program("sort", "GNU coreutils 9.1, macOS's synopsis")
     .probes("--version --help")
     .options(&[
         switches(
@@ -19,7 +19,7 @@ pub(super) const PROGRAMS: &[Command] = &[program("sort", "GNU coreutils 9.1, ma
     .operands(&[Role::Read])
     .refine(|call| {
         if call.operands().is_empty() && !call.has(&["-z"]) {
-            call.prints(Output::InputLines);
+            call.prints(KnownOutput::InputLines);
         }
     })];
 

@@ -2,9 +2,9 @@
 
 use super::{DEBIAN, PROBES, links_if};
 use crate::catalog::prelude::*;
-use crate::{Destination, Links, Transfer};
+use crate::{Destination, FollowedLinks, Transfer};
 
-pub(super) const PROGRAMS: &[Command] = &[
+pub(super) const PROGRAMS: &[Description] = &[
     program("cp gcp", DEBIAN)
         .probes(PROBES)
         .options(&[
@@ -30,11 +30,11 @@ pub(super) const PROGRAMS: &[Command] = &[
             let how = if call.has(&["-s"]) { Transfer::SymbolicLink } else { Transfer::HardLink };
             match *call.operands() {
                 [from] if from.is_single() && !call.has(&["-t"]) => {
-                    call.add(Effect::Transfer { how, from, to: Destination::Folder(Value::HERE) });
+                    call.add(ProgramEffect::Transfer { how, from, to: Destination::Folder(ArgValue::HERE) });
                 }
                 // The link may replace a link to a folder, rather than go into that folder.
                 [from, to] if call.has(&["-n"]) && !call.has(&["-t", "-T"]) => {
-                    call.add(Effect::Transfer { how, from, to: Destination::Path(to) });
+                    call.add(ProgramEffect::Transfer { how, from, to: Destination::Path(to) });
                     transfer(call, how);
                 }
                 _ => transfer(call, how),
@@ -46,7 +46,7 @@ pub(super) const PROGRAMS: &[Command] = &[
             TARGET,
             switches("-C --compare, -c, -d --directory, -p --preserve-timestamps, -v --verbose"),
             // On BSD this takes a value.
-            switches("-D").runs(Code::Program),
+            switches("-D").runs(CodeSource::Program),
             values(Role::Text, "-m --mode"),
             values(Role::Text, "-g --group, -o --owner").dangerous(Danger::Escalates),
             values(Role::Code, "--strip-program"),
@@ -63,7 +63,7 @@ pub(super) const PROGRAMS: &[Command] = &[
         }),
     program("rsync", "rsync 3.5")
         .probes(PROBES)
-        .runs(Code::Program)
+        .runs(CodeSource::Program)
         .never_widened()
         .options(&[
             switches(
@@ -92,7 +92,7 @@ fn cp(call: &mut Call<'_>) {
     if !call.has(&["-a", "-r"]) {
         // With these, a link is copied as a link.
         let keeps_links = call.has(&["-d", "-P"]);
-        return transfer(call, if keeps_links { Transfer::CopyTree(Links::Follow) } else { Transfer::Copy });
+        return transfer(call, if keeps_links { Transfer::CopyTree(FollowedLinks::Follow) } else { Transfer::Copy });
     }
     // On BSD `-r`, unlike `-R`, follows links.
     let is_small_r = |word: usize| call.words[word].start().contains('r');
@@ -108,16 +108,16 @@ fn transfer(call: &mut Call<'_>, how: Transfer) {
             sources.pop();
             (last, if call.has(&["-T"]) { Destination::Path(last) } else { Destination::Either(last) })
         }
-        (None, Some(last)) => return call.doubt(Doubt::Operand, last),
+        (None, Some(last)) => return call.doubt(UnknownPart::Operand, last),
         (None, None) => return,
     };
     for from in sources {
         // The entries of `folder/.` land in the target itself, and on BSD so do those of `folder/`.
         let spills = matches!(last_component(from.start()), "" | "." | "..") && from.text().is_some();
         if spills && matches!(how, Transfer::CopyTree(_)) {
-            call.add(Effect::Transfer { how, from, to: Destination::Path(target) });
+            call.add(ProgramEffect::Transfer { how, from, to: Destination::Path(target) });
         }
-        call.add(Effect::Transfer { how, from, to });
+        call.add(ProgramEffect::Transfer { how, from, to });
     }
 }
 
@@ -125,7 +125,7 @@ fn rsync(call: &mut Call<'_>) {
     let operands = call.operands();
     let remote = operands.iter().find(|operand| operand.text().is_none_or(|text| text.contains(':')));
     if let Some(remote) = remote {
-        call.add(Effect::Network);
+        call.add(ProgramEffect::Network);
         call.hazard(remote.word, Danger::Publishes);
     }
     transfer(call, Transfer::CopyTree(links_if(call.has(&["-k", "-L", "--copy-unsafe-links"]))));

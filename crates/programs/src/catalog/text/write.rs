@@ -1,10 +1,10 @@
 //! Programs that create, change and remove files.
 
 use super::{DEBIAN, PROBES};
-use crate::Filter;
+use crate::TreeFilter;
 use crate::catalog::prelude::*;
 
-pub(super) const PROGRAMS: &[Command] = &[
+pub(super) const PROGRAMS: &[Description] = &[
     remover("rm grm")
         .options(&[switches(
             "-d --dir, -f --force, -I, -i, -r -R --recursive, -v --verbose, -x --one-file-system, --preserve-root",
@@ -57,7 +57,7 @@ pub(super) const PROGRAMS: &[Command] = &[
     // The name that it makes up is not known, so no path grant can cover it.
     program("mktemp", DEBIAN)
         .probes(PROBES)
-        .runs(Code::Program)
+        .runs(CodeSource::Program)
         .options(&[
             switches("-d --directory, -q --quiet, -t, -u --dry-run"),
             attached(Role::Mention, "--tmpdir"),
@@ -68,7 +68,7 @@ pub(super) const PROGRAMS: &[Command] = &[
     // The patch itself names the files that are changed.
     program("patch", "GNU patch 2.7")
         .probes(PROBES)
-        .runs(Code::Program)
+        .runs(CodeSource::Program)
         .never_widened()
         .options(&[
             switches(
@@ -89,38 +89,43 @@ pub(super) const PROGRAMS: &[Command] = &[
 
 const ATTRIBUTES: Options = switches("-c --changes, -f --silent --quiet, -R --recursive, -v --verbose");
 
-const fn writer(name: &'static str) -> Command {
+const fn writer(name: &'static str) -> Description {
     program(name, DEBIAN).syntax(Syntax::GnuOrBsd).probes(PROBES).operands(&[Role::Write])
 }
 
-const fn remover(names: &'static str) -> Command {
-    program(names, DEBIAN).classed(Class::Destructive).probes(PROBES).never_widened()
+const fn remover(names: &'static str) -> Description {
+    program(names, DEBIAN).classed(ProgramClass::Destructive).probes(PROBES).never_widened()
 }
 
-const fn owner_changer(name: &'static str) -> Command {
-    program(name, DEBIAN).probes(PROBES).runs(Code::Program).never_widened().options(&[ATTRIBUTES]).refine(|call| {
-        let files = super::take_pattern(call, &[]);
-        change(call, Access::Write, &files, call.has(&["-R"]));
-    })
+const fn owner_changer(name: &'static str) -> Description {
+    program(name, DEBIAN).probes(PROBES).runs(CodeSource::Program).never_widened().options(&[ATTRIBUTES]).refine(
+        |call| {
+            let files = super::take_pattern(call, &[]);
+            change(call, Access::Write, &files, call.has(&["-R"]));
+        },
+    )
 }
 
 /// A mode that may set the user or group ID is more than a write.
-pub(super) fn check_mode<'a>(call: &mut Call<'a>, mode: Value<'a>) {
+pub(super) fn check_mode<'a>(call: &mut Call<'a>, mode: ArgValue<'a>) {
     let is_plain = |mode: &str| match u32::from_str_radix(mode, 8) {
         Ok(bits) => bits <= 0o777,
         Err(_) => mode.chars().all(|letter| "ugoa+-=rwxX,".contains(letter)),
     };
     if !mode.is_single() {
-        call.doubt(Doubt::Value, mode);
+        call.doubt(UnknownPart::Value, mode);
     } else if !mode.text().is_some_and(is_plain) {
-        call.run(Code::Program);
+        call.run(CodeSource::Program);
         call.hazard(mode.word, Danger::Escalates);
     }
 }
 
-fn change<'a>(call: &mut Call<'a>, access: Access, paths: &[Value<'a>], is_recursive: bool) {
+fn change<'a>(call: &mut Call<'a>, access: Access, paths: &[ArgValue<'a>], is_recursive: bool) {
     if is_recursive && !paths.is_empty() {
-        call.add(Effect::Tree(access, Box::new(crate::Tree { roots: paths.to_vec(), filter: Filter::default() })));
+        call.add(ProgramEffect::Tree(
+            access,
+            Box::new(crate::TreeVisit { roots: paths.to_vec(), filter: TreeFilter::default() }),
+        ));
     } else {
         for &path in paths {
             call.touch(access, path);
@@ -149,7 +154,7 @@ fn dd(call: &mut Call<'_>) {
             Some(("if", path)) => call.touch(Access::Read, path),
             Some(("of", path)) => call.touch(Access::Write, path),
             Some(("bs" | "conv" | "count" | "ibs" | "iflag" | "obs" | "oflag" | "seek" | "skip" | "status", _)) => {}
-            _ => call.doubt(Doubt::Operand, operand),
+            _ => call.doubt(UnknownPart::Operand, operand),
         }
     }
 }

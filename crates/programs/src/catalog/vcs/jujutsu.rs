@@ -18,14 +18,14 @@ const VIEW: &[Options] = &[
 ];
 const EDIT: &[Options] = &[values(Role::Text, "-m --message"), switches("--no-edit, --stdin"), REVISIONS];
 
-pub(super) const PROGRAMS: &[Command] = &[program("jj", UNCOMPARED)
-    .classed(Class::Destructive)
+pub(super) const PROGRAMS: &[Description] = &[program("jj", UNCOMPARED)
+    .classed(ProgramClass::Destructive)
     .configured_by(&ISOLATION)
     .probes("--version -V --help -h")
     .options(&[
         switches("--no-pager, --quiet, --ignore-working-copy").inherited().seen_through(),
         values(Role::Selector, "--color").inherited(),
-        values(Role::Text, "-T --template, --at-operation --at-op").runs(Code::Program).inherited(),
+        values(Role::Text, "-T --template, --at-operation --at-op").runs(CodeSource::Program).inherited(),
         values(Role::Mention, "-R --repository").dangerous(Danger::Obscures).inherited(),
         values(Role::Mention, "--config, --config-toml, --config-file").dangerous(Danger::RunsAnything).inherited(),
         switches("--ignore-immutable").dangerous(Danger::RewritesHistory).inherited(),
@@ -71,7 +71,7 @@ pub(super) const PROGRAMS: &[Command] = &[program("jj", UNCOMPARED)
         changing("util, fix, run, bisect").dangerous(Danger::RunsAnything),
     ])];
 
-const fn viewer(names: &'static str) -> Command {
+const fn viewer(names: &'static str) -> Description {
     subcommand(names).options(VIEW).refine(|call| {
         for fileset in call.operands() {
             let is_expression = fileset.start().contains([':', '|', '&', '~', '(', '"', '\'']);
@@ -80,8 +80,8 @@ const fn viewer(names: &'static str) -> Command {
     })
 }
 
-const fn changing(names: &'static str) -> Command {
-    subcommand(names).runs(Code::Program).options(EDIT).operands(&[Role::Mention])
+const fn changing(names: &'static str) -> Description {
+    subcommand(names).runs(CodeSource::Program).options(EDIT).operands(&[Role::Mention])
 }
 
 #[test]

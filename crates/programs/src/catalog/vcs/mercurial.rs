@@ -18,8 +18,8 @@ const MESSAGE: &[Options] = &[
     switches("--amend").dangerous(Danger::RewritesHistory),
 ];
 
-pub(super) const PROGRAMS: &[Command] = &[program("hg", "Mercurial 6.3")
-    .classed(Class::Destructive)
+pub(super) const PROGRAMS: &[Description] = &[program("hg", "Mercurial 6.3")
+    .classed(ProgramClass::Destructive)
     .configured_by(&ISOLATION)
     .throughout(super::doubt_dashed_values)
     .probes("--version --help -h")
@@ -33,7 +33,7 @@ pub(super) const PROGRAMS: &[Command] = &[program("hg", "Mercurial 6.3")
         values(Role::Code, "--ssh, --remotecmd, --tool").inherited(),
         switches("--debugger, --insecure").dangerous(Danger::Escalates).inherited(),
         // Templates can print the environment and the configuration.
-        values(Role::Mention, "-T --template, --style").runs(Code::Program).inherited(),
+        values(Role::Mention, "-T --template, --style").runs(CodeSource::Program).inherited(),
     ])
     .subcommands(&[
         subcommand("status st")
@@ -90,11 +90,11 @@ pub(super) const PROGRAMS: &[Command] = &[program("hg", "Mercurial 6.3")
             .options(&[switches("-l --list"), switches("-d --delete, -f --force").dangerous(Danger::Deletes)])
             .refine(change_if_named),
         subcommand("phase")
-            .options(&[SELECTING, switches("-p --public, -d --draft, -s --secret").runs(Code::Program)])
+            .options(&[SELECTING, switches("-p --public, -d --draft, -s --secret").runs(CodeSource::Program)])
             .operands(&[Role::Text]),
         subcommand("resolve").options(&[switches("-l --list")]).operands(&[Role::Mention]).refine(|call| {
             if !call.has(&["-l"]) {
-                call.run(Code::Program);
+                call.run(CodeSource::Program);
             }
         }),
         changing("commit ci").options(MESSAGE),
@@ -118,19 +118,19 @@ pub(super) const PROGRAMS: &[Command] = &[program("hg", "Mercurial 6.3")
         changing("bisect").options(&[values(Role::Code, "-c --command")]),
     ])];
 
-const fn changing(names: &'static str) -> Command {
-    subcommand(names).runs(Code::Program).operands(&[Role::Mention])
+const fn changing(names: &'static str) -> Description {
+    subcommand(names).runs(CodeSource::Program).operands(&[Role::Mention])
 }
 
 /// A grant is meant for the repositories that are set up, and has to spell any other.
 fn spell_addresses(call: &mut Call<'_>) {
-    let is_address = |place: &Value<'_>| place.text().is_none_or(|text| text.contains([':', '/', '.']));
+    let is_address = |place: &ArgValue<'_>| place.text().is_none_or(|text| text.contains([':', '/', '.']));
     call.operands().into_iter().filter(is_address).for_each(|place| call.hazard(place.word, Danger::Publishes));
 }
 
 fn change_if_named(call: &mut Call<'_>) {
     if !call.operands().is_empty() {
-        call.run(Code::Program);
+        call.run(CodeSource::Program);
     }
 }
 
@@ -143,7 +143,7 @@ fn name_files(call: &mut Call<'_>, access: Access) {
 }
 
 /// A pattern such as `path:x` or `listfile:x` stands for files that we do not work out.
-fn name_file<'a>(call: &mut Call<'a>, access: Access, file: Value<'a>) {
+fn name_file<'a>(call: &mut Call<'a>, access: Access, file: ArgValue<'a>) {
     let may_have_kind = file.certainty == crate::Certainty::Prefix && !file.start().contains('/');
     call.touch(access, if may_have_kind || file.start().contains(':') { file.obscured() } else { file });
 }

@@ -15,7 +15,7 @@ fn doubt_dashed_values(call: &mut Call<'_>) {
     for index in 0..call.meaning.options.len() {
         let given = call.meaning.options[index];
         if let Some(value) = given.value.filter(|value| value.word != given.word && value.start().starts_with('-')) {
-            call.obscure(Doubt::Value, value);
+            call.obscure(UnknownPart::Value, value);
         }
     }
 }

@@ -3,8 +3,8 @@
 use crate::catalog::prelude::*;
 use crate::destination::clone_operands;
 
-pub(super) const PROGRAMS: &[Command] = &[program("svn", UNCOMPARED)
-    .classed(Class::Destructive)
+pub(super) const PROGRAMS: &[Description] = &[program("svn", UNCOMPARED)
+    .classed(ProgramClass::Destructive)
     .probes("--version --help")
     .options(&[
         switches("-q --quiet, -v --verbose, -R --recursive, --xml, --non-interactive").inherited(),
@@ -22,7 +22,7 @@ pub(super) const PROGRAMS: &[Command] = &[program("svn", UNCOMPARED)
         online("info"),
         online("update up"),
         online("checkout co, export").refine(clone_operands),
-        online("patch").refine(|call| call.apply_patches(&[Value::HERE.obscured()], "--strip", None)),
+        online("patch").refine(|call| call.apply_patches(&[ArgValue::HERE.obscured()], "--strip", None)),
         online("add"),
         online("commit ci"),
         online("revert").dangerous(Danger::Deletes),
@@ -31,7 +31,7 @@ pub(super) const PROGRAMS: &[Command] = &[program("svn", UNCOMPARED)
         online("auth").dangerous(Danger::Escalates),
     ])];
 
-const fn online(names: &'static str) -> Command {
+const fn online(names: &'static str) -> Description {
     subcommand(names).uses_network().operands(&[Role::Mention])
 }
 

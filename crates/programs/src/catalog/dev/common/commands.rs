@@ -1,7 +1,7 @@
 //! Operands that are a script or another command.
 
 use super::{pass_on, pin};
-use crate::Inner;
+use crate::InnerCommand;
 use crate::catalog::prelude::*;
 
 /// The operands are another command.
@@ -13,11 +13,11 @@ pub(crate) fn command(call: &mut Call<'_>) {
 }
 
 /// The words from `first` on are another command.
-pub(crate) fn run_from<'a>(call: &mut Call<'a>, first: Value<'a>) {
+pub(crate) fn run_from<'a>(call: &mut Call<'a>, first: ArgValue<'a>) {
     // A chosen package has a folder of its own, so there is no telling where `..` leads.
     let has_selector = call.has(&["--filter", "--recursive", "--workspace", "--workspaces", "--workspace-root"]);
     let in_unknown_folder = has_selector && call.words_from(first.word).any(|word| climbs(word.start()));
-    call.wrap(first, Inner { in_unknown_folder, ..Inner::default() });
+    call.wrap(first, InnerCommand { in_unknown_folder, ..InnerCommand::default() });
     pin(call, first);
     // `tsx@4` has no description of its own, yet is as dangerous as `tsx`.
     if let Some(program) = first.split_once('@').and_then(|(name, _)| crate::lookup(name)) {
@@ -44,7 +44,7 @@ pub(crate) fn command_after_operand(call: &mut Call<'_>) {
 pub(crate) fn command_or_shell_text(call: &mut Call<'_>) {
     command(call);
     if call.operands().first().is_some_and(|&first| !is_plain(first)) {
-        call.run(Code::Inline);
+        call.run(CodeSource::Inline);
         hides_command(call);
     }
 }
@@ -79,7 +79,7 @@ pub(crate) fn script(call: &mut Call<'_>) {
             }
         }
         _ => {
-            call.run(Code::Inline);
+            call.run(CodeSource::Inline);
             call.assign(&operands, &[Role::Mention]);
         }
     }
@@ -98,17 +98,17 @@ pub(crate) fn script_or_check(call: &mut Call<'_>, check: &str) {
 }
 
 /// Whether a shell would read `word` as one word with this very text.
-pub(crate) fn is_plain(word: Value<'_>) -> bool {
+pub(crate) fn is_plain(word: ArgValue<'_>) -> bool {
     let is_inert = |byte: u8| byte.is_ascii_alphanumeric() || b"-_./:,@+=".contains(&byte);
     word.text().is_some_and(|text| !text.is_empty() && text.bytes().all(is_inert))
 }
 
 pub(crate) fn is_inline(call: &Call<'_>) -> bool {
-    call.meaning.effects.contains(&Effect::Run(Code::Inline))
+    call.meaning.effects.contains(&ProgramEffect::Run(CodeSource::Inline))
 }
 
 /// Whether code from this file comes from a pipe or a here-document.
-pub(crate) fn is_input(file: Value<'_>) -> bool {
+pub(crate) fn is_input(file: ArgValue<'_>) -> bool {
     let path = file.start();
     path == "-" || path.ends_with("/stdin") || path.contains("/fd/")
 }

@@ -4,10 +4,10 @@ use super::is_input;
 use crate::catalog::prelude::*;
 
 /// A suggested grant spells the words up to `last`.
-pub(crate) fn pin(call: &mut Call<'_>, last: Value<'_>) {
+pub(crate) fn pin(call: &mut Call<'_>, last: ArgValue<'_>) {
     // After an unknown option, `last` may be no more than its value.
     let follows_unknown_option = call.meaning.effects.iter().any(|effect| {
-        matches!(effect, Effect::Unknown(Doubt::Option, option)
+        matches!(effect, ProgramEffect::Unknown(UnknownPart::Option, option)
             if option.word + 1 == last.word && !option.start().contains('='))
     });
     if follows_unknown_option || last.text().is_none() {
@@ -38,7 +38,7 @@ pub(crate) fn flag_unexpected_values(call: &mut Call<'_>) {
         None => !option.starts_with("--") && option.len() > "-x".len(),
     };
     let doubted = call.meaning.effects.iter().filter_map(|effect| match effect {
-        Effect::Unknown(Doubt::Option, option) if option.text().is_none_or(has_value) => Some(option.word),
+        ProgramEffect::Unknown(UnknownPart::Option, option) if option.text().is_none_or(has_value) => Some(option.word),
         _ => None,
     });
     for word in doubted.collect::<Vec<_>>() {

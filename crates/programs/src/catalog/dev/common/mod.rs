@@ -19,37 +19,37 @@ use crate::catalog::prelude::*;
 pub(super) const NODE_MODULES: Isolation = obeying(&["node_modules"]);
 
 /// A program that runs the project's code on the paths that it is given.
-pub(super) const fn tool(names: &'static str, manual: &'static str) -> Command {
+pub(super) const fn tool(names: &'static str, manual: &'static str) -> Description {
     suite(names, manual).operands(&[Role::Mention])
 }
 
 /// A program that runs the project's code, and whose operands are subcommands or are worked out by code.
-pub(super) const fn suite(names: &'static str, manual: &'static str) -> Command {
-    program(names, manual).probes("--version --help").runs(Code::Files)
+pub(super) const fn suite(names: &'static str, manual: &'static str) -> Description {
+    program(names, manual).probes("--version --help").runs(CodeSource::Files)
 }
 
 /// A program that runs the script named by its first operand.
-pub(super) const fn interpreter(names: &'static str, manual: &'static str) -> Command {
-    suite(names, manual).classed(Class::Interpreter).syntax(Syntax::Posix).refine(script)
+pub(super) const fn interpreter(names: &'static str, manual: &'static str) -> Description {
+    suite(names, manual).classed(ProgramClass::Interpreter).syntax(Syntax::Posix).refine(script)
 }
 
 /// A subcommand that runs the project's code on the paths that it is given.
-pub(super) const fn work(names: &'static str) -> Command {
+pub(super) const fn work(names: &'static str) -> Description {
     group(names).operands(&[Role::Mention])
 }
 
 /// A subcommand whose operands are further subcommands or are worked out by code.
-pub(super) const fn group(names: &'static str) -> Command {
-    subcommand(names).runs(Code::Files)
+pub(super) const fn group(names: &'static str) -> Description {
+    subcommand(names).runs(CodeSource::Files)
 }
 
 /// A subcommand that no wider grant stands for.
-pub(super) const fn drastic(names: &'static str, danger: Danger) -> Command {
+pub(super) const fn drastic(names: &'static str, danger: Danger) -> Description {
     work(names).dangerous(danger)
 }
 
 /// A subcommand that asks a registry about the names that it is given.
-pub(super) const fn query(names: &'static str) -> Command {
+pub(super) const fn query(names: &'static str) -> Description {
     // A URL in place of a name is fetched, and may be built.
     subcommand(names).uses_network().operands(&[Role::Mention]).refine(|call| {
         for url in call.operands().iter().filter(|name| name.start().contains(':')) {
@@ -59,12 +59,12 @@ pub(super) const fn query(names: &'static str) -> Command {
 }
 
 /// A subcommand that installs what the project lists, or else the packages that it is given.
-pub(super) const fn installer(names: &'static str) -> Command {
+pub(super) const fn installer(names: &'static str) -> Description {
     work(names).uses_network().refine(new_packages)
 }
 
 /// A subcommand whose operands are another command.
-pub(super) const fn runner(names: &'static str) -> Command {
+pub(super) const fn runner(names: &'static str) -> Description {
     group(names).syntax(Syntax::Posix).refine(command)
 }
 
@@ -74,8 +74,8 @@ pub(super) const fn emptied(list: &'static str) -> Options {
 }
 
 /// A subcommand that runs code from its arguments or its standard input.
-pub(super) const fn console(names: &'static str) -> Command {
-    drastic(names, Danger::RunsAnything).runs(Code::Inline)
+pub(super) const fn console(names: &'static str) -> Description {
+    drastic(names, Danger::RunsAnything).runs(CodeSource::Inline)
 }
 
 /// Project files that take effect whatever the environment holds.

@@ -20,7 +20,7 @@ pub(crate) fn task(call: &mut Call<'_>) {
 }
 
 /// The first of `words` names a task, or failing that a program.
-pub(crate) fn task_or_program<'a>(call: &mut Call<'a>, words: &[Value<'a>]) {
+pub(crate) fn task_or_program<'a>(call: &mut Call<'a>, words: &[ArgValue<'a>]) {
     match words.first() {
         Some(&first) if is_input(first) => script(call),
         Some(&first) if described(first).is_some() => run_from(call, first),
@@ -29,12 +29,12 @@ pub(crate) fn task_or_program<'a>(call: &mut Call<'a>, words: &[Value<'a>]) {
 }
 
 /// The first of `words` names a task, which gets the others.
-pub(crate) fn task_in<'a>(call: &mut Call<'a>, words: &[Value<'a>]) {
+pub(crate) fn task_in<'a>(call: &mut Call<'a>, words: &[ArgValue<'a>]) {
     let Some((&name, arguments)) = words.split_first() else { return call.widen(Widening::Exact) };
     // Tasks such as `with-env` run their arguments.
     let first = arguments.iter().copied().find(|word| word.text() != Some("--"));
     let is_wrapper = name.start().starts_with("with-") || name.start().starts_with("with:");
-    let is_powerful = |word| described(word).is_some_and(|program| program.class() != Class::Ordinary);
+    let is_powerful = |word| described(word).is_some_and(|program| program.class() != ProgramClass::Ordinary);
     if let Some(first) = first.filter(|&word| is_wrapper || is_powerful(word)) {
         return run_from(call, first);
     }
@@ -44,7 +44,7 @@ pub(crate) fn task_in<'a>(call: &mut Call<'a>, words: &[Value<'a>]) {
 }
 
 /// The words go to code that we know nothing of, and the first few may be its subcommands.
-pub(crate) fn pass_on<'a>(call: &mut Call<'a>, arguments: &[Value<'a>]) {
+pub(crate) fn pass_on<'a>(call: &mut Call<'a>, arguments: &[ArgValue<'a>]) {
     call.assign(arguments, &[Role::Mention]);
     let verbs = arguments.iter().filter(|word| !word.start().starts_with('-')).take(3);
     for verb in verbs.filter(|verb| verb.is_one_of(DRASTIC_STEMS)) {
@@ -94,7 +94,7 @@ fn leading_targets(call: &mut Call<'_>, count: usize) {
     }
 }
 
-fn described(name: Value<'_>) -> Option<&'static Command> {
+fn described(name: ArgValue<'_>) -> Option<&'static Description> {
     crate::lookup(name.text()?).filter(|_| !name.is_one_of(USUAL_SCRIPT_NAMES))
 }
 

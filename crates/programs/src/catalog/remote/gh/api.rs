@@ -9,7 +9,7 @@ const CONVERSATIONS: &str = "comments replies reactions";
 /// The GraphQL mutations that are the same and carry no text. An ID does not show which repository would get the text.
 const REMARKS: &str = "addReaction resolveReviewThread unresolveReviewThread";
 
-pub(in crate::catalog::remote) const API: Command = query("api")
+pub(in crate::catalog::remote) const API: Description = query("api")
     .options(&[
         values(Role::Text, "-f --raw-field, -F --field, -X --method, -H --header, -q --jq, -t --template"),
         switches("--paginate, --slurp, -i --include, --silent, --verbose"),
@@ -55,25 +55,25 @@ fn judge_request(call: &mut Call<'_>) {
     }
 }
 
-fn is_method(method: Value<'_>, names: &[&str]) -> bool {
+fn is_method(method: ArgValue<'_>, names: &[&str]) -> bool {
     method.text().is_some_and(|text| names.iter().any(|name| text.eq_ignore_ascii_case(name)))
 }
 
-fn may_leave_host(endpoint: Value<'_>) -> bool {
+fn may_leave_host(endpoint: ArgValue<'_>) -> bool {
     let start = endpoint.start();
     let is_foreign = start.contains("://") && !start.starts_with("https://api.github.com/");
     is_foreign || (endpoint.text().is_none() && (!start.contains('/') || start.contains(':') && !start.contains("://")))
 }
 
 /// Whether a number picks the repository, as in `repositories/7/issues` or `repos/owner/7`.
-fn numbers_its_repository(endpoint: Value<'_>) -> bool {
+fn numbers_its_repository(endpoint: ArgValue<'_>) -> bool {
     let mut parts =
         endpoint.start().trim_start_matches("https://api.github.com").split('/').filter(|it| !it.is_empty());
     let naming_parts = if parts.next() == Some("repos") { 2 } else { 1 };
     parts.take(naming_parts).any(crate::spelling::is_number)
 }
 
-fn is_conversation(endpoint: Value<'_>) -> bool {
+fn is_conversation(endpoint: ArgValue<'_>) -> bool {
     let is_number = |part: &&str| part.bytes().all(|byte| byte.is_ascii_digit());
     let last = endpoint
         .text()
@@ -85,7 +85,7 @@ fn is_conversation(endpoint: Value<'_>) -> bool {
 /// The last field that may make the request a mutation.
 ///
 /// A document that opens with a query can only run something else if `operationName` picks it.
-fn mutation<'a>(fields: &[Value<'a>]) -> Option<Value<'a>> {
+fn mutation<'a>(fields: &[ArgValue<'a>]) -> Option<ArgValue<'a>> {
     fields.iter().copied().rfind(|field| match field.split_once('=') {
         Some(("query", document)) => {
             let text = document.start().trim_start();
@@ -99,8 +99,8 @@ fn mutation<'a>(fields: &[Value<'a>]) -> Option<Value<'a>> {
 }
 
 /// Whether the field is a known document with variables, in which each call is a remark.
-fn only_remarks(field: Value<'_>) -> bool {
-    let Some(document) = field.strip_prefix("query=").and_then(Value::text) else { return false };
+fn only_remarks(field: ArgValue<'_>) -> bool {
+    let Some(document) = field.strip_prefix("query=").and_then(ArgValue::text) else { return false };
     let mut before_calls = document.split('(').rev().skip(1).map(|before| {
         before.trim_end().rsplit(|letter: char| !letter.is_ascii_alphanumeric()).next().unwrap_or_default()
     });

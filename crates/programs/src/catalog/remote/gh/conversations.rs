@@ -9,9 +9,9 @@ const BODY_FILE: Options = values(Role::Read, "-F --body-file");
 
 const ATTACH: Options = values(Role::Read, "--attach").dangerous(Danger::Publishes);
 
-const VIEW: Command = query("view").options(&[switches("-c --comments"), OUTPUT, WEB]);
-const STATUS: Command = query("status").options(&[switches("-c --conflict-status"), OUTPUT]);
-const LIST: Command = query("list ls").options(&[
+const VIEW: Description = query("view").options(&[switches("-c --comments"), OUTPUT, WEB]);
+const STATUS: Description = query("status").options(&[switches("-c --conflict-status"), OUTPUT]);
+const LIST: Description = query("list ls").options(&[
     switches("-d --draft"),
     values(
         Role::Text,
@@ -21,7 +21,7 @@ const LIST: Command = query("list ls").options(&[
     OUTPUT,
     WEB,
 ]);
-const CREATE: Command = query("create new").options(&[
+const CREATE: Description = query("create new").options(&[
     values(
         Role::Text,
         "-t --title, -B --base, -H --head, -a --assignee, -l --label, -m --milestone, -p --project, -r --reviewer",
@@ -33,7 +33,7 @@ const CREATE: Command = query("create new").options(&[
     ATTACH,
     WEB,
 ]);
-const EDIT: Command = query("edit").options(&[
+const EDIT: Description = query("edit").options(&[
     values(
         Role::Text,
         "-t --title, -B --base, -m --milestone, --add-label, --remove-label, --add-assignee, --remove-assignee, \
@@ -43,20 +43,20 @@ const EDIT: Command = query("edit").options(&[
     BODY_FILE,
     ATTACH,
 ]);
-const COMMENT: Command = query("comment").options(&[
+const COMMENT: Description = query("comment").options(&[
     switches("--edit-last, --create-if-none, --yes"),
     switches("--delete-last, --delete").dangerous(Danger::Deletes),
     BODY,
     BODY_FILE,
     ATTACH,
 ]);
-const CLOSE: Command = query("close").options(&[
+const CLOSE: Description = query("close").options(&[
     values(Role::Text, "-c --comment, -r --reason"),
     switches("-d --delete-branch").dangerous(Danger::Deletes),
 ]);
-const REOPEN: Command = query("reopen").options(&[values(Role::Text, "-c --comment")]);
+const REOPEN: Description = query("reopen").options(&[values(Role::Text, "-c --comment")]);
 
-pub(super) const PULL_REQUESTS: Command = group(
+pub(super) const PULL_REQUESTS: Description = group(
     "pr",
     &[
         VIEW,
@@ -75,7 +75,7 @@ pub(super) const PULL_REQUESTS: Command = group(
         CLOSE,
         REOPEN,
         query("ready").options(&[switches("--undo")]),
-        query("checkout co").runs(Code::Program).options(&[
+        query("checkout co").runs(CodeSource::Program).options(&[
             switches("--detach, --recurse-submodules"),
             values(Role::Text, "-b --branch"),
             values(Role::Place, "--worktree"),
@@ -99,7 +99,7 @@ pub(super) const PULL_REQUESTS: Command = group(
     ],
 );
 
-pub(super) const ISSUES: Command = group(
+pub(super) const ISSUES: Description = group(
     "issue",
     &[
         VIEW,
@@ -116,7 +116,7 @@ pub(super) const ISSUES: Command = group(
     ],
 );
 
-pub(super) const DISCUSSIONS: Command = group("discussion", &[VIEW, LIST, CREATE, COMMENT, EDIT]);
+pub(super) const DISCUSSIONS: Description = group("discussion", &[VIEW, LIST, CREATE, COMMENT, EDIT]);
 
 #[test]
 fn examples() {

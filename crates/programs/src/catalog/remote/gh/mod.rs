@@ -13,7 +13,7 @@ use crate::catalog::text::jq::free_names;
 const OUTPUT: Options = values(Role::Text, "--json, -q --jq, -t --template, -L --limit");
 const WEB: Options = switches("-w --web");
 
-pub(super) const PROGRAMS: &[Command] = &[program("gh", "GitHub CLI 2.102")
+pub(super) const PROGRAMS: &[Description] = &[program("gh", "GitHub CLI 2.102")
     .probes("--version --help -h version help")
     .options(&[values(Role::Text, "-R --repo").inherited()])
     .subcommands(&[
@@ -90,9 +90,9 @@ pub(super) const PROGRAMS: &[Command] = &[program("gh", "GitHub CLI 2.102")
         judge_repositories(call, Forge::GitHub);
     })];
 
-const LIST: Command = query("list ls").options(&[OUTPUT]);
-const VIEW: Command = query("view").options(&[OUTPUT, WEB]);
-pub(super) const CLONE: Command =
+const LIST: Description = query("list ls").options(&[OUTPUT]);
+const VIEW: Description = query("view").options(&[OUTPUT, WEB]);
+pub(super) const CLONE: Description =
     query("clone").options(&[values(Role::Text, "-u --upstream-remote-name")]).refine(|call| {
         // What follows `--` is for `git clone`.
         let operands = call.operands();
@@ -111,7 +111,7 @@ pub(super) const CLONE: Command =
         }
     });
 
-const RUNS: Command = group(
+const RUNS: Description = group(
     "run",
     &[
         query("view").options(&[
@@ -136,7 +136,7 @@ const RUNS: Command = group(
     ],
 );
 
-const REPOSITORIES: Command = group(
+const REPOSITORIES: Description = group(
     "repo",
     &[
         query("view").options(&[values(Role::Text, "-b --branch"), OUTPUT, WEB]),
@@ -162,7 +162,7 @@ const REPOSITORIES: Command = group(
     ],
 );
 
-const RELEASES: Command = group(
+const RELEASES: Description = group(
     "release",
     &[
         VIEW,
@@ -194,7 +194,7 @@ pub(super) fn download(call: &mut Call<'_>) {
 fn reveal_environment(call: &mut Call<'_>) {
     let names_it = |filter| free_names(filter).iter().any(|name| matches!(*name, "env" | "ENV"));
     if call.values(&["-q", "--jq"]).iter().any(|filter| filter.text().is_none_or(names_it)) {
-        call.add(Effect::Environment(None));
+        call.add(ProgramEffect::Environment(None));
     }
 }
 

@@ -5,11 +5,11 @@ mod parser;
 
 use crate::catalog::prelude::*;
 
-pub(super) const PROGRAMS: &[Command] = &[program("awk gawk mawk nawk", "GNU Awk 5.2")
-    .classed(Class::Interpreter)
+pub(super) const PROGRAMS: &[Description] = &[program("awk gawk mawk nawk", "GNU Awk 5.2")
+    .classed(ProgramClass::Interpreter)
     .syntax(Syntax::Posix)
     .probes("--version --help -V -h -version")
-    .options(&[values(Role::Text, "-F, -v"), values(Role::Read, "-f").runs(Code::Files)])
+    .options(&[values(Role::Text, "-F, -v"), values(Role::Read, "-f").runs(CodeSource::Files)])
     .never_widened()
     .refine(awk)];
 
@@ -32,15 +32,15 @@ fn awk(call: &mut Call<'_>) {
     }
 }
 
-fn use_file<'a>(call: &mut Call<'a>, role: Role, name: Value<'a>) {
+fn use_file<'a>(call: &mut Call<'a>, role: Role, name: ArgValue<'a>) {
     // GNU opens a socket for such a name.
     if name.start().starts_with("/inet") {
-        call.add(Effect::Network);
+        call.add(ProgramEffect::Network);
     }
     call.apply(role, name);
 }
 
-fn is_assignment(operand: Value<'_>) -> bool {
+fn is_assignment(operand: ArgValue<'_>) -> bool {
     let is_name = |name: &str| name.starts_with(char::is_alphabetic) && name.chars().all(lexer::is_in_name);
     operand.is_single() && operand.split_once('=').is_some_and(|(name, _)| is_name(name))
 }

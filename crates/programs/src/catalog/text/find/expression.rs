@@ -1,8 +1,8 @@
 //! The grammar of `find` expressions.
 
-use crate::glob::Case;
+use crate::glob::GlobCase;
 use crate::spelling::is_listed;
-use crate::{Access, Certainty, Given, NameRule, Part, Selection, Target, Value};
+use crate::{Access, ArgValue, Certainty, EntryKinds, GivenOption, MatchedPart, NameRule, Selection};
 
 const MAX_DEPTH: usize = 64;
 
@@ -35,28 +35,28 @@ pub(super) enum Action<'a> {
     },
     /// Prints something other than bare names, or prints to a file.
     Report,
-    Delete(Value<'a>),
+    Delete(ArgValue<'a>),
     /// Runs the words from `first` up to word number `end`.
     Execute {
-        first: Value<'a>,
+        first: ArgValue<'a>,
         end: usize,
         in_own_folder: bool,
     },
 }
 
 /// The word that we could not read.
-pub(super) type Parsed<'a, T = Expression<'a>> = Result<T, Value<'a>>;
+pub(super) type Parsed<'a, T = Expression<'a>> = Result<T, ArgValue<'a>>;
 
 pub(super) struct Parser<'a, 'w> {
-    rest: &'w [Value<'a>],
+    rest: &'w [ArgValue<'a>],
     /// The primaries, in order.
-    pub(super) primaries: Vec<Given<'a>>,
+    pub(super) primaries: Vec<GivenOption<'a>>,
     /// The files that primaries name.
-    pub(super) paths: Vec<(Access, Value<'a>)>,
+    pub(super) paths: Vec<(Access, ArgValue<'a>)>,
 }
 
 impl<'a, 'w> Parser<'a, 'w> {
-    pub(super) fn new(words: &'w [Value<'a>]) -> Self {
+    pub(super) fn new(words: &'w [ArgValue<'a>]) -> Self {
         Self { rest: words, primaries: Vec::new(), paths: Vec::new() }
     }
 
@@ -86,7 +86,7 @@ impl<'a, 'w> Parser<'a, 'w> {
     }
 
     /// `term = "!" term | "(" any ")" | primary`
-    fn term(&mut self, word: Value<'a>, depth: usize) -> Parsed<'a> {
+    fn term(&mut self, word: ArgValue<'a>, depth: usize) -> Parsed<'a> {
         match word.text().filter(|_| depth < MAX_DEPTH).ok_or(word)? {
             "!" | "-not" => {
                 let next = self.take().ok_or(word)?;
@@ -97,18 +97,24 @@ impl<'a, 'w> Parser<'a, 'w> {
                 if self.eat(")") { Ok(inner) } else { Err(word) }
             }
             name => {
-                self.primaries.push(Given { name, value: None, word: word.word, is_global: false, is_guess: false });
+                self.primaries.push(GivenOption {
+                    name,
+                    value: None,
+                    word: word.word,
+                    is_global: false,
+                    is_guess: false,
+                });
                 self.primary(name, word)
             }
         }
     }
 
-    fn primary(&mut self, name: &str, word: Value<'a>) -> Parsed<'a> {
+    fn primary(&mut self, name: &str, word: ArgValue<'a>) -> Parsed<'a> {
         Ok(match name {
             "-name" | "-iname" | "-path" | "-ipath" | "-wholename" | "-iwholename" => {
-                let part = if matches!(name, "-name" | "-iname") { Part::Name } else { Part::Path };
-                let case = if name.starts_with("-i") { Case::Folded } else { Case::Sensitive };
-                let rule = |glob| NameRule { part, case, ..NameRule::named(Selection::Take, Target::Files, glob) };
+                let part = if matches!(name, "-name" | "-iname") { MatchedPart::Name } else { MatchedPart::Path };
+                let case = if name.starts_with("-i") { GlobCase::Folded } else { GlobCase::Sensitive };
+                let rule = |glob| NameRule { part, case, ..NameRule::named(Selection::Take, EntryKinds::Files, glob) };
                 self.value(word)?.text().map(rule).map_or(Expression::Test, Expression::Name)
             }
             "-type" if self.value(word)?.text() == Some("d") => Expression::IsFolder,
@@ -134,7 +140,7 @@ impl<'a, 'w> Parser<'a, 'w> {
     }
 
     /// `command = word { word } ( ";" | "{}" "+" )`
-    fn command(&mut self, name: &str, primary: Value<'a>) -> Parsed<'a, Action<'a>> {
+    fn command(&mut self, name: &str, primary: ArgValue<'a>) -> Parsed<'a, Action<'a>> {
         let first = self.take().ok_or(primary)?;
         let mut previous = first;
         loop {
@@ -156,13 +162,13 @@ impl<'a, 'w> Parser<'a, 'w> {
         }
     }
 
-    fn path(&mut self, access: Access, primary: Value<'a>) -> Parsed<'a, ()> {
+    fn path(&mut self, access: Access, primary: ArgValue<'a>) -> Parsed<'a, ()> {
         let path = self.value(primary)?;
         self.paths.push((access, path));
         Ok(())
     }
 
-    fn value(&mut self, primary: Value<'a>) -> Parsed<'a, Value<'a>> {
+    fn value(&mut self, primary: ArgValue<'a>) -> Parsed<'a, ArgValue<'a>> {
         let value = self.take().ok_or(primary)?;
         if let Some(given) = self.primaries.last_mut() {
             given.value = Some(value);
@@ -170,7 +176,7 @@ impl<'a, 'w> Parser<'a, 'w> {
         if value.is_single() { Ok(value) } else { Err(value) }
     }
 
-    fn take(&mut self) -> Option<Value<'a>> {
+    fn take(&mut self) -> Option<ArgValue<'a>> {
         self.rest.split_off_first().copied()
     }
 
@@ -184,7 +190,7 @@ impl<'a, 'w> Parser<'a, 'w> {
 }
 
 /// Whether a word that we took for part of a command may end it. BSD looks only at the first character.
-fn could_end_command(word: Value<'_>) -> bool {
+fn could_end_command(word: ArgValue<'_>) -> bool {
     match word.certainty {
         Certainty::Exact => word.start().starts_with(';'),
         Certainty::Prefix => word.start().is_empty() || word.start().starts_with([';', '+', '{']),

@@ -7,9 +7,9 @@ use self::expression::{Action, Parser};
 use self::reach::Files;
 use super::{depth, links_if, prints_names};
 use crate::catalog::prelude::*;
-use crate::{Certainty, Feed, Filter, Given, Inner, Source, Tree};
+use crate::{Certainty, FedWords, FeedSource, GivenOption, InnerCommand, TreeFilter, TreeVisit};
 
-pub(super) const PROGRAMS: &[Command] = &[program("find gfind", "GNU findutils 4.9, FreeBSD's primaries")
+pub(super) const PROGRAMS: &[Description] = &[program("find gfind", "GNU findutils 4.9, FreeBSD's primaries")
     .syntax(Syntax::Plain)
     .probes("--version --help -version -help -V -h")
     .refine(find)];
@@ -19,25 +19,26 @@ const MAX_VISITS: usize = 4096;
 
 fn find(call: &mut Call<'_>) {
     let words = call.operands();
-    let is_leading = |word: &&Value<'_>| word.is_one_of("-E -H -L -P -s -x");
+    let is_leading = |word: &&ArgValue<'_>| word.is_one_of("-E -H -L -P -s -x");
     let (leading, rest) = words.split_at(words.iter().take_while(is_leading).count());
     let (roots, rest) = rest.split_at(rest.iter().take_while(|word| is_root(**word)).count());
     let mut parser = Parser::new(rest);
     let parsed = parser.parse();
 
-    let given = |word: &Value<'_>| (word.word, call.words[word.word].start());
+    let given = |word: &ArgValue<'_>| (word.word, call.words[word.word].start());
     let leading = leading.iter().map(given);
-    let leading = leading.map(|(word, name)| Given { name, value: None, word, is_global: false, is_guess: false });
+    let leading =
+        leading.map(|(word, name)| GivenOption { name, value: None, word, is_global: false, is_guess: false });
     call.meaning.options = leading.chain(parser.primaries).collect();
     call.meaning.operands = roots.into();
     for (access, path) in parser.paths {
         call.touch(access, path);
     }
-    let visit = Filter {
+    let visit = TreeFilter {
         links: links_if(call.has(&["-L", "-follow"])),
         max_depth: depth(call, "-maxdepth"),
         spells_root: true,
-        ..Filter::default()
+        ..TreeFilter::default()
     };
     call.visit(Access::List, roots, visit.clone());
     match parsed {
@@ -45,11 +46,11 @@ fn find(call: &mut Call<'_>) {
             let can_prune = !call.has(&["-depth", "-d", "-delete", "-mindepth"]);
             act(call, roots, &visit, reach::actions(&expression, can_prune));
         }
-        Err(word) => give_up(call, Doubt::Option, word),
+        Err(word) => give_up(call, UnknownPart::Option, word),
     }
 }
 
-fn is_root(word: Value<'_>) -> bool {
+fn is_root(word: ArgValue<'_>) -> bool {
     match word.certainty {
         Certainty::Exact => !word.start().starts_with('-') && !matches!(word.start(), "!" | "("),
         Certainty::Prefix => !word.start().is_empty() && !word.start().starts_with(['-', '!', '(']),
@@ -58,13 +59,13 @@ fn is_root(word: Value<'_>) -> bool {
     }
 }
 
-fn act<'a>(call: &mut Call<'a>, roots: &[Value<'a>], visit: &Filter<'a>, actions: Vec<(Action<'a>, Files<'a>)>) {
+fn act<'a>(call: &mut Call<'a>, roots: &[ArgValue<'a>], visit: &TreeFilter<'a>, actions: Vec<(Action<'a>, Files<'a>)>) {
     // A file named `!` among the roots would turn the first test around.
     let trusts_tests = roots.iter().all(|root| root.is_single());
     let narrow = |files: Files<'a>| if trusts_tests { files.narrow(visit) } else { visit.clone() };
     // Each action gets its own copy of the roots.
     if actions.len() * roots.len() > MAX_VISITS {
-        return give_up(call, Doubt::TooLarge, roots[0]);
+        return give_up(call, UnknownPart::TooLarge, roots[0]);
     }
     if let [(Action::Print { ends_with_nul }, _), ..] = *actions
         && actions
@@ -82,12 +83,12 @@ fn act<'a>(call: &mut Call<'a>, roots: &[Value<'a>], visit: &Filter<'a>, actions
                 call.visit(Access::Delete, roots, narrow(files));
             }
             Action::Execute { first, end, in_own_folder } => {
-                let source = Source::Found(Tree { roots: or_here(roots).collect(), filter: narrow(files) });
-                call.add(Effect::Inner(Box::new(Inner {
+                let source = FeedSource::Found(TreeVisit { roots: or_here(roots).collect(), filter: narrow(files) });
+                call.add(ProgramEffect::Inner(Box::new(InnerCommand {
                     words: first.word..end,
                     in_unknown_folder: in_own_folder,
-                    feed: Some(Feed { source, marker: Some("{}") }),
-                    ..Inner::default()
+                    feed: Some(FedWords { source, marker: Some("{}") }),
+                    ..InnerCommand::default()
                 })));
             }
         }
@@ -95,7 +96,7 @@ fn act<'a>(call: &mut Call<'a>, roots: &[Value<'a>], visit: &Filter<'a>, actions
 }
 
 /// Whatever the expression holds besides `word` may delete or run anything.
-fn give_up<'a>(call: &mut Call<'a>, doubt: Doubt, word: Value<'a>) {
+fn give_up<'a>(call: &mut Call<'a>, doubt: UnknownPart, word: ArgValue<'a>) {
     call.obscure(doubt, word);
     call.meaning.may_hide_command = true;
     call.meaning.operands = call.words_from(1).collect();

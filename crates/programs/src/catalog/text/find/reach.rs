@@ -1,7 +1,7 @@
 //! Which names can reach each action of a `find` expression.
 
 use super::expression::{Action, Expression};
-use crate::{Filter, NameRule, Part, Selection, Target};
+use crate::{EntryKinds, MatchedPart, NameRule, Selection, TreeFilter};
 
 /// Past this many patterns a set stops being refined, which keeps the work linear.
 const MAX_RULES: usize = 32;
@@ -25,7 +25,7 @@ pub(super) fn actions<'a>(expression: &Expression<'a>, can_prune: bool) -> Vec<(
     if let (true, Expression::Any(choices)) = (can_prune, expression) {
         let pruned: Vec<_> = choices.iter().map_while(pruned_folders).flatten().take(MAX_RULES).collect();
         for (_, files) in &mut found {
-            files.none_of.extend(pruned.iter().map(|&rule| leave(rule, Target::Folders)));
+            files.none_of.extend(pruned.iter().map(|&rule| leave(rule, EntryKinds::Folders)));
         }
     }
     found
@@ -33,9 +33,13 @@ pub(super) fn actions<'a>(expression: &Expression<'a>, can_prune: bool) -> Vec<(
 
 impl<'a> Files<'a> {
     /// `visit`, narrowed to these files.
-    pub(super) fn narrow(self, visit: &Filter<'a>) -> Filter<'a> {
+    pub(super) fn narrow(self, visit: &TreeFilter<'a>) -> TreeFilter<'a> {
         let unmatched = if self.one_of.is_some() { Selection::Leave } else { Selection::Take };
-        Filter { rules: self.one_of.into_iter().flatten().chain(self.none_of).collect(), unmatched, ..visit.clone() }
+        TreeFilter {
+            rules: self.one_of.into_iter().flatten().chain(self.none_of).collect(),
+            unmatched,
+            ..visit.clone()
+        }
     }
 
     pub(super) fn union(mut self, other: Self) -> Self {
@@ -60,9 +64,9 @@ fn split<'a>(
         Expression::Name(rule) => {
             yes.one_of.get_or_insert_with(|| vec![rule.clone()]);
             // What matches a path pattern that ends in a star is followed in that by all below it.
-            let covers_below = rule.part == Part::Path && rule.glob.ends_with('*') && !rule.glob.contains('\\');
+            let covers_below = rule.part == MatchedPart::Path && rule.glob.ends_with('*') && !rule.glob.contains('\\');
             if no.none_of.len() < MAX_RULES {
-                no.none_of.push(leave(rule, if covers_below { Target::All } else { Target::Files }));
+                no.none_of.push(leave(rule, if covers_below { EntryKinds::All } else { EntryKinds::Files }));
             }
         }
         Expression::IsFolder => yes.one_of = Some(Vec::new()),
@@ -110,6 +114,6 @@ fn only_names<'e, 'a>(expression: &'e Expression<'a>) -> Option<Vec<&'e NameRule
     }
 }
 
-fn leave<'a>(rule: &NameRule<'a>, target: Target) -> NameRule<'a> {
+fn leave<'a>(rule: &NameRule<'a>, target: EntryKinds) -> NameRule<'a> {
     NameRule { selection: Selection::Leave, target, ..rule.clone() }
 }

@@ -4,9 +4,9 @@ mod script;
 
 use self::script::{Deed, deeds};
 use crate::catalog::prelude::*;
-use crate::{Certainty, Given};
+use crate::{Certainty, GivenOption};
 
-pub(super) const PROGRAMS: &[Command] = &[program("sed gsed", "GNU sed 4.9, FreeBSD's options")
+pub(super) const PROGRAMS: &[Description] = &[program("sed gsed", "GNU sed 4.9, FreeBSD's options")
     .probes("--version --help -V -h")
     .options(&[
         switches(
@@ -15,7 +15,7 @@ pub(super) const PROGRAMS: &[Command] = &[program("sed gsed", "GNU sed 4.9, Free
         ),
         attached(Role::Text, "-i --in-place"),
         values(Role::Text, "-e --expression"),
-        values(Role::Read, "-f --file").runs(Code::Files),
+        values(Role::Read, "-f --file").runs(CodeSource::Files),
     ])
     .never_widened()
     .refine(sed)];
@@ -61,9 +61,9 @@ fn sed(call: &mut Call<'_>) {
     }
 }
 
-fn back_up<'a>(call: &mut Call<'a>, files: &[Value<'a>], suffix: &'a str) {
+fn back_up<'a>(call: &mut Call<'a>, files: &[ArgValue<'a>], suffix: &'a str) {
     for &file in files {
-        call.add(Effect::Suffixed(Access::Write, file, suffix));
+        call.add(ProgramEffect::Suffixed(Access::Write, file, suffix));
     }
 }
 
@@ -73,10 +73,10 @@ fn back_up<'a>(call: &mut Call<'a>, files: &[Value<'a>], suffix: &'a str) {
 /// suffix that BSD would use, and the number of the first word that it could take for a file.
 fn read_bare_in_place<'a>(
     call: &mut Call<'a>,
-    operands: &mut Vec<Value<'a>>,
-    suffixes: &mut Vec<Value<'a>>,
+    operands: &mut Vec<ArgValue<'a>>,
+    suffixes: &mut Vec<ArgValue<'a>>,
 ) -> Option<(&'a str, usize)> {
-    let is_short = |given: &Given<'_>| !call.words[given.word].start().starts_with("--");
+    let is_short = |given: &GivenOption<'_>| !call.words[given.word].start().starts_with("--");
     let bare = call.given(&["-i"]).filter(is_short).find(|given| given.value.is_none())?;
     let word = call.word(bare.word + 1)?;
     let suffix = word.text()?;
@@ -89,8 +89,8 @@ fn read_bare_in_place<'a>(
             operands.remove(0);
             // To GNU the empty word is the script, and BSD's script is one more file to rewrite.
             if let Some(&script) = operands.first().filter(|_| !has_script) {
-                call.add(Effect::IfPresent(Access::Read, script));
-                call.add(Effect::IfPresent(Access::Write, script));
+                call.add(ProgramEffect::IfPresent(Access::Read, script));
+                call.add(ProgramEffect::IfPresent(Access::Write, script));
             }
             None
         }
@@ -116,7 +116,7 @@ fn read_bare_in_place<'a>(
     }
 }
 
-fn read_script<'a>(call: &mut Call<'a>, script: Value<'a>) {
+fn read_script<'a>(call: &mut Call<'a>, script: ArgValue<'a>) {
     for deed in script.text().map_or(vec![Deed::Unclear], deeds) {
         match deed {
             Deed::Execute | Deed::Unclear => call.apply(Role::Code, script),
@@ -126,13 +126,13 @@ fn read_script<'a>(call: &mut Call<'a>, script: Value<'a>) {
 }
 
 /// Reports the files that BSD would use, were it to take `word` for the script. It cannot run commands.
-fn misread<'a>(call: &mut Call<'a>, word: Value<'a>) {
+fn misread<'a>(call: &mut Call<'a>, word: ArgValue<'a>) {
     for deed in word.text().map(deeds).unwrap_or_default() {
         use_file(call, word, deed);
     }
 }
 
-fn use_file<'a>(call: &mut Call<'a>, script: Value<'a>, deed: Deed<'a>) {
+fn use_file<'a>(call: &mut Call<'a>, script: ArgValue<'a>, deed: Deed<'a>) {
     match deed {
         Deed::Read("/dev/stdin") | Deed::Write("/dev/stdout" | "/dev/stderr") | Deed::Execute | Deed::Unclear => {}
         Deed::Read(name) => call.touch(Access::Read, script.piece(name)),

@@ -14,7 +14,7 @@ pub(super) const MERGING: Options = switches(
 const SIGNING: Options = attached(Role::Text, "-S --gpg-sign");
 const SEQUENCER: Options = switches("--continue, --abort, --skip, --quit");
 
-pub(super) const ADD: Command = writer("add stage")
+pub(super) const ADD: Description = writer("add stage")
     .options(&[
         switches(
             "-A --all, -u --update, -p --patch, -i --interactive, -e --edit, -n --dry-run, -v --verbose, \
@@ -27,7 +27,7 @@ pub(super) const ADD: Command = writer("add stage")
     ])
     .refine(track_operands);
 
-pub(super) const COMMIT: Command = writer("commit")
+pub(super) const COMMIT: Description = writer("commit")
     .options(&[
         values(
             Role::Text,
@@ -48,7 +48,7 @@ pub(super) const COMMIT: Command = writer("commit")
     ])
     .refine(track_operands);
 
-pub(super) const MERGE: Command = writer("merge")
+pub(super) const MERGE: Description = writer("merge")
     .options(&[
         switches("-q --quiet, -v --verbose"),
         values(Role::Text, "-m --message, --into-name"),
@@ -61,7 +61,7 @@ pub(super) const MERGE: Command = writer("merge")
     ])
     .operands(&[Role::Text]);
 
-pub(super) const REBASE: Command = writer("rebase")
+pub(super) const REBASE: Description = writer("rebase")
     .dangerous(Danger::RewritesHistory)
     .options(&[
         switches(
@@ -85,16 +85,16 @@ const PICKING: &[Options] = &[
     SEQUENCER,
     SIGNING,
 ];
-pub(super) const CHERRY_PICK: Command = writer("cherry-pick").options(PICKING).operands(&[Role::Text]);
-pub(super) const REVERT: Command = writer("revert").options(PICKING).operands(&[Role::Text]);
+pub(super) const CHERRY_PICK: Description = writer("cherry-pick").options(PICKING).operands(&[Role::Text]);
+pub(super) const REVERT: Description = writer("revert").options(PICKING).operands(&[Role::Text]);
 
-pub(super) const APPLY: Command = reader("apply")
+pub(super) const APPLY: Description = reader("apply")
     .options(&[
         switches(
             "--check, --stat, --numstat, --summary, -R --reverse, -v --verbose, -q --quiet, --index, --cached, \
              --recount, --unidiff-zero, --ignore-whitespace --ignore-space-change, --allow-empty",
         ),
-        switches("--apply, -3 --3way, --reject").runs(Code::Program),
+        switches("--apply, -3 --3way, --reject").runs(CodeSource::Program),
         values(Role::Text, "-p, -C, --whitespace, --include, --exclude"),
         values(Role::Mention, "--directory"),
         values(Role::Write, "--build-fake-ancestor"),
@@ -105,12 +105,12 @@ pub(super) const APPLY: Command = reader("apply")
         if !surely_has(call, &["--check", "--stat", "--numstat", "--summary"])
             || call.has(&["--apply", "-3", "--reject"])
         {
-            call.run(Code::Program);
+            call.run(CodeSource::Program);
             apply_patches(call);
         }
     });
 
-pub(super) const AM: Command = writer("am")
+pub(super) const AM: Description = writer("am")
     .options(&[
         switches("-3 --3way, -s --signoff, -k --keep, -q --quiet, --keep-cr, --reject, --ignore-whitespace"),
         attached(Role::Text, "--show-current-patch"),
@@ -134,7 +134,7 @@ fn apply_patches(call: &mut Call<'_>) {
     }
 }
 
-pub(super) const BISECT: Command = reader("bisect").subcommands(&[
+pub(super) const BISECT: Description = reader("bisect").subcommands(&[
     reader("log"),
     writer("start, good, bad, new, old, skip, reset, next").probes("").operands(&[Role::Mention]),
     writer("replay").probes("").operands(&[Role::Read]),

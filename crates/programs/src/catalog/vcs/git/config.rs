@@ -29,7 +29,7 @@ const OPTIONS: &[Options] = &[
 ];
 
 /// Git stops reading options at the first operand, so `git config a.b --get` sets a value.
-pub(super) const CONFIG: Command =
+pub(super) const CONFIG: Description =
     reader("config").syntax(Syntax::Posix).options(OPTIONS).refine(config).subcommands(&[
         reader("get").options(OPTIONS).refine(read),
         reader("list").options(OPTIONS).refine(read),
@@ -52,7 +52,7 @@ pub(super) fn judge_overrides(call: &mut Call<'_>) {
         if is_harmless(setting) {
             call.meaning.form.seen_through.extend(given.word..next);
         } else {
-            call.run(Code::Program);
+            call.run(CodeSource::Program);
             call.hazard(setting.word, Danger::RunsAnything);
             if may_hold_secret(setting) {
                 call.widen(Widening::Never);
@@ -70,17 +70,17 @@ pub(super) fn report_shown(call: &mut Call<'_>) {
         _ => &[],
     };
     for key in keys {
-        call.add(Effect::GitSettings(Value::implied(key)));
+        call.add(ProgramEffect::GitSettings(ArgValue::implied(key)));
     }
 }
 
-fn is_harmless(setting: Value<'_>) -> bool {
+fn is_harmless(setting: ArgValue<'_>) -> bool {
     let lowered = setting.start().to_ascii_lowercase();
     lowered.split_once('=').is_some_and(|(key, _)| is_listed(HARMLESS_KEYS, key))
         || setting.is_one_of(HARMLESS_SETTINGS)
 }
 
-fn may_hold_secret(key: Value<'_>) -> bool {
+fn may_hold_secret(key: ArgValue<'_>) -> bool {
     let lowered = key.start().to_ascii_lowercase();
     ["token", "pass", "secret", "header", "insteadof"].iter().any(|word| lowered.contains(word))
 }
@@ -98,21 +98,21 @@ fn config(call: &mut Call<'_>) {
 fn read(call: &mut Call<'_>) {
     let key = call.operands().first().copied().filter(|_| !call.has(&["--get-regexp", "--get-urlmatch"]));
     if !call.has(&["-f", "--name-only"]) || call.has(&["--get-regexp"]) {
-        call.add(Effect::GitSettings(key.unwrap_or(Value::implied(""))));
+        call.add(ProgramEffect::GitSettings(key.unwrap_or(ArgValue::implied(""))));
     }
-    let is_public = |key: &Value<'_>| {
+    let is_public = |key: &ArgValue<'_>| {
         let section = key.text().and_then(|text| text.trim_start_matches('^').split(['.', '\\']).next());
         let is_exact = !call.has(&["--get-regexp"]) || key.start().starts_with('^') && !key.start().contains('|');
         section.is_some_and(|section| is_listed(PUBLIC_SECTIONS, section)) && is_exact && !may_hold_secret(*key)
     };
     if !call.has(&["--local", "--worktree", "-f"]) && !call.operands().first().is_some_and(is_public) {
-        call.run(Code::Program);
+        call.run(CodeSource::Program);
         call.hazard(call.command_word, Danger::Escalates);
     }
 }
 
 fn write(call: &mut Call<'_>) {
-    call.run(Code::Program);
+    call.run(CodeSource::Program);
     if let Some(file) = call.value(&["-f"]) {
         call.touch(Access::Write, file);
     }

@@ -93,17 +93,17 @@ pub(super) fn report(call: &mut Call<'_>) {
 }
 
 /// Reports the files that `names` select, of which the first `revisions` may be revisions.
-pub(super) fn report_search<'a>(call: &mut Call<'a>, names: &[Value<'a>], revisions: usize) {
+pub(super) fn report_search<'a>(call: &mut Call<'a>, names: &[ArgValue<'a>], revisions: usize) {
     let files =
         GitFiles { starts_here: true, ..select(call, GitSource::Index, &names[..revisions], &names[revisions..]) };
-    call.add(Effect::GitFiles(Box::new(files)));
+    call.add(ProgramEffect::GitFiles(Box::new(files)));
     if names[..revisions].iter().copied().any(may_be_hash) {
         report_all(call, GitSource::AnyObject);
     }
 }
 
 /// Whether a word may be the hash of an object, which tells nothing about the file that the object came from.
-pub(super) fn may_be_hash(word: Value<'_>) -> bool {
+pub(super) fn may_be_hash(word: ArgValue<'_>) -> bool {
     let start = word.start().split(['^', '~']).next().unwrap_or_default();
     word.certainty == Certainty::Atom || (start.len() >= 4 && start.bytes().all(|byte| byte.is_ascii_hexdigit()))
 }
@@ -115,7 +115,7 @@ fn report_staged(call: &mut Call<'_>) {
         || !(call.operands().is_empty() || call.has(&["-u", "--refresh"]));
     if takes_new_files && !surely_has(call, &["-n"]) {
         let source = if call.has(&["-f"]) { GitSource::UntrackedOrIgnored } else { GitSource::Untracked };
-        call.add(Effect::GitFiles(Box::new(select(call, source, &[], &call.operands()))));
+        call.add(ProgramEffect::GitFiles(Box::new(select(call, source, &[], &call.operands()))));
     }
 }
 
@@ -124,14 +124,14 @@ fn report_stashed(call: &mut Call<'_>, takes_pathspecs: bool) {
     let untracked = untracked.into_iter().find_map(|(option, source)| call.has(&[option]).then_some(source));
     for source in [GitSource::Uncommitted].into_iter().chain(untracked) {
         let files = if takes_pathspecs { select(call, source, &[], &call.operands()) } else { GitFiles::all(source) };
-        call.add(Effect::GitFiles(Box::new(GitFiles { action: GitAction::Stash, ..files })));
+        call.add(ProgramEffect::GitFiles(Box::new(GitFiles { action: GitAction::Stash, ..files })));
     }
 }
 
 fn report_operands(call: &mut Call<'_>, source: GitSource) {
     let operands = call.operands();
     let (before, after) = operands.split_at(call.operands_before_dashes.unwrap_or(operands.len()));
-    call.add(Effect::GitFiles(Box::new(select(call, source, before, after))));
+    call.add(ProgramEffect::GitFiles(Box::new(select(call, source, before, after))));
 }
 
 fn report_objects(call: &mut Call<'_>) {
@@ -142,14 +142,14 @@ fn report_objects(call: &mut Call<'_>) {
 }
 
 fn report_all(call: &mut Call<'_>, source: GitSource) {
-    call.add(Effect::GitFiles(Box::new(GitFiles::all(source))));
+    call.add(ProgramEffect::GitFiles(Box::new(GitFiles::all(source))));
 }
 
 fn select<'a>(
     call: &Call<'a>,
     source: GitSource,
-    before_dashes: &[Value<'a>],
-    pathspecs: &[Value<'a>],
+    before_dashes: &[ArgValue<'a>],
+    pathspecs: &[ArgValue<'a>],
 ) -> GitFiles<'a> {
     let has_dashes = call.operands_before_dashes.is_some();
     // In `git diff a:docs b:docs -- x`, the pathspec starts in `docs`.
@@ -169,7 +169,7 @@ fn select<'a>(
 }
 
 /// Whether it has the form `revision:path` or `:path`, unlike the search `:/text` and the date in `main@{9:30}`.
-fn names_one_object(word: Value<'_>) -> bool {
+fn names_one_object(word: ArgValue<'_>) -> bool {
     let text = word.start();
     let is_magic = [":/", ":!", ":^", ":("].iter().any(|magic| text.starts_with(magic));
     !is_magic && text.split('{').next().is_some_and(|start| start.contains(':'))
@@ -188,6 +188,9 @@ fn examples() {
         ("git show --stat 12ab34", "repository, tracked 12ab34, AnyObject files"),
         ("git add -A", "repository, change, Untracked files; grant git add :*"),
         ("git add -u", "repository, change; grant git add :*"),
-        ("git stash -a", "repository, change, Stash Uncommitted files, Stash UntrackedOrIgnored files; hazard -a; grant exact"),
+        (
+            "git stash -a",
+            "repository, change, Stash Uncommitted files, Stash UntrackedOrIgnored files; hazard -a; grant exact",
+        ),
     ]);
 }

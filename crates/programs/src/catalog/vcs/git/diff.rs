@@ -4,7 +4,7 @@ use super::names::{is_one_revision, print_names, track_operands};
 use super::{hazardous, reader};
 use crate::catalog::prelude::*;
 use crate::catalog::vcs::doubt_dashed_values;
-use crate::{Filter, Links, Tree};
+use crate::{FollowedLinks, TreeFilter, TreeVisit};
 
 pub(super) const SWITCHES: Options = switches(
     "-p -u --patch, -s --no-patch, --raw, --patch-with-raw, --patch-with-stat, --numstat, --shortstat, --summary, \
@@ -30,18 +30,18 @@ pub(super) const VALUES: Options = values(
 );
 pub(super) const ORDER: Options = values(Role::Read, "-O");
 pub(super) const OUTPUT: Options = values(Role::Write, "--output");
-pub(super) const DRIVERS: Options = switches("--ext-diff, --textconv").runs(Code::Files);
+pub(super) const DRIVERS: Options = switches("--ext-diff, --textconv").runs(CodeSource::Files);
 
 const SIDES: Options =
     switches("--cached --staged, --merge-base, --no-index, -1 --base, -2 --ours, -3 --theirs, --oneline");
 const OPTIONS: &[Options] = &[SWITCHES, ATTACHED, SIDES, VALUES, ORDER, OUTPUT, DRIVERS];
 
-pub(super) const DIFF: Command = reader("diff").options(OPTIONS).refine(diff);
-pub(super) const DIFF_INDEX: Command = reader("diff-index").options(OPTIONS).refine(super::history::walk);
-pub(super) const DIFF_FILES: Command = reader("diff-files").options(OPTIONS).refine(super::history::walk);
-pub(super) const DIFF_TREE: Command = super::history::viewer("diff-tree");
+pub(super) const DIFF: Description = reader("diff").options(OPTIONS).refine(diff);
+pub(super) const DIFF_INDEX: Description = reader("diff-index").options(OPTIONS).refine(super::history::walk);
+pub(super) const DIFF_FILES: Description = reader("diff-files").options(OPTIONS).refine(super::history::walk);
+pub(super) const DIFF_TREE: Description = super::history::viewer("diff-tree");
 
-pub(super) const RANGE_DIFF: Command = reader("range-diff")
+pub(super) const RANGE_DIFF: Description = reader("range-diff")
     .options(&[
         switches("--no-dual-color, --left-only, --right-only, --no-notes"),
         values(Role::Text, "--creation-factor"),
@@ -50,19 +50,19 @@ pub(super) const RANGE_DIFF: Command = reader("range-diff")
     ])
     .refine(track_operands);
 
-pub(super) const DIFFTOOL: Command =
+pub(super) const DIFFTOOL: Description =
     hazardous("difftool", Danger::RunsAnything).options(&[values(Role::Code, "-x --extcmd")]);
-pub(super) const MERGETOOL: Command = hazardous("mergetool", Danger::RunsAnything);
+pub(super) const MERGETOOL: Description = hazardous("mergetool", Danger::RunsAnything);
 
 fn diff(call: &mut Call<'_>) {
     doubt_dashed_values(call);
     let operands = call.operands();
     // Two paths imply `--no-index` if one of them lies outside the work tree.
     let may_leave =
-        |path: &Value<'_>| path.start().starts_with('/') || path.start().split('/').any(|part| part == "..");
+        |path: &ArgValue<'_>| path.start().starts_with('/') || path.start().split('/').any(|part| part == "..");
     let may_be_pair = operands.len() == 2 && call.operands_before_dashes.unwrap_or(0) == 0;
     if call.has(&["--no-index"]) || (may_be_pair && operands.iter().any(may_leave)) {
-        return call.visit(Access::Read, &operands, Filter::default());
+        return call.visit(Access::Read, &operands, TreeFilter::default());
     }
     call.meaning.reads_operands_without_repository = may_be_pair;
     track_operands(call);
@@ -71,8 +71,8 @@ fn diff(call: &mut Call<'_>) {
         && names_only_indexed_files(call)
     {
         // They start at the top of the work tree, so in a folder below it they may name any file.
-        let filter = Filter { links: Links::Follow, ..Filter::default() };
-        print_names(call, Some(Tree { roots: vec![Value::HERE], filter }));
+        let filter = TreeFilter { links: FollowedLinks::Follow, ..TreeFilter::default() };
+        print_names(call, Some(TreeVisit { roots: vec![ArgValue::HERE], filter }));
     }
 }
 
@@ -83,7 +83,7 @@ fn names_only_indexed_files(call: &Call<'_>) -> bool {
         let takes_only = letters.contains(char::is_uppercase);
         !letters.contains(['D', '*']) && (takes_only || letters.contains('d'))
     };
-    let mut filters = call.given(&["--diff-filter"]).map(|given| given.value.and_then(Value::text)).peekable();
+    let mut filters = call.given(&["--diff-filter"]).map(|given| given.value.and_then(ArgValue::text)).peekable();
     let is_filtered = filters.peek().is_some() && filters.all(|letters| letters.is_some_and(leaves_out_deleted));
     match operands[..call.operands_before_dashes.unwrap_or(operands.len())] {
         [] => is_filtered || !call.has(&["--cached"]),

@@ -27,7 +27,7 @@ const VALUES: Options = values(
     "-n --max-count, --skip, --since --after, --until --before, --since-as-filter, --author, --committer, --grep, \
      --grep-reflog, --glob, --exclude, --date, --encoding, -L, --decorate-refs, --decorate-refs-exclude",
 );
-const SIGNATURES: Options = switches("--show-signature").runs(Code::Program);
+const SIGNATURES: Options = switches("--show-signature").runs(CodeSource::Program);
 
 const OPTIONS: &[Options] = &[
     SWITCHES,
@@ -42,17 +42,17 @@ const OPTIONS: &[Options] = &[
     SIGNATURES,
 ];
 
-pub(super) const LOG: Command = viewer("log whatchanged");
-pub(super) const SHOW: Command = viewer("show");
+pub(super) const LOG: Description = viewer("log whatchanged");
+pub(super) const SHOW: Description = viewer("show");
 
-pub(super) const REV_LIST: Command = reader("rev-list").options(OPTIONS).refine(|call| {
+pub(super) const REV_LIST: Description = reader("rev-list").options(OPTIONS).refine(|call| {
     walk(call);
     if call.has(&["--count"]) && call.has_only(&["--count", "--all", "--no-merges", "--first-parent", "--since"]) {
-        call.prints(Output::Atom);
+        call.prints(KnownOutput::Atom);
     }
 });
 
-pub(super) const SHORTLOG: Command = reader("shortlog")
+pub(super) const SHORTLOG: Description = reader("shortlog")
     .options(&[
         switches("-n --numbered, -s --summary, -e --email, -c --committer"),
         attached(Role::Text, "-w"),
@@ -62,7 +62,7 @@ pub(super) const SHORTLOG: Command = reader("shortlog")
     ])
     .refine(walk);
 
-pub(super) const REFLOG: Command = viewer("reflog").subcommands(&[
+pub(super) const REFLOG: Description = viewer("reflog").subcommands(&[
     viewer("show"),
     reader("list"),
     reader("exists").operands(&[Role::Text]),
@@ -71,7 +71,7 @@ pub(super) const REFLOG: Command = viewer("reflog").subcommands(&[
     hazardous("write", Danger::RewritesHistory),
 ]);
 
-pub(super) const BLAME: Command = reader("blame annotate")
+pub(super) const BLAME: Description = reader("blame annotate")
     .options(&[
         switches(
             "-b, --root, --show-stats, -l, -t, -p --porcelain, --line-porcelain, --incremental, --progress, \
@@ -84,7 +84,7 @@ pub(super) const BLAME: Command = reader("blame annotate")
     ])
     .refine(track_operands);
 
-pub(super) const FORMAT_PATCH: Command = reader("format-patch")
+pub(super) const FORMAT_PATCH: Description = reader("format-patch")
     .options(&[
         switches("--stdout, -NUM, -n --numbered, -N --no-numbered, -s --signoff, -k --keep-subject, --cover-letter"),
         values(Role::Write, "-o --output-directory, --output"),
@@ -93,12 +93,12 @@ pub(super) const FORMAT_PATCH: Command = reader("format-patch")
     .refine(|call| {
         track_operands(call);
         if !call.has(&["--stdout"]) {
-            call.run(Code::Program);
+            call.run(CodeSource::Program);
         }
     });
 
 /// A subcommand that takes the words of `git log`.
-pub(super) const fn viewer(names: &'static str) -> Command {
+pub(super) const fn viewer(names: &'static str) -> Description {
     reader(names).options(OPTIONS).refine(walk)
 }
 
@@ -120,12 +120,12 @@ pub(super) fn run_verifier_for(call: &mut Call<'_>, placeholder: &str) {
         .filter_map(|given| given.value)
         .any(|one| one.text().is_none_or(holds_it))
     {
-        call.run(Code::Program);
+        call.run(CodeSource::Program);
     }
 }
 
 /// The file of `start,end:file` or `:function:file`. With further colons we cannot tell where it starts.
-fn file_of_range(range: Value<'_>) -> Value<'_> {
+fn file_of_range(range: ArgValue<'_>) -> ArgValue<'_> {
     let file = range.strip_prefix(":").unwrap_or(range).split_once(':').map(|(_, file)| file);
     file.filter(|file| !file.start().contains(':')).unwrap_or(range.obscured())
 }

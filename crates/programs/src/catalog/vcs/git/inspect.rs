@@ -5,7 +5,7 @@ use super::names::{is_one_revision, track, track_operands};
 use super::reader;
 use crate::catalog::prelude::*;
 
-pub(super) const STATUS: Command = reader("status")
+pub(super) const STATUS: Description = reader("status")
     .options(&[
         switches(
             "-s --short, -b --branch, --show-stash, --long, -v --verbose, -z --null, --no-column, --ahead-behind, \
@@ -18,7 +18,7 @@ pub(super) const STATUS: Command = reader("status")
     ])
     .refine(|call| if call.has(&["-v"]) { track_operands(call) } else { list_operands(call) });
 
-pub(super) const REV_PARSE: Command = reader("rev-parse")
+pub(super) const REV_PARSE: Description = reader("rev-parse")
     .options(&[
         switches(
             "--verify, -q --quiet, --symbolic, --symbolic-full-name, --show-toplevel, --show-prefix, --show-cdup, \
@@ -35,16 +35,16 @@ pub(super) const REV_PARSE: Command = reader("rev-parse")
     .operands(&[Role::Text])
     .refine(rev_parse);
 
-pub(super) const MERGE_BASE: Command = reader("merge-base")
+pub(super) const MERGE_BASE: Description = reader("merge-base")
     .options(&[switches("-a --all, --octopus, --independent, --is-ancestor, --fork-point")])
     .operands(&[Role::Text])
     .refine(|call| {
         if call.has_only(&["--octopus", "--fork-point"]) {
-            call.prints(Output::Atom);
+            call.prints(KnownOutput::Atom);
         }
     });
 
-pub(super) const LS_TREE: Command = reader("ls-tree")
+pub(super) const LS_TREE: Description = reader("ls-tree")
     .options(&[
         switches("-d, -r, -t, -l --long, -z, --name-only --name-status, --object-only, --full-name, --full-tree"),
         attached(Role::Text, "--abbrev"),
@@ -52,13 +52,13 @@ pub(super) const LS_TREE: Command = reader("ls-tree")
     ])
     .refine(track_operands);
 
-pub(super) const CAT_FILE: Command = reader("cat-file")
+pub(super) const CAT_FILE: Description = reader("cat-file")
     .options(&[
         switches("-p, -t, -s, -e, --batch-all-objects, --buffer, --unordered, -Z"),
         attached(Role::Text, "--batch-check"),
         // These print whichever objects their input names.
-        attached(Role::Text, "--batch, --batch-command").runs(Code::Program),
-        switches("--textconv, --filters").runs(Code::Files),
+        attached(Role::Text, "--batch, --batch-command").runs(CodeSource::Program),
+        switches("--textconv, --filters").runs(CodeSource::Files),
     ])
     .refine(|call| {
         track_operands(call);
@@ -70,7 +70,7 @@ pub(super) const CAT_FILE: Command = reader("cat-file")
         }
     });
 
-pub(super) const DESCRIBE: Command = reader("describe")
+pub(super) const DESCRIBE: Description = reader("describe")
     .options(&[
         switches("--all, --tags, --contains, --exact-match, --debug, --long, --always, --first-parent"),
         attached(Role::Text, "--dirty, --broken, --abbrev"),
@@ -78,55 +78,55 @@ pub(super) const DESCRIBE: Command = reader("describe")
     ])
     .operands(&[Role::Text]);
 
-pub(super) const NAME_REV: Command = reader("name-rev")
+pub(super) const NAME_REV: Description = reader("name-rev")
     .options(&[
         switches("--tags, --all, --name-only, --no-undefined, --always, --annotate-stdin"),
         values(Role::Text, "--refs, --exclude"),
     ])
     .operands(&[Role::Text]);
 
-pub(super) const CHERRY: Command = reader("cherry").options(&[switches("-v --verbose")]).operands(&[Role::Text]);
+pub(super) const CHERRY: Description = reader("cherry").options(&[switches("-v --verbose")]).operands(&[Role::Text]);
 
-pub(super) const SHOW_BRANCH: Command = reader("show-branch")
+pub(super) const SHOW_BRANCH: Description = reader("show-branch")
     .options(&[
         switches("-a --all, -r --remotes, --current, --list, --merge-base, --independent, --no-name, --topics"),
         attached(Role::Text, "--more, --color"),
     ])
     .operands(&[Role::Text]);
 
-pub(super) const CHECK_IGNORE: Command = reader("check-ignore")
+pub(super) const CHECK_IGNORE: Description = reader("check-ignore")
     .options(&[switches("-q --quiet, -v --verbose, -n --non-matching, --no-index, --stdin, -z")])
     .operands(&[Role::List]);
 
-pub(super) const CHECK_ATTR: Command =
+pub(super) const CHECK_ATTR: Description =
     reader("check-attr").options(&[switches("-a --all, --cached, --stdin, -z")]).operands(&[Role::List]);
 
-pub(super) const CHECK_REF_FORMAT: Command = reader("check-ref-format")
+pub(super) const CHECK_REF_FORMAT: Description = reader("check-ref-format")
     .options(&[switches("--branch, --normalize, --allow-onelevel, --no-allow-onelevel, --refspec-pattern")])
     .operands(&[Role::Text]);
 
-pub(super) const COUNT_OBJECTS: Command =
+pub(super) const COUNT_OBJECTS: Description =
     reader("count-objects").options(&[switches("-v --verbose, -H --human-readable")]);
 
-pub(super) const FSCK: Command = reader("fsck")
+pub(super) const FSCK: Description = reader("fsck")
     .options(&[
         switches(
             "--full, --no-full, --strict, --unreachable, --dangling, --no-dangling, --root, --tags, --cache, \
              --no-reflogs, --connectivity-only, --name-objects, --progress, --no-progress, -v --verbose",
         ),
-        switches("--lost-found").runs(Code::Program),
+        switches("--lost-found").runs(CodeSource::Program),
     ])
     .operands(&[Role::Text]);
 
-pub(super) const VERIFY_PACK: Command =
+pub(super) const VERIFY_PACK: Description =
     reader("verify-pack").options(&[switches("-v --verbose, -s --stat-only")]).operands(&[Role::Read]);
 
-pub(super) const VERSION: Command = reader("version").options(&[switches("--build-options")]);
+pub(super) const VERSION: Description = reader("version").options(&[switches("--build-options")]);
 
-pub(super) const HELP: Command = reader("help")
+pub(super) const HELP: Description = reader("help")
     .options(&[
         switches("-a --all, -g --guides, -c --config, -m --man, -v --verbose"),
-        switches("-w --web, -i --info").runs(Code::Program),
+        switches("-w --web, -i --info").runs(CodeSource::Program),
     ])
     .refine(help);
 
@@ -141,12 +141,14 @@ fn rev_parse(call: &mut Call<'_>) {
     }
     // Unless it verifies, it echoes `--` and any word that is no revision. It prints both ends of a range even then.
     let is_revision =
-        |name: Value<'_>| name.text() == Some("HEAD") || call.has(&["--short", "--verify"]) && is_one_revision(name);
+        |name: ArgValue<'_>| name.text() == Some("HEAD") || call.has(&["--short", "--verify"]) && is_one_revision(name);
     match *call.operands() {
         _ if call.operands_before_dashes.is_some() => {}
-        [] if call.has(&["--show-toplevel"]) && call.has_only(&["--show-toplevel"]) => call.prints(Output::WorkTree),
-        [name] if is_revision(name) && call.has_only(&["--short", "--verify", "-q"]) => call.prints(Output::Atom),
-        [name] if name.text() == Some("HEAD") && call.has_only(&["--abbrev-ref"]) => call.prints(Output::Plain),
+        [] if call.has(&["--show-toplevel"]) && call.has_only(&["--show-toplevel"]) => {
+            call.prints(KnownOutput::WorkTree)
+        }
+        [name] if is_revision(name) && call.has_only(&["--short", "--verify", "-q"]) => call.prints(KnownOutput::Atom),
+        [name] if name.text() == Some("HEAD") && call.has_only(&["--abbrev-ref"]) => call.prints(KnownOutput::Plain),
         _ => {}
     }
 }

@@ -19,8 +19,8 @@ mod worktree;
 
 use crate::catalog::prelude::*;
 
-pub(super) const PROGRAMS: &[Command] = &[program("git", "Git 2.47, with the manual of 2.39")
-    .classed(Class::Destructive)
+pub(super) const PROGRAMS: &[Description] = &[program("git", "Git 2.47, with the manual of 2.39")
+    .classed(ProgramClass::Destructive)
     .probes("--version -v --help -h --exec-path --html-path --man-path --info-path")
     .options(&[
         values(Role::Folder, "-C"),
@@ -28,7 +28,7 @@ pub(super) const PROGRAMS: &[Command] = &[program("git", "Git 2.47, with the man
         switches("-P --no-pager, --no-optional-locks, --no-replace-objects, --no-lazy-fetch, --no-advice")
             .seen_through(),
         switches("--literal-pathspecs, --glob-pathspecs, --noglob-pathspecs"),
-        switches("-p --paginate, --icase-pathspecs").runs(Code::Program),
+        switches("-p --paginate, --icase-pathspecs").runs(CodeSource::Program),
         switches("--bare").dangerous(Danger::Obscures),
         values(Role::Mention, "--git-dir, --work-tree").dangerous(Danger::Obscures),
         values(Role::Text, "--namespace, --attr-source").dangerous(Danger::Obscures),
@@ -39,17 +39,17 @@ pub(super) const PROGRAMS: &[Command] = &[program("git", "Git 2.47, with the man
     .throughout(|call| {
         config::judge_overrides(call);
         if !matches!(call.meaning.path.get(1), None | Some(&("version" | "help" | "clone" | "init"))) {
-            call.meaning.effects.insert(0, Effect::Repository);
+            call.meaning.effects.insert(0, ProgramEffect::Repository);
         }
         contents::report(call);
         config::report_shown(call);
         if enters_submodules(call) {
-            call.add(Effect::Submodules);
+            call.add(ProgramEffect::Submodules);
         }
     })];
 
 /// The commonest come first, as they are searched in order.
-const SUBCOMMANDS: &[Command] = &[
+const SUBCOMMANDS: &[Description] = &[
     diff::DIFF,
     inspect::STATUS,
     history::LOG,
@@ -150,17 +150,17 @@ const SUBCOMMANDS: &[Command] = &[
 ];
 
 /// A subcommand that changes nothing, unless its options or code say so.
-const fn reader(names: &'static str) -> Command {
+const fn reader(names: &'static str) -> Description {
     subcommand(names).probes("-h --help")
 }
 
 /// A subcommand that changes the repository, and may run its hooks.
-const fn writer(names: &'static str) -> Command {
-    reader(names).runs(Code::Program)
+const fn writer(names: &'static str) -> Description {
+    reader(names).runs(CodeSource::Program)
 }
 
 /// A subcommand that is dangerous in every form.
-const fn hazardous(names: &'static str, danger: Danger) -> Command {
+const fn hazardous(names: &'static str, danger: Danger) -> Description {
     writer(names).dangerous(danger).operands(&[Role::Mention])
 }
 

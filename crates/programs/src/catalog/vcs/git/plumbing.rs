@@ -4,16 +4,16 @@ use super::names::track_operands;
 use super::{reader, writer};
 use crate::catalog::prelude::*;
 
-pub(super) const HASH_OBJECT: Command = reader("hash-object")
+pub(super) const HASH_OBJECT: Description = reader("hash-object")
     .options(&[
         switches("--stdin, --no-filters, --literally"),
         values(Role::Text, "-t, --path"),
-        switches("-w").runs(Code::Program),
+        switches("-w").runs(CodeSource::Program),
         switches("--stdin-paths").dangerous(Danger::Obscures),
     ])
     .operands(&[Role::Read]);
 
-pub(super) const ARCHIVE: Command = writer("archive")
+pub(super) const ARCHIVE: Description = writer("archive")
     .options(&[
         values(Role::Text, "--format, --prefix"),
         values(Role::Write, "-o --output"),
@@ -23,12 +23,12 @@ pub(super) const ARCHIVE: Command = writer("archive")
     ])
     .refine(track_operands);
 
-pub(super) const GC: Command = writer("gc").options(&[
+pub(super) const GC: Description = writer("gc").options(&[
     switches("--auto, --aggressive, -q --quiet, --no-prune"),
     attached(Role::Text, "--prune").dangerous(Danger::Deletes),
 ]);
 
-pub(super) const READ_TREE: Command = writer("read-tree")
+pub(super) const READ_TREE: Description = writer("read-tree")
     .options(&[
         switches("-m, -i, -n --dry-run, --empty"),
         values(Role::Text, "--prefix"),

@@ -10,7 +10,7 @@ const FILTER_OPTIONS: Options = attached(Role::Text, "--contains, --no-contains,
 const LAYOUT: Options = attached(Role::Text, "--color, --column, --abbrev");
 const ORDER: Options = values(Role::Text, "--sort, --format, --points-at");
 
-pub(super) const BRANCH: Command = reader("branch")
+pub(super) const BRANCH: Description = reader("branch")
     .options(&[
         switches(
             "--show-current, -a --all, -r --remotes, -l --list, -v --verbose, -q --quiet, -i --ignore-case, \
@@ -20,30 +20,30 @@ pub(super) const BRANCH: Command = reader("branch")
         LAYOUT,
         ORDER,
         switches("-d --delete, -m --move, -c --copy, --no-track, --unset-upstream, --edit-description")
-            .runs(Code::Program),
-        attached(Role::Text, "-t --track").runs(Code::Program),
-        values(Role::Text, "-u --set-upstream-to").runs(Code::Program),
+            .runs(CodeSource::Program),
+        attached(Role::Text, "-t --track").runs(CodeSource::Program),
+        values(Role::Text, "-u --set-upstream-to").runs(CodeSource::Program),
         switches("-D, -M, -C, -f --force").dangerous(Danger::Deletes),
     ])
     .operands(&[Role::Text])
     .refine(list_or_create);
 
-pub(super) const TAG: Command = reader("tag")
+pub(super) const TAG: Description = reader("tag")
     .options(&[
         switches("-l --list, -i --ignore-case, --no-column, --omit-empty"),
         attached(Role::Text, "-n"),
         FILTER_OPTIONS,
         LAYOUT,
         ORDER,
-        switches("-a --annotate, -s --sign, --no-sign, -v --verify, -e --edit").runs(Code::Program),
-        values(Role::Text, "-m --message, -u --local-user, --cleanup, --trailer").runs(Code::Program),
-        values(Role::Read, "-F --file").runs(Code::Program),
+        switches("-a --annotate, -s --sign, --no-sign, -v --verify, -e --edit").runs(CodeSource::Program),
+        values(Role::Text, "-m --message, -u --local-user, --cleanup, --trailer").runs(CodeSource::Program),
+        values(Role::Read, "-F --file").runs(CodeSource::Program),
         switches("-d --delete, -f --force").dangerous(Danger::Deletes),
     ])
     .operands(&[Role::Text])
     .refine(list_or_create);
 
-pub(super) const FOR_EACH_REF: Command = reader("for-each-ref")
+pub(super) const FOR_EACH_REF: Description = reader("for-each-ref")
     .options(&[
         switches("-s --shell, -p --perl, --python, --tcl, --ignore-case, --omit-empty, --include-root-refs"),
         values(Role::Text, "--count, --exclude"),
@@ -54,14 +54,14 @@ pub(super) const FOR_EACH_REF: Command = reader("for-each-ref")
     .operands(&[Role::Text])
     .refine(|call| run_verifier_for(call, "signature"));
 
-pub(super) const SHOW_REF: Command = reader("show-ref")
+pub(super) const SHOW_REF: Description = reader("show-ref")
     .options(&[
         switches("--head, --branches --heads, --tags, -d --dereference, --verify, --exists, -q --quiet"),
         attached(Role::Text, "-s --hash, --abbrev"),
     ])
     .operands(&[Role::Text]);
 
-pub(super) const SYMBOLIC_REF: Command = reader("symbolic-ref")
+pub(super) const SYMBOLIC_REF: Description = reader("symbolic-ref")
     .options(&[
         switches("-q --quiet, --short, --recurse, --no-recurse"),
         values(Role::Text, "-m"),
@@ -70,11 +70,11 @@ pub(super) const SYMBOLIC_REF: Command = reader("symbolic-ref")
     .operands(&[Role::Text])
     .refine(|call| {
         if !matches!(*call.operands(), [name] if name.is_single()) {
-            call.run(Code::Program);
+            call.run(CodeSource::Program);
         }
     });
 
-pub(super) const NOTES: Command = reader("notes").options(&[values(Role::Text, "--ref")]).subcommands(&[
+pub(super) const NOTES: Description = reader("notes").options(&[values(Role::Text, "--ref")]).subcommands(&[
     reader("list").operands(&[Role::Text]),
     reader("show").operands(&[Role::Text]),
     reader("get-ref"),
@@ -92,10 +92,10 @@ pub(super) const NOTES: Command = reader("notes").options(&[values(Role::Text, "
 fn list_or_create(call: &mut Call<'_>) {
     run_verifier_for(call, "signature");
     if !call.operands().is_empty() && !surely_has(call, &["-l", "-n"]) && !surely_has(call, FILTERS) {
-        call.run(Code::Program);
+        call.run(CodeSource::Program);
     }
     if call.operands().is_empty() && matches!(*call.meaning.options, [only] if only.name == "--show-current") {
-        call.prints(Output::Plain);
+        call.prints(KnownOutput::Plain);
     }
 }
 

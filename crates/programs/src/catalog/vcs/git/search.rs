@@ -2,10 +2,10 @@
 
 use super::names::{is_pattern, print_names, selection, track};
 use super::reader;
-use crate::Filter;
+use crate::TreeFilter;
 use crate::catalog::prelude::*;
 
-pub(super) const GREP: Command = reader("grep")
+pub(super) const GREP: Description = reader("grep")
     .options(&[
         switches(
             "-n --line-number, -i --ignore-case, -w --word-regexp, -v --invert-match, -E --extended-regexp, \
@@ -22,11 +22,11 @@ pub(super) const GREP: Command = reader("grep")
         ),
         values(Role::Read, "-f"),
         attached(Role::Code, "-O --open-files-in-pager").dangerous(Danger::RunsAnything),
-        switches("--textconv, --ext-grep").runs(Code::Files),
+        switches("--textconv, --ext-grep").runs(CodeSource::Files),
     ])
     .refine(grep);
 
-pub(super) const LS_FILES: Command = reader("ls-files")
+pub(super) const LS_FILES: Description = reader("ls-files")
     .options(&[
         switches(
             "-c --cached, -d --deleted, -m --modified, -o --others, -i --ignored, -s --stage, -u --unmerged, \
@@ -40,7 +40,7 @@ pub(super) const LS_FILES: Command = reader("ls-files")
     .operands(&[Role::List])
     .refine(|call| {
         if call.has_only(&["-c", "-m", "-o", "-z", "--exclude-standard", "--deduplicate"]) {
-            let filter = Filter { tracked_only: !call.has(&["-o"]), ..Filter::default() };
+            let filter = TreeFilter { tracked_only: !call.has(&["-o"]), ..TreeFilter::default() };
             print_names(call, selection(&call.operands(), filter));
         }
     });
@@ -62,13 +62,13 @@ fn grep(call: &mut Call<'_>) {
     } else if call.has(&["-l"]) && call.has_only(&["-l", "-z", "-e", "-i", "-w", "-E", "-F", "-P", "-I"]) {
         // With a revision among the operands, each name would start with it.
         if revisions == 0 {
-            print_names(call, selection(&names, Filter { tracked_only: true, ..Filter::default() }));
+            print_names(call, selection(&names, TreeFilter { tracked_only: true, ..TreeFilter::default() }));
         }
     }
 }
 
 /// The revisions and pathspecs among the operands, and how many of the leading ones may be revisions.
-fn searched<'a>(call: &Call<'a>, takes_pattern: bool) -> (Vec<Value<'a>>, usize) {
+fn searched<'a>(call: &Call<'a>, takes_pattern: bool) -> (Vec<ArgValue<'a>>, usize) {
     let operands = call.operands();
     let dashes = call.operands_before_dashes.unwrap_or(operands.len());
     // Up to the first real operand, parentheses are options that group patterns.
@@ -90,9 +90,9 @@ fn searched<'a>(call: &Call<'a>, takes_pattern: bool) -> (Vec<Value<'a>>, usize)
 }
 
 /// Git obeys fewer ignore files than search tools do, so none is counted on.
-fn read_from_disk<'a>(call: &mut Call<'a>, pathspecs: &[Value<'a>]) {
-    match selection(pathspecs, Filter::default()) {
-        Some(tree) => call.add(Effect::Tree(Access::Read, Box::new(tree))),
+fn read_from_disk<'a>(call: &mut Call<'a>, pathspecs: &[ArgValue<'a>]) {
+    match selection(pathspecs, TreeFilter::default()) {
+        Some(tree) => call.add(ProgramEffect::Tree(Access::Read, Box::new(tree))),
         None => {
             for pathspec in pathspecs.iter().filter(|&&pathspec| is_pattern(pathspec)) {
                 call.touch(Access::Read, pathspec.obscured());

@@ -2,7 +2,7 @@
 
 use super::changes::{MERGING, SKIP_HOOKS, STRATEGY};
 use super::{hazardous, reader, surely_has, writer};
-use crate::Filter;
+use crate::TreeFilter;
 use crate::catalog::prelude::*;
 use crate::destination::clone_operands;
 
@@ -18,7 +18,7 @@ const OVERWRITING: Options =
     switches("-f --force, -P --prune-tags, -u --update-head-ok").dangerous(Danger::RewritesHistory);
 const REFMAP: Options = values(Role::Text, "--refmap").dangerous(Danger::RewritesHistory);
 
-pub(super) const PUSH: Command = writer("push")
+pub(super) const PUSH: Description = writer("push")
     .uses_network()
     .options(&[
         switches(
@@ -36,7 +36,7 @@ pub(super) const PUSH: Command = writer("push")
     ])
     .refine(push);
 
-pub(super) const FETCH: Command = writer("fetch")
+pub(super) const FETCH: Description = writer("fetch")
     .uses_network()
     .options(&[
         switches("-m --multiple, --atomic, --refetch, -n"),
@@ -52,7 +52,7 @@ pub(super) const FETCH: Command = writer("fetch")
     ])
     .refine(fetch);
 
-pub(super) const PULL: Command = writer("pull")
+pub(super) const PULL: Description = writer("pull")
     .uses_network()
     .options(&[
         switches("--no-rebase"),
@@ -70,7 +70,7 @@ pub(super) const PULL: Command = writer("pull")
     ])
     .refine(fetch);
 
-pub(super) const CLONE: Command = writer("clone")
+pub(super) const CLONE: Description = writer("clone")
     .uses_network()
     .options(&[
         switches(
@@ -94,13 +94,13 @@ pub(super) const CLONE: Command = writer("clone")
             // A clone of a folder is a copy of all that git tracks there.
             let folder = source.strip_prefix("file://").unwrap_or(source);
             if folder.text().is_some_and(|text| !text.contains(':')) {
-                call.visit(Access::Read, &[folder], Filter { tracked_only: true, ..Filter::default() });
+                call.visit(Access::Read, &[folder], TreeFilter { tracked_only: true, ..TreeFilter::default() });
             }
         }
         clone_operands(call);
     });
 
-pub(super) const LS_REMOTE: Command = reader("ls-remote")
+pub(super) const LS_REMOTE: Description = reader("ls-remote")
     .uses_network()
     .options(&[
         switches("-b -h --branches --heads, -t --tags, --refs, --symref, --exit-code, --get-url, -q --quiet"),
@@ -109,25 +109,26 @@ pub(super) const LS_REMOTE: Command = reader("ls-remote")
     ])
     .refine(|call| call.operands().into_iter().take(1).for_each(|remote| contact(call, remote)));
 
-pub(super) const REMOTE: Command = reader("remote").options(&[switches("-v --verbose").inherited()]).subcommands(&[
-    reader("get-url").options(&[switches("--push, --all")]).operands(&[Role::Text]),
-    reader("show").options(&[switches("-n")]).refine(|call| {
-        if !call.operands().is_empty() && !surely_has(call, &["-n"]) {
-            call.add(Effect::Network);
-            call.operands().into_iter().for_each(|remote| contact(call, remote));
-        }
-    }),
-    writer("update").uses_network().options(&[switches("-p --prune")]).operands(&[Role::Text]),
-    writer("prune, set-head").uses_network().operands(&[Role::Text]),
-    writer("rename, set-branches").operands(&[Role::Text]),
-    // These decide where a granted `git push` sends the project.
-    hazardous("add", Danger::Publishes).refine(keep_passwords_out),
-    hazardous("set-url", Danger::Publishes).refine(keep_passwords_out),
-    hazardous("remove rm", Danger::Deletes),
-]);
+pub(super) const REMOTE: Description =
+    reader("remote").options(&[switches("-v --verbose").inherited()]).subcommands(&[
+        reader("get-url").options(&[switches("--push, --all")]).operands(&[Role::Text]),
+        reader("show").options(&[switches("-n")]).refine(|call| {
+            if !call.operands().is_empty() && !surely_has(call, &["-n"]) {
+                call.add(ProgramEffect::Network);
+                call.operands().into_iter().for_each(|remote| contact(call, remote));
+            }
+        }),
+        writer("update").uses_network().options(&[switches("-p --prune")]).operands(&[Role::Text]),
+        writer("prune, set-head").uses_network().operands(&[Role::Text]),
+        writer("rename, set-branches").operands(&[Role::Text]),
+        // These decide where a granted `git push` sends the project.
+        hazardous("add", Danger::Publishes).refine(keep_passwords_out),
+        hazardous("set-url", Danger::Publishes).refine(keep_passwords_out),
+        hazardous("remove rm", Danger::Deletes),
+    ]);
 
 /// Reports what it takes to reach `remote`, which is a name, a path or a URL.
-pub(super) fn contact<'a>(call: &mut Call<'a>, remote: Value<'a>) {
+pub(super) fn contact<'a>(call: &mut Call<'a>, remote: ArgValue<'a>) {
     keep_passwords_out(call);
     let text = remote.start();
     let scheme = text.split_once("://").map(|(scheme, _)| scheme);
@@ -141,14 +142,14 @@ pub(super) fn contact<'a>(call: &mut Call<'a>, remote: Value<'a>) {
 }
 
 fn keep_passwords_out(call: &mut Call<'_>) {
-    let has_password = |url: &Value<'_>| url.start().starts_with("http") && url.start().contains('@');
+    let has_password = |url: &ArgValue<'_>| url.start().starts_with("http") && url.start().contains('@');
     if call.operands().iter().any(has_password) {
         call.widen(Widening::Never);
     }
 }
 
 /// Whether it may be something other than the name of a remote that is already set up.
-fn is_address(remote: Value<'_>) -> bool {
+fn is_address(remote: ArgValue<'_>) -> bool {
     remote.text().is_none_or(|text| text.contains([':', '/']) || text.starts_with(['.', '~']))
 }
 
@@ -188,7 +189,7 @@ fn fetch(call: &mut Call<'_>) {
 }
 
 /// Whether a fetch of `refspec` may set or prune anything but the record of a remote's branches.
-fn writes_local_refs(refspec: Value<'_>) -> bool {
+fn writes_local_refs(refspec: ArgValue<'_>) -> bool {
     match refspec.split_once(':') {
         Some((_, target)) => !target.start().starts_with("refs/remotes/"),
         None => refspec.text().is_none() && refspec.certainty != crate::Certainty::Atom,
@@ -210,7 +211,10 @@ fn examples() {
         ("git fetch origin +a:refs/remotes/origin/a", "repository, change, network; grant git fetch :*"),
         ("git fetch ext::sh", "repository, change, network, mention ext::sh; hazard ext::sh; grant exact"),
         ("git pull a:r", "repository, change, network, mention a:r; hazard a:r; grant exact"),
-        ("git clone file:///srv/r out", "change, network, mention /srv/r, read tree /srv/r (tracked), place out; grant git clone :*"),
+        (
+            "git clone file:///srv/r out",
+            "change, network, mention /srv/r, read tree /srv/r (tracked), place out; grant git clone :*",
+        ),
         ("git clone https://me:pw@a.example/r", "change, network, place r; grant never"),
         ("git remote -v", "repository, settings remote.*, settings url.*"),
         ("git remote show origin", "repository, network, settings remote.*, settings url.*; grant git remote show :*"),

@@ -4,7 +4,7 @@ use super::history::{viewer, walk};
 use super::names::{PATHSPEC_FILE, is_pattern, track_operands};
 use super::{hazardous, reader, surely_has, writer};
 use crate::catalog::prelude::*;
-use crate::{Destination, Filter, Hazard, Transfer};
+use crate::{Destination, Hazard, Transfer, TreeFilter};
 
 const SWITCHING: Options = switches(
     "-q --quiet, -d --detach, --no-track, --guess, --no-guess, -m --merge, --progress, --no-progress, \
@@ -12,7 +12,7 @@ const SWITCHING: Options = switches(
 );
 const TRACKING: Options = attached(Role::Text, "-t --track");
 
-pub(super) const CHECKOUT: Command = writer("checkout")
+pub(super) const CHECKOUT: Description = writer("checkout")
     .options(&[
         values(Role::Text, "-b, --orphan, --conflict"),
         values(Role::Text, "-B").dangerous(Danger::RewritesHistory),
@@ -24,7 +24,7 @@ pub(super) const CHECKOUT: Command = writer("checkout")
     .operands(&[Role::Mention])
     .refine(checkout);
 
-pub(super) const SWITCH: Command = writer("switch")
+pub(super) const SWITCH: Description = writer("switch")
     .options(&[
         values(Role::Text, "-c --create, --orphan, --conflict"),
         values(Role::Text, "-C --force-create").dangerous(Danger::RewritesHistory),
@@ -34,7 +34,7 @@ pub(super) const SWITCH: Command = writer("switch")
     ])
     .operands(&[Role::Text]);
 
-pub(super) const RESTORE: Command = writer("restore")
+pub(super) const RESTORE: Description = writer("restore")
     .options(&[
         switches("-S --staged, -q --quiet, -p --patch, -2 --ours, -3 --theirs, -m --merge, --overlay, --no-overlay"),
         values(Role::Text, "-s --source"),
@@ -44,7 +44,7 @@ pub(super) const RESTORE: Command = writer("restore")
     .operands(&[Role::Mention])
     .refine(|call| spare_with(call, "-S"));
 
-pub(super) const RESET: Command = writer("reset")
+pub(super) const RESET: Description = writer("reset")
     .options(&[
         switches("--soft, --mixed, --keep, -q --quiet, -p --patch, -N --intent-to-add, --refresh, --no-refresh"),
         switches("--hard, --merge").dangerous(Danger::Deletes),
@@ -52,7 +52,7 @@ pub(super) const RESET: Command = writer("reset")
     ])
     .refine(track_operands);
 
-pub(super) const CLEAN: Command = reader("clean")
+pub(super) const CLEAN: Description = reader("clean")
     .options(&[
         switches("-n --dry-run, -f --force, -d, -x, -X, -q --quiet, -i --interactive"),
         values(Role::Text, "-e --exclude"),
@@ -61,7 +61,7 @@ pub(super) const CLEAN: Command = reader("clean")
         if surely_has(call, &["-n"]) {
             call.assign(&call.operands(), &[Role::List]);
         } else {
-            call.run(Code::Program);
+            call.run(CodeSource::Program);
             call.hazard(call.command_word, Danger::Deletes);
             call.assign(&call.operands(), &[Role::Mention]);
         }
@@ -75,7 +75,7 @@ const STASHING: &[Options] = &[
     PATHSPEC_FILE,
 ];
 
-pub(super) const STASH: Command = writer("stash").options(STASHING).refine(stash).subcommands(&[
+pub(super) const STASH: Description = writer("stash").options(STASHING).refine(stash).subcommands(&[
     viewer("list").refine(view_stash),
     viewer("show").refine(view_stash),
     writer("push").options(STASHING).refine(stash),
@@ -87,7 +87,7 @@ pub(super) const STASH: Command = writer("stash").options(STASHING).refine(stash
     hazardous("clear", Danger::Deletes),
 ]);
 
-pub(super) const REMOVE: Command = writer("rm")
+pub(super) const REMOVE: Description = writer("rm")
     .options(&[
         switches("-r, --cached, -n --dry-run, -q --quiet, --ignore-unmatch, --sparse"),
         switches("-f --force").dangerous(Danger::Deletes),
@@ -95,12 +95,12 @@ pub(super) const REMOVE: Command = writer("rm")
     ])
     .refine(remove);
 
-pub(super) const MOVE: Command = writer("mv")
+pub(super) const MOVE: Description = writer("mv")
     .options(&[switches("-k, -n --dry-run, -v --verbose, --sparse"), switches("-f --force").dangerous(Danger::Deletes)])
     .refine(|call| match call.operands().split_last() {
         Some((&to, sources)) if !sources.is_empty() && to.is_single() => {
             for &from in sources {
-                call.add(Effect::Transfer { how: Transfer::Move, from, to: Destination::Either(to) });
+                call.add(ProgramEffect::Transfer { how: Transfer::Move, from, to: Destination::Either(to) });
             }
         }
         _ => call.assign(&call.operands(), &[Role::Mention]),
@@ -123,7 +123,7 @@ fn checkout(call: &mut Call<'_>) {
     }
 }
 
-fn looks_like_path(name: Value<'_>) -> bool {
+fn looks_like_path(name: ArgValue<'_>) -> bool {
     let Some(text) = name.text() else { return name.certainty != crate::Certainty::Atom };
     let has_extension =
         text.rsplit_once('.').is_some_and(|(_, end)| end != "x" && end.starts_with(char::is_alphabetic));
@@ -149,9 +149,9 @@ fn stash(call: &mut Call<'_>) {
 /// After an option or `--`, git takes `list` and `show` for paths to stash.
 fn view_stash(call: &mut Call<'_>) {
     walk(call);
-    let follows_stash = call.word(call.command_word - 1).and_then(Value::text) == Some("stash");
+    let follows_stash = call.word(call.command_word - 1).and_then(ArgValue::text) == Some("stash");
     if !follows_stash || call.given(&["-m"]).any(|given| given.is_global) {
-        call.run(Code::Program);
+        call.run(CodeSource::Program);
     }
 }
 
@@ -166,7 +166,7 @@ fn remove(call: &mut Call<'_>) {
         } else if is_pattern(path) {
             call.touch(Access::Delete, path.obscured());
         } else if call.has(&["-r"]) {
-            call.visit(Access::Delete, &[path], Filter { tracked_only: true, ..Filter::default() });
+            call.visit(Access::Delete, &[path], TreeFilter { tracked_only: true, ..TreeFilter::default() });
         } else {
             call.touch(Access::Delete, path);
         }
