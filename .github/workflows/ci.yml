@@ -45,7 +45,7 @@ jobs:
         run: .ci/run --deep
       - name: Lint the side-by-side benchmark, whose peers are slow to build
         if: github.event_name == 'schedule' || github.event_name == 'workflow_dispatch'
-        run: cargo clippy --manifest-path peers/Cargo.toml --all-targets -- --deny=warnings
+        run: cargo clippy --manifest-path xtask/peers/Cargo.toml --all-targets -- --deny=warnings
       - name: Keep what the fuzzer found
         if: failure()
         uses: actions/upload-artifact@v4

@@ -26,9 +26,10 @@ impl Bench {
             return run(cargo(["bench", "--workspace", "--bench=*", "--"]).args(&self.arguments));
         }
         run(&mut cargo(["build", "--release", "--package=hallpass", "--target-dir=target"]))?;
-        let mut build = cargo(["build", "--release", "--manifest-path=peers/Cargo.toml", "--target-dir=peers/target"]);
+        let mut build =
+            cargo(["build", "--release", "--manifest-path=xtask/peers/Cargo.toml", "--target-dir=xtask/peers/target"]);
         run(build.args(["--package=peers", "--package=rippy-cli", "--bins"]))?;
-        let mut peers = std::process::Command::new(root().join("peers/target/release/peers"));
+        let mut peers = std::process::Command::new(root().join("xtask/peers/target/release/peers"));
         if let Some(corpus) = &self.corpus {
             peers.arg("--corpus").arg(corpus);
         }

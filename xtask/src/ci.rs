@@ -41,7 +41,7 @@ const STEPS: &[Step] = &[
     ("format", |_| {
         cargo_does("fmt --all --check")?;
         cargo_does("fmt --check --manifest-path=fuzz/Cargo.toml")?;
-        cargo_does("fmt --check --manifest-path=peers/Cargo.toml")
+        cargo_does("fmt --check --manifest-path=xtask/peers/Cargo.toml")
     }),
     ("layers", |_| Workspace::read()?.published.iter().try_for_each(layers::check)),
     ("test", |_| cargo_does("test --workspace")),

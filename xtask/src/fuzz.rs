@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::process::{cargo, output, root, run};
 
-/// Fuzz the laws in `crates/properties`, and stop at the first input that breaks one.
+/// Fuzz the laws in `xtask/checks/properties`, and stop at the first input that breaks one.
 #[derive(clap::Args)]
 pub(crate) struct Fuzz {
     /// A target in `fuzz/fuzz_targets` [default: each in turn]

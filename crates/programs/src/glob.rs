@@ -16,8 +16,8 @@ pub enum GlobCase {
 /// ```
 /// use programs::glob::{Case, matches};
 ///
-/// assert_eq!(matches("*.[ch]", "main.c", Case::Sensitive), Some(true));
-/// assert_eq!(matches("[[=e=]]", "e", Case::Sensitive), None);
+/// assert_eq!(matches("*.[ch]", "main.c", GlobCase::Sensitive), Some(true));
+/// assert_eq!(matches("[[=e=]]", "e", GlobCase::Sensitive), None);
 /// ```
 pub fn matches(pattern: &str, text: &str, case: GlobCase) -> Option<bool> {
     let (mut pattern, mut text) = (pattern, text);

@@ -35,7 +35,7 @@ struct Options {
     #[arg(long, value_name = "N", default_value = "300")]
     hook_commands: std::num::NonZeroUsize,
     /// The binary to measure
-    #[arg(long, value_name = "FILE", default_value = concat!(env!("CARGO_MANIFEST_DIR"), "/../target/release/hallpass"))]
+    #[arg(long, value_name = "FILE", default_value = concat!(env!("CARGO_MANIFEST_DIR"), "/../../target/release/hallpass"))]
     hallpass: PathBuf,
     /// Set in the process that measures, which lives in a scratch home.
     #[arg(long, hide = true)]
