@@ -153,7 +153,7 @@ impl Judgement {
             Access::CreateFolder => "makes a folder at",
             Access::Place => "puts files or a link at",
             Access::Delete => "deletes",
-            Access::Move(_) => "moves",
+            Access::Move => "moves",
             Access::Mention => "may touch",
         };
         match &touch.target {

@@ -111,7 +111,7 @@ impl Deed {
         match &effect.kind {
             EffectKind::Path(touch) => match touch.access {
                 Access::Delete => Self::Delete,
-                Access::Move(_) => Self::Move,
+                Access::Move => Self::Move,
                 Access::Write | Access::CreateFolder | Access::Place => Self::Write,
                 Access::Enter | Access::List | Access::Read => Self::Read,
                 Access::Mention => Self::Run,

@@ -8,6 +8,7 @@ use programs::spelling::last_component;
 use programs::{IgnoreRules, NameRule, Selection, SkipOptions, TreeFilter};
 use shellwords::Span;
 
+use crate::touch::final_link;
 use crate::{
     Access, Analysis, Context, Effect, EffectKind, EffectOrigin, NameBudget, PathAccess, PathTarget, Step, Traversal,
 };
@@ -55,7 +56,7 @@ impl FileOperation {
     /// Works out what it would do.
     pub fn analyse(&self, context: &Context<'_>) -> Analysis {
         let touch = |access: Access, path: &str| {
-            let resolved = context.cwd.resolve(expand_tilde(Path::new(path), context.home), access.final_link());
+            let resolved = context.cwd.resolve(expand_tilde(Path::new(path), context.home), final_link(access));
             PathAccess::new(
                 access,
                 resolved.map_or_else(|_| PathTarget::Unknown(path.to_owned()), PathTarget::Resolved),
@@ -74,7 +75,7 @@ impl FileOperation {
             Self::Delete(path) => vec![touch(Access::Delete, path)],
             Self::Move { from, to } => {
                 let to = touch(Access::Place, to);
-                vec![touch(Access::Move(to.target.path().cloned()), from), to]
+                vec![PathAccess { moved_to: to.target.path().cloned(), ..touch(Access::Move, from) }, to]
             }
         };
         let effect =

@@ -20,9 +20,9 @@ pub use context::{Context, Inherited};
 pub use effect::{Effect, EffectKind, EffectOrigin, OpaqueConstruct};
 pub use file_tool::FileOperation;
 pub use git_selection::GitSelection;
-pub use programs::Dialect;
+pub use programs::{Access, Dialect};
 pub use step::{Analysis, Detail, OuterStep, Step};
-pub use touch::{Access, PathAccess, PathTarget};
+pub use touch::{PathAccess, PathTarget};
 pub use visit::Traversal;
 
 /// Finds every command in `text`, and works out what each would do.

@@ -123,7 +123,7 @@ impl Ledger {
                 seen_from,
                 is_repeated,
                 path: touch.target.path().cloned(),
-                access: touch.access.clone(),
+                access: touch.access,
             });
         }
         changes
@@ -154,7 +154,7 @@ impl Change {
     }
 
     fn is_removal(&self) -> bool {
-        matches!(self.access, Access::Delete | Access::Move(_))
+        matches!(self.access, Access::Delete | Access::Move)
     }
 
     /// Whether a path may lead somewhere else after it.
@@ -179,7 +179,7 @@ impl Change {
                 touch.access != Access::Place && target.path() != changed && target.passes_through(changed);
             return is_source_inside || target.follows_link_in(changed);
         }
-        let is_recursive = touch.visit.is_some() || matches!(touch.access, Access::Move(_));
+        let is_recursive = touch.visit.is_some() || matches!(touch.access, Access::Move);
         target.passes_through(changed) || (is_recursive && holds(target.path(), changed))
     }
 }
@@ -196,7 +196,8 @@ fn obscure(step: &mut Step, index: usize, changes: &[&Change]) {
     let doubt = |effect: &Effect| {
         let kind = match &effect.kind {
             EffectKind::Path(touch) if has_moved || changes.iter().any(|change| change.redirects(touch, index)) => {
-                EffectKind::Path(PathAccess::unknown(touch.access.clone(), touch.target.path()?))
+                let unknown = PathAccess::unknown(touch.access, touch.target.path()?);
+                EffectKind::Path(PathAccess { moved_to: touch.moved_to.clone(), ..unknown })
             }
             EffectKind::Repository if step.folder.is_none() => EffectKind::ForeignRepository,
             _ => return None,
@@ -210,7 +211,7 @@ fn obscure(step: &mut Step, index: usize, changes: &[&Change]) {
 /// How many words of a step name something to move or copy.
 fn sources_of(step: &Step) -> usize {
     let is_source =
-        |effect: &&Effect| effect.touch().is_some_and(|touch| matches!(touch.access, Access::Move(_) | Access::Read));
+        |effect: &&Effect| effect.touch().is_some_and(|touch| matches!(touch.access, Access::Move | Access::Read));
     let mut words: Vec<_> = step.effects.iter().filter(is_source).map(|effect| effect.origin).collect();
     words.dedup();
     words.len()

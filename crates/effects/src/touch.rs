@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use pathscope::{FinalLink, Resolution, ResolveError, ResolvedPath};
 
-use crate::Traversal;
+use crate::{Access, Traversal};
 
 /// An access to a path.
 #[derive(Clone, Debug)]
@@ -17,29 +17,8 @@ pub struct PathAccess {
     pub target: PathTarget,
     /// For a recursive access, which of the entries below the path it reaches.
     pub visit: Option<Arc<Traversal>>,
-}
-
-/// What is done to a path.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Access {
-    /// It becomes the working folder.
-    Enter,
-    /// Names and metadata are read.
-    List,
-    /// Contents are read.
-    Read,
-    /// A file is created or changed.
-    Write,
-    /// A folder is created.
-    CreateFolder,
-    /// A link or a whole tree may be put there.
-    Place,
-    /// It is removed.
-    Delete,
-    /// It is moved to this path, if that is known.
-    Move(Option<ResolvedPath>),
-    /// It is given to a program that may do anything with it.
-    Mention,
+    /// For an [`Access::Move`], the new path, if that is known.
+    pub moved_to: Option<ResolvedPath>,
 }
 
 /// The path of a [`PathAccess`].
@@ -49,17 +28,6 @@ pub enum PathTarget {
     Resolved(Resolution),
     /// There is no telling where it leads. This is as much as is known of its text.
     Unknown(String),
-}
-
-impl Access {
-    /// Whether it changes the file system.
-    pub fn changes(&self) -> bool {
-        matches!(self, Self::Write | Self::CreateFolder | Self::Place | Self::Delete | Self::Move(_))
-    }
-
-    pub(crate) fn final_link(&self) -> FinalLink {
-        if matches!(self, Self::Delete | Self::Move(_)) { FinalLink::Keep } else { FinalLink::Follow }
-    }
 }
 
 impl PathTarget {
@@ -103,15 +71,15 @@ const MAX_NAME_LEN: usize = 255;
 impl PathAccess {
     /// The access to `target` alone, and to nothing below it.
     pub(crate) fn new(access: Access, target: PathTarget) -> Self {
-        Self { access, target, visit: None }
+        Self { access, target, visit: None, moved_to: None }
     }
 
     /// The access to `text` from `folder`, unless it reaches no file.
     pub(crate) fn at(access: Access, folder: Option<&ResolvedPath>, text: &str) -> Option<Self> {
-        if is_stream(text, &access) {
+        if is_stream(text, access) {
             return None;
         }
-        let target = PathTarget::resolve(folder, text, access.final_link())?;
+        let target = PathTarget::resolve(folder, text, final_link(access))?;
         Some(Self::new(access, target))
     }
 
@@ -120,13 +88,18 @@ impl PathAccess {
     }
 }
 
+/// To delete or move a link acts on the link itself. Every other access acts on what it points to.
+pub(crate) fn final_link(access: Access) -> FinalLink {
+    if matches!(access, Access::Delete | Access::Move) { FinalLink::Keep } else { FinalLink::Follow }
+}
+
 /// The name that stands for the pipe of a process substitution.
 pub(crate) const PIPE_NAME: &str = "/dev/fd/63";
 
 /// Whether `text` names a stream that the command already has, or one without contents.
 ///
 /// Linux opens the file behind `/dev/stdin` afresh, so each name is harmless only in its own direction.
-fn is_stream(text: &str, access: &Access) -> bool {
+fn is_stream(text: &str, access: Access) -> bool {
     let Some(name) = text.strip_prefix("/dev/") else { return false };
     let is_neutral = name == "null" || text == PIPE_NAME;
     match access {

@@ -154,14 +154,9 @@ impl<'a> Call<'a> {
         match role {
             Role::Text | Role::Selector => {}
             Role::Read if value.text() == Some("-") => {}
-            Role::List => self.touch(Access::List, value),
-            Role::Read => self.touch(Access::Read, value),
-            Role::Tracked => self.touch(Access::Tracked, value),
-            Role::Write => self.touch(Access::Write, value),
-            Role::CreateFolder => self.touch(Access::CreateFolder, value),
-            Role::Place => self.touch(Access::Place, value),
-            Role::Delete => self.touch(Access::Delete, value),
             Role::Mention => self.mention(value),
+            Role::Path(access) => self.touch(access, value),
+            Role::Tracked => self.add(ProgramEffect::Tracked(value)),
             Role::Folder => self.meaning.folders.push(value),
             Role::Code => {
                 self.run(CodeSource::Inline);

@@ -9,6 +9,8 @@ use crate::{ArgValue, Patch, TreeFilter};
 pub enum ProgramEffect<'a> {
     /// Touches one path.
     Path(Access, ArgValue<'a>),
+    /// Reads what version control holds under this revision or pathspec.
+    Tracked(ArgValue<'a>),
     /// Touches what a filter selects at and below a path.
     Tree(Access, Box<TreeVisit<'a>>),
     /// Reads below each root that is a folder, if a shell starts it. Claude Code's shell runs ugrep for `grep`.
@@ -61,22 +63,31 @@ pub enum ProgramEffect<'a> {
 /// What happens to a path.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Access {
+    /// It becomes the working folder.
+    Enter,
     /// Its name and metadata are read; for a folder, those of its entries too.
     List,
     /// Its contents are read.
     Read,
-    /// It is a git revision or pathspec: what git holds under that name is read.
-    Tracked,
     /// It is created or changed.
     Write,
     /// It is created as a folder.
     CreateFolder,
-    /// A whole tree is put there, as by a clone or from an archive.
+    /// A link or a whole tree may be put there, as by a clone or from an archive.
     Place,
     /// It is removed. A final link is not followed.
     Delete,
-    /// Anything may happen to it, if it is a path at all.
+    /// It is moved away. A description reports a [`ProgramEffect::Transfer`] instead, which names the destination too.
+    Move,
+    /// It is given to a program that may do anything with it, if it is a path at all.
     Mention,
+}
+
+impl Access {
+    /// Whether it changes the file system.
+    pub fn changes(self) -> bool {
+        matches!(self, Self::Write | Self::CreateFolder | Self::Place | Self::Delete | Self::Move)
+    }
 }
 
 /// A recursive visit.

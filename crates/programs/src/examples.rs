@@ -60,6 +60,7 @@ fn split(command: &str) -> Vec<Arg<'static>> {
 fn show_effect(effect: &ProgramEffect<'_>, words: &[Arg<'_>]) -> String {
     match effect {
         ProgramEffect::Path(access, path) => format!("{} {path}", show_access(*access)),
+        ProgramEffect::Tracked(name) => format!("tracked {name}"),
         ProgramEffect::Tree(access, tree) => format!("{} tree {}", show_access(*access), show_tree(tree)),
         ProgramEffect::ShellSearch(tree) => format!("search folders {}", show_tree(tree)),
         ProgramEffect::IfPresent(access, path) => format!("{} {path} if present", show_access(*access)),

@@ -115,6 +115,6 @@ fn is_asked_each_time(judgement: &Judgement) -> bool {
 
 pub(super) fn removes(step: &Step) -> bool {
     let mut touches = step.effects.iter().filter_map(Effect::touch);
-    touches.any(|touch| matches!(touch.access, Access::Delete | Access::Move(_)))
+    touches.any(|touch| matches!(touch.access, Access::Delete | Access::Move))
         || step.form.hazards.iter().any(|hazard| matches!(hazard.danger, Danger::Deletes | Danger::RewritesHistory))
 }

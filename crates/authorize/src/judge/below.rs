@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use effects::{PathAccess, Traversal};
-use pathscope::{FileKind, FinalLink, ProtectedHit, Resolution, ResolvedPath, ScanReport, WalkError};
+use pathscope::{FileAccess, FileKind, FinalLink, ProtectedHit, Resolution, ResolvedPath, ScanReport, WalkError};
 use programs::SkipOptions;
 
 use super::Judge;
+use super::access::{AccessRules, matters};
 use super::git::unwalked;
-use super::protect::{guarded, matters};
 use crate::{CoverageGap, Reason};
 
 /// Advice with more names than this is no longer a small change to the command.
@@ -23,14 +23,15 @@ impl Judge<'_> {
         visit: &Traversal,
         add: &mut impl FnMut(Reason),
     ) {
-        let mut reach = match self.reach(root, visit, guarded(&touch.access)) {
+        let applicable = AccessRules::of(touch.access, self.tool, true, false);
+        let mut reach = match self.reach(root, visit, applicable.protections) {
             Ok(reach) => reach,
             Err(error) => return add(unwalked(&error)),
         };
-        reach.protected.retain(|hit| matters(hit, &touch.access));
+        reach.protected.retain(|hit| matters(hit, touch.access));
         let mut unwanted: Vec<_> = reach.protected.iter().map(|hit| hit.path.as_path()).collect();
         for (link, target) in reach.escapes.iter().filter(|_| !self.is_confined) {
-            add(self.permit_path(&touch.access, target, None, true).unwrap_or_else(|| {
+            add(self.permit_path(touch, target, &applicable).unwrap_or_else(|| {
                 unwanted.push(link);
                 Reason::NotCovered(CoverageGap::Escape(link.clone(), target.clone()))
             }));
@@ -43,12 +44,7 @@ impl Judge<'_> {
     }
 
     /// The protected paths and the links out that `visit` really takes in.
-    fn reach(
-        &self,
-        root: &Resolution,
-        visit: &Traversal,
-        accesses: &[pathscope::FileAccess],
-    ) -> Result<ScanReport, WalkError> {
+    fn reach(&self, root: &Resolution, visit: &Traversal, accesses: &[FileAccess]) -> Result<ScanReport, WalkError> {
         let mut reach = ScanReport::default();
         for &access in accesses {
             let found = self.scan(root, visit, access)?;
@@ -57,7 +53,7 @@ impl Judge<'_> {
         }
         if visit.is_selective() {
             let is_passed_through = |hit: &ProtectedHit| {
-                !hit.entry.category().guards(pathscope::FileAccess::List)
+                !hit.entry.category().guards(FileAccess::List)
                     && hit.path.is_dir()
                     && !visit.takes_any_of(root, &hit.path, self.names)
             };
@@ -79,14 +75,9 @@ impl Judge<'_> {
 
     /// The entries at fixed places can be reached without a look at the rest, which may be a whole disk. So they come
     /// first, and the rest is walked only if that may add something.
-    fn scan(
-        &self,
-        root: &Resolution,
-        visit: &Traversal,
-        access: pathscope::FileAccess,
-    ) -> Result<ScanReport, WalkError> {
+    fn scan(&self, root: &Resolution, visit: &Traversal, access: FileAccess) -> Result<ScanReport, WalkError> {
         let walk = |towards| visit.walk(root, towards, self.names, |walk| self.protection.scan(walk, access));
-        let may_lie_anywhere = access != pathscope::FileAccess::List || visit.follows_links();
+        let may_lie_anywhere = access != FileAccess::List || visit.follows_links();
         let is_in_project = || self.engine.is_in_project(root.path());
         if may_lie_anywhere && is_in_project() {
             return walk(None);

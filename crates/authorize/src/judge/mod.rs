@@ -1,5 +1,6 @@
 //! The order of judgement. Each step and effect gets its findings, and the strictest of all decides.
 
+mod access;
 mod below;
 mod cover;
 mod git;

@@ -8,6 +8,7 @@ use pathscope::{FileKind, FinalLink, ResolvedPath};
 use subjects::{FileTool, Tool};
 
 use super::Judge;
+use super::access::AccessRules;
 use super::cover::Covers;
 use crate::{CoverageGap, DeclaredScope, Mode, Reason};
 
@@ -79,47 +80,37 @@ impl<'a> Judge<'a> {
         {
             return Some(Reason::ReadOnly);
         }
-        self.permit_path(&touch.access, target.path(), Some(target.kind()), touch.visit.is_some())
+        self.permit_path(touch, target.path(), &self.access_rules(touch))
     }
 
-    /// What allows `access` to `path`, short of a command grant. `kind` is what is there, if that is known.
+    /// What allows `touch` to reach `path`, short of a command grant.
     pub(super) fn permit_path(
         &self,
-        access: &Access,
+        touch: &PathAccess,
         path: &ResolvedPath,
-        kind: Option<FileKind>,
-        is_recursive: bool,
+        applicable: &AccessRules,
     ) -> Option<Reason> {
         let settings = &self.engine.settings;
         let is_inside = |path| self.engine.is_in_project(path);
         let is_writable =
             |path| is_inside(path) || settings.writable_folders().iter().any(|folder| folder.contains(path));
         let edits_freely = self.run.mode == Mode::AutoEdits;
-        let tool = match access {
-            Access::Enter | Access::List | Access::Read if is_inside(path) => return Some(Reason::ReadOnly),
-            Access::Enter | Access::List | Access::Read if settings.open_read() => return Some(Reason::OpenRead),
+        match touch.access {
+            Access::Enter | Access::List | Access::Read if is_inside(path) => Some(Reason::ReadOnly),
+            Access::Enter | Access::List | Access::Read if settings.open_read() => Some(Reason::OpenRead),
             Access::Write | Access::CreateFolder | Access::Place if edits_freely && is_writable(path) => {
-                return Some(Reason::AutoEdit);
+                Some(Reason::AutoEdit)
             }
-            Access::Move(Some(to)) if edits_freely && is_inside(path) && is_inside(to) => {
-                return Some(Reason::AutoEdit);
+            Access::Move if edits_freely && is_inside(path) && touch.moved_to.as_ref().is_some_and(is_inside) => {
+                Some(Reason::AutoEdit)
             }
-            Access::Mention => return None,
-            Access::Enter | Access::List => FileTool::List,
-            Access::Read if is_recursive => FileTool::Search,
-            Access::Read => FileTool::Read,
-            Access::Write if kind == Some(FileKind::Missing) => self.tool.unwrap_or(FileTool::Create),
-            Access::Write => self.tool.unwrap_or(FileTool::Edit),
-            Access::Place if self.tool == Some(FileTool::Move) => FileTool::Move,
-            Access::CreateFolder | Access::Place => FileTool::Mkdir,
-            Access::Delete => FileTool::Delete,
-            Access::Move(_) => FileTool::Move,
-        };
-        let allowance = |tool| self.rules.allowance(RuleQuery::Tool(&Tool::File(tool)), path);
-        // To place a tree is to make both folders and files, so both must be allowed.
-        let is_whole = *access != Access::Place || tool == FileTool::Move || allowance(FileTool::Create).is_some();
-        self.special_tool_grant(path)
-            .or_else(|| allowance(tool).filter(|_| is_whole).map(|rule| self.rules.granted(rule)))
+            _ => {
+                let allowance = |&tool| self.rules.allowance(RuleQuery::Tool(&Tool::File(tool)), path);
+                let (first, others) = applicable.allowed_by.split_first()?;
+                let rule = || allowance(first).filter(|_| others.iter().all(|tool| allowance(tool).is_some()));
+                self.special_tool_grant(path).or_else(|| rule().map(|rule| self.rules.granted(rule)))
+            }
+        }
     }
 
     fn is_granted_folder(&self, folder: &ResolvedPath) -> bool {
@@ -152,18 +143,16 @@ fn ruling_of_scope(scope: &DeclaredScope, step: &Step, touch: &PathAccess) -> Re
     let is_move = |from: &ResolvedPath, to: &ResolvedPath| scope.moves.contains(&(from.clone(), to.clone()));
     let is_declared = touch.target.resolution().is_some_and(|target| {
         let path = target.path();
-        match &touch.access {
+        match touch.access {
             Access::Write => {
                 scope.writes.contains(path) && (touch.visit.is_none() || target.kind() != FileKind::Folder)
             }
             Access::Delete => scope.deletes.contains(path),
-            Access::Move(to) => to.as_ref().is_some_and(|to| is_move(path, to)),
+            Access::Move => touch.moved_to.as_ref().is_some_and(|to| is_move(path, to)),
             // The move itself is judged on its source.
-            Access::Place => step
-                .effects
-                .iter()
-                .filter_map(Effect::touch)
-                .any(|source| matches!(&source.access, Access::Move(Some(to)) if to == path)),
+            Access::Place => {
+                step.effects.iter().filter_map(Effect::touch).any(|source| source.moved_to.as_ref() == Some(path))
+            }
             _ => false,
         }
     });

@@ -69,7 +69,7 @@ impl Suggester<'_> {
             Widening::Exact => 0,
         };
         // A program that does its own work, as `git mv` does, is taken at its description's word.
-        let moves = |effect: &Effect| effect.touch().is_some_and(|touch| matches!(touch.access, Access::Move(_)));
+        let moves = |effect: &Effect| effect.touch().is_some_and(|touch| matches!(touch.access, Access::Move));
         let least = if step.effects.iter().any(moves) && !does_its_own_work(step) { ALL_WORDS } else { by_form };
         step.effects.iter().try_fold(least, |most, effect| Some(most.max(self.words_for(effect, step, scope)?)))
     }

@@ -73,7 +73,7 @@ impl Suggester<'_> {
             match (gap, &effect.kind) {
                 (CoverageGap::NeedsOwnGrant(hit), EffectKind::Path(touch)) => self.add(self.own_grant(hit, touch)?)?,
                 (CoverageGap::Escape(_, target), EffectKind::Path(touch)) => {
-                    self.add(self.path_grant(&touch.access, target, true)?)?;
+                    self.add(self.path_grant(touch.access, target, true)?)?;
                 }
                 _ if command.as_ref().is_some_and(|command| command.reaches(effect, self.engine)) => {}
                 (_, EffectKind::Path(touch)) => self.add(self.grant_for(step, touch)?)?,

@@ -52,11 +52,11 @@ impl Suggester<'_> {
     pub(super) fn grant_for(&self, step: &Step, touch: &PathAccess) -> Option<Rule> {
         let target = touch.target.resolution()?;
         let exactly = |tool| Some(allow(Subject::Tool(Tool::File(tool)), self.scope_at(target.path())?));
-        match (&touch.access, &step.invocation) {
+        match (touch.access, &step.invocation) {
             // A grant on a folder would reach all that is in it.
-            (Access::Delete | Access::Move(_), _) if target.kind() == FileKind::Folder => None,
+            (Access::Delete | Access::Move, _) if target.kind() == FileKind::Folder => None,
             (Access::Delete, None) => exactly(FileTool::Delete),
-            (Access::Move(_) | Access::Place, None) => exactly(FileTool::Move),
+            (Access::Move | Access::Place, None) => exactly(FileTool::Move),
             (access, _) => {
                 let is_for_folders = matches!(access, Access::Enter | Access::List) || touch.visit.is_some();
                 let is_folder =
@@ -71,7 +71,7 @@ impl Suggester<'_> {
         let path = touch.target.path().filter(|path| {
             hit.entry.category() == PathCategory::RunsLater
                 && touch.visit.is_none()
-                && !matches!(touch.access, Access::Move(_))
+                && !matches!(touch.access, Access::Move)
                 && self.is_reserved(path)
         })?;
         Some(allow(Subject::Tool(Tool::Capability(Capability::WriteTree)), self.scope_at(path)?))
@@ -83,7 +83,7 @@ impl Suggester<'_> {
     }
 
     /// A grant on the folder around `path`, or on the path itself where that folder is too wide.
-    pub(super) fn path_grant(&self, access: &Access, path: &ResolvedPath, is_folder: bool) -> Option<Rule> {
+    pub(super) fn path_grant(&self, access: Access, path: &ResolvedPath, is_folder: bool) -> Option<Rule> {
         let folder = if is_folder { Some(path.clone()) } else { path.parent() };
         let (capability, folder) = match access {
             Access::Enter | Access::List | Access::Read => {
@@ -92,7 +92,7 @@ impl Suggester<'_> {
             Access::Write | Access::CreateFolder | Access::Place => {
                 (Capability::WriteTree, folder.map(|folder| self.area_of(folder)))
             }
-            Access::Delete | Access::Move(_) | Access::Mention => return None,
+            Access::Delete | Access::Move | Access::Mention => return None,
         };
         let scope = folder.and_then(|folder| self.scope_at(&folder)).or_else(|| self.scope_at(path))?;
         Some(allow(Subject::Tool(Tool::Capability(capability)), scope))

@@ -71,6 +71,7 @@ impl Draft<'_, '_, '_> {
         use programs::ProgramEffect as Described;
         match effect {
             Described::Path(access, value) => self.touch(*access, *value, None)?,
+            Described::Tracked(name) => self.tracked(*name)?,
             Described::Tree(access, tree) => self.tree(*access, tree)?,
             Described::ShellSearch(tree) if launcher == Launcher::Shell => self.search_folders(tree)?,
             Described::IfPresent(access, value) => self.touch_if_present(*access, *value)?,

@@ -138,7 +138,7 @@ impl Draft<'_, '_, '_> {
     /// Adds the access to each file that the names could be. A program that descends may be handed any folder.
     pub(super) fn touch_names(
         &mut self,
-        access: &Access,
+        access: Access,
         names: NamesId,
         word: usize,
         descends: bool,
@@ -153,13 +153,13 @@ impl Draft<'_, '_, '_> {
             if descends {
                 Arc::make_mut(&mut visit).filter =
                     Arc::new(TreeFilter { links: FollowedLinks::Follow, ..TreeFilter::default() });
-            } else if *access == Access::List {
+            } else if access == Access::List {
                 // Handed a link to a folder, it lists what is in there.
                 visit.filter.rules.iter().try_for_each(|rule| self.walker.budget.word(rule.glob.len()))?;
                 Arc::make_mut(&mut Arc::make_mut(&mut visit).filter).links = FollowedLinks::Follow;
             }
             let target = target.unwrap_or_else(|| PathTarget::Unknown("{}".to_owned()));
-            self.add(EffectKind::Path(PathAccess { access: access.clone(), target, visit: Some(visit) }), word);
+            self.add(EffectKind::Path(PathAccess { visit: Some(visit), ..PathAccess::new(access, target) }), word);
         }
         Ok(())
     }

@@ -5,10 +5,11 @@ use crate::expand::Words;
 use crate::{Effect, OpaqueConstruct};
 
 /// The uses of a word, as bits. The lower ones stand for the kinds of access to a path.
-const ROOT: u32 = 1 << 8;
-const SOURCE: u32 = 1 << 9;
-const PROGRAM: u32 = 1 << 10;
-const OPERAND: u32 = 1 << 11;
+const ROOT: u32 = 1 << 16;
+const SOURCE: u32 = 1 << 17;
+const PROGRAM: u32 = 1 << 18;
+const OPERAND: u32 = 1 << 19;
+const TRACKED: u32 = 1 << 20;
 
 impl Draft<'_, '_, '_> {
     /// The order of a glob's matches depends on the locale, so all of them must mean the same to the program.
@@ -20,6 +21,7 @@ impl Draft<'_, '_, '_> {
         for effect in &self.meaning.effects {
             match effect {
                 programs::ProgramEffect::Path(access, value) => uses[value.word] |= 1 << *access as u32,
+                programs::ProgramEffect::Tracked(name) => uses[name.word] |= TRACKED,
                 programs::ProgramEffect::Tree(_, tree) => tree.roots.iter().for_each(|root| uses[root.word] |= ROOT),
                 programs::ProgramEffect::Transfer { from, .. } => uses[from.word] |= SOURCE,
                 programs::ProgramEffect::Inner(inner) => uses[inner.words.start] |= PROGRAM,

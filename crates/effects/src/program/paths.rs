@@ -12,7 +12,7 @@ use crate::stale::Assumption;
 use crate::{Access, EffectKind, EffectOrigin, PathAccess, PathTarget, Traversal};
 
 impl Draft<'_, '_, '_> {
-    pub(super) fn tree(&mut self, access: programs::Access, tree: &TreeVisit<'_>) -> Result<(), ExceededLimit> {
+    pub(super) fn tree(&mut self, access: Access, tree: &TreeVisit<'_>) -> Result<(), ExceededLimit> {
         let roots = tree.roots.iter().filter(|_| tree.filter.ignores.is_some()).filter_map(|root| root.text());
         for root in roots {
             if let Some(PathTarget::Resolved(root)) = PathTarget::resolve(self.folder.as_ref(), root, FinalLink::Follow)
@@ -40,17 +40,13 @@ impl Draft<'_, '_, '_> {
                 _ => continue,
             };
             let roots = folders.iter().map(|folder| root.piece(folder)).collect();
-            self.tree(programs::Access::Read, &TreeVisit { roots, filter: tree.filter.clone() })?;
+            self.tree(Access::Read, &TreeVisit { roots, filter: tree.filter.clone() })?;
         }
         Ok(())
     }
 
     /// Adds the access to `value` if a file may be there.
-    pub(super) fn touch_if_present(
-        &mut self,
-        access: programs::Access,
-        value: ArgValue<'_>,
-    ) -> Result<(), ExceededLimit> {
+    pub(super) fn touch_if_present(&mut self, access: Access, value: ArgValue<'_>) -> Result<(), ExceededLimit> {
         let Some((folder, text)) = self.folder.as_ref().zip(value.text()) else {
             return self.touch(access, value, None);
         };
@@ -67,23 +63,12 @@ impl Draft<'_, '_, '_> {
     /// Adds the access to the path `value`, and with a `filter` to what lies below it.
     pub(super) fn touch(
         &mut self,
-        described: programs::Access,
+        access: Access,
         value: ArgValue<'_>,
         filter: Option<&Arc<TreeFilter<'static>>>,
     ) -> Result<(), ExceededLimit> {
-        let access = match described {
-            programs::Access::List => Access::List,
-            programs::Access::Read | programs::Access::Tracked => Access::Read,
-            programs::Access::Write => Access::Write,
-            programs::Access::CreateFolder => Access::CreateFolder,
-            programs::Access::Place => Access::Place,
-            programs::Access::Delete => Access::Delete,
-            programs::Access::Mention => Access::Mention,
-        };
-        self.walker.budget.word(0)?;
-        self.walker.budget.folder(self.folder.as_ref().map(ResolvedPath::as_path))?;
+        self.spend_on_path()?;
         match (value.text(), value.certainty) {
-            (Some(text), _) if described == programs::Access::Tracked => self.tracked(text, value.word),
             (Some(text), _) if access == Access::Place => self.place(text, value.word),
             (Some(text), _) => {
                 if access == Access::Mention {
@@ -92,8 +77,7 @@ impl Draft<'_, '_, '_> {
                 let visit = filter.map(|filter| Arc::new(Traversal::new(filter, text)));
                 self.touch_text(access, text, value.word, visit);
             }
-            (None, Certainty::Atom) if described == programs::Access::Tracked => {}
-            (None, Certainty::Names(names)) => self.touch_names(&access, names, value.word, filter.is_some())?,
+            (None, Certainty::Names(names)) => self.touch_names(access, names, value.word, filter.is_some())?,
             (None, _) => self.add(EffectKind::Path(PathAccess::unknown(access, value)), value.word),
         }
         Ok(())
@@ -107,7 +91,7 @@ impl Draft<'_, '_, '_> {
 
     pub(super) fn touch_suffixed(
         &mut self,
-        access: programs::Access,
+        access: Access,
         path: ArgValue<'_>,
         suffix: &str,
     ) -> Result<(), ExceededLimit> {
@@ -138,7 +122,15 @@ impl Draft<'_, '_, '_> {
     }
 
     /// Git reads what it holds under a name, and follows no link there. In `rev:path`, the path starts at the top.
-    fn tracked(&mut self, text: &str, word: usize) {
+    pub(super) fn tracked(&mut self, name: ArgValue<'_>) -> Result<(), ExceededLimit> {
+        let (Some(text), word) = (name.text(), name.word) else {
+            return if name.certainty == Certainty::Atom {
+                self.spend_on_path()
+            } else {
+                self.touch(Access::Read, name, None)
+            };
+        };
+        self.spend_on_path()?;
         let is_after_revision = self.words[word].start().strip_suffix(text).is_some_and(|before| before.ends_with(':'));
         let top = if is_after_revision && !text.starts_with("./") && !text.starts_with("../") {
             self.work_tree()
@@ -148,5 +140,11 @@ impl Draft<'_, '_, '_> {
         if let Some(target) = PathTarget::resolve(top.as_ref().or(self.folder.as_ref()), text, FinalLink::Keep) {
             self.add(EffectKind::Path(PathAccess::new(Access::Read, target)), word);
         }
+        Ok(())
+    }
+
+    fn spend_on_path(&mut self) -> Result<(), ExceededLimit> {
+        self.walker.budget.word(0)?;
+        self.walker.budget.folder(self.folder.as_ref().map(ResolvedPath::as_path))
     }
 }

@@ -54,7 +54,7 @@ impl Draft<'_, '_, '_> {
     pub(super) fn read_without_repository(&mut self) -> Result<(), ExceededLimit> {
         if self.meaning.reads_operands_without_repository && self.work_tree().is_none() {
             for &operand in &self.meaning.operands {
-                self.touch(programs::Access::Read, operand, Some(&Arc::default()))?;
+                self.touch(Access::Read, operand, Some(&Arc::default()))?;
             }
         }
         Ok(())

@@ -23,7 +23,7 @@ impl Draft<'_, '_, '_> {
         let mut moved_to = None;
         for path in paths {
             let Some(path) = path else {
-                self.add(EffectKind::Path(PathAccess::unknown(access.clone(), &self.words[word])), word);
+                self.add(EffectKind::Path(PathAccess::unknown(access, &self.words[word])), word);
                 continue;
             };
             match how {
@@ -37,26 +37,30 @@ impl Draft<'_, '_, '_> {
             if let Some(link) =
                 replaced.filter(|target| target.resolution().is_some_and(|found| found.kind() == FileKind::Link))
             {
-                self.add(EffectKind::Path(PathAccess::new(access.clone(), link)), word);
+                self.add(EffectKind::Path(PathAccess::new(access, link)), word);
             }
             let only_writes = path == "/dev/null" || how == Transfer::Copy;
-            self.touch_text(if only_writes { Access::Write } else { access.clone() }, &path, word, None);
+            self.touch_text(if only_writes { Access::Write } else { access }, &path, word, None);
         }
         match how {
-            Transfer::Copy => self.touch(programs::Access::Read, from, None),
+            Transfer::Copy => self.touch(Access::Read, from, None),
             Transfer::CopyTree(links) => {
-                self.touch(programs::Access::Read, from, Some(&Arc::new(TreeFilter { links, ..TreeFilter::default() })))
+                self.touch(Access::Read, from, Some(&Arc::new(TreeFilter { links, ..TreeFilter::default() })))
             }
             // Whoever may change one name of a file may change them all.
             Transfer::HardLink => {
-                self.touch(programs::Access::Read, from, None)?;
-                self.touch(programs::Access::Write, from, None)
+                self.touch(Access::Read, from, None)?;
+                self.touch(Access::Write, from, None)
             }
             Transfer::SymbolicLink => Ok(()),
             Transfer::Move => {
                 match from.text() {
-                    Some(text) => self.touch_text(Access::Move(moved_to), text, from.word, None),
-                    None => self.touch(programs::Access::Delete, from, None)?,
+                    Some(text) => {
+                        if let Some(source) = PathAccess::at(Access::Move, self.folder.as_ref(), text) {
+                            self.add(EffectKind::Path(PathAccess { moved_to, ..source }), from.word);
+                        }
+                    }
+                    None => self.touch(Access::Delete, from, None)?,
                 }
                 Ok(())
             }

@@ -55,18 +55,15 @@ impl Draft<'_, '_, '_> {
     /// Adds the write to the file `name` in `folder`.
     pub(super) fn write_inside(&mut self, folder: ArgValue<'_>, name: ArgValue<'_>) -> Result<(), ExceededLimit> {
         match name.text() {
-            Some(name) => self.touch_suffixed(programs::Access::Write, folder, &format!("/{name}")),
-            None => self.touch(programs::Access::Write, name, None),
+            Some(name) => self.touch_suffixed(Access::Write, folder, &format!("/{name}")),
+            None => self.touch(Access::Write, name, None),
         }
     }
 
     /// Whether its input chooses files that we cannot name. The same words may then do something else next time.
     pub(super) fn unpacks_blindly(&self) -> bool {
         let unpacks = |effect: &programs::ProgramEffect<'_>| {
-            matches!(
-                effect,
-                programs::ProgramEffect::Patch(_) | programs::ProgramEffect::Path(programs::Access::Place, _)
-            )
+            matches!(effect, programs::ProgramEffect::Patch(_) | programs::ProgramEffect::Path(Access::Place, _))
         };
         let is_blind = |touch: &PathAccess| touch.access.changes() && touch.target.path().is_none();
         self.meaning.effects.iter().any(unpacks) && self.effects.iter().filter_map(Effect::touch).any(is_blind)

@@ -130,7 +130,7 @@ impl Expander<'_, '_> {
         if text.is_some_and(|text| text.starts_with("/dev/tcp/") || text.starts_with("/dev/udp/")) {
             self.add(EffectKind::Network, word.span);
         }
-        for access in accesses.iter().cloned() {
+        for &access in accesses {
             let touch = match text {
                 Some(text) => PathAccess::at(access, self.shell.folder(), text),
                 None => Some(PathAccess::unknown(access, target)),

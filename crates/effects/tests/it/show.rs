@@ -55,8 +55,8 @@ impl Scratch {
 
     fn touch(&self, touch: &PathAccess) -> String {
         let path = self.path(touch.target.path()) + if touch.visit.is_some() { "/**" } else { "" };
-        match &touch.access {
-            Access::Move(to) => format!("move {path} to {}", self.path(to.as_ref())),
+        match touch.access {
+            Access::Move => format!("move {path} to {}", self.path(touch.moved_to.as_ref())),
             Access::CreateFolder => format!("mkdir {path}"),
             access => format!("{} {path}", format!("{access:?}").to_lowercase()),
         }

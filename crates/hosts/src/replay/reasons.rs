@@ -17,7 +17,7 @@ pub(super) fn kind_of(judgement: &Judgement, finding: &Finding) -> String {
     match &effect.kind {
         EffectKind::Path(touch) if touch.access == Access::Mention => "runs what Hallpass cannot see into",
         EffectKind::Path(touch) if touch.target.path().is_none() => "has a path that is not known until it runs",
-        EffectKind::Path(touch) if matches!(touch.access, Access::Delete | Access::Move(_)) => "deletes or moves files",
+        EffectKind::Path(touch) if matches!(touch.access, Access::Delete | Access::Move) => "deletes or moves files",
         EffectKind::Path(touch) if touch.access.changes() => "writes files",
         EffectKind::Path(_) => "reads outside the project",
         EffectKind::Fetch(_) => "uses the network",

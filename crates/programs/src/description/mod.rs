@@ -11,7 +11,7 @@ pub use self::options::{Arity, OptionSpec};
 pub(crate) use self::options::{Options, attached, pairs, switches, values};
 use crate::call::Call;
 use crate::spelling::is_listed;
-use crate::{CodeSource, Danger, Isolation};
+use crate::{Access, CodeSource, Danger, Isolation};
 
 /// A program, or one of its subcommands.
 #[derive(Clone, Copy, Debug)]
@@ -68,22 +68,10 @@ pub enum Syntax {
 pub enum Role {
     /// Data that cannot matter.
     Text,
-    /// A path whose name and metadata are read.
-    List,
-    /// A file that is read, or `-` for standard input.
-    Read,
+    /// A path, and what happens to it. Descriptions use the short names, such as `Role::Read`.
+    Path(Access),
     /// A git revision or pathspec.
     Tracked,
-    /// A file that is written.
-    Write,
-    /// A folder that is created.
-    CreateFolder,
-    /// A folder that is filled with files that we cannot name.
-    Place,
-    /// A path that is removed.
-    Delete,
-    /// Perhaps a path, for a purpose that we do not follow.
-    Mention,
     /// The folder to work in. Grants see through it.
     Folder,
     /// A choice among the project's packages, or of the look of the output. Grants see through it.
@@ -92,6 +80,24 @@ pub enum Role {
     Code,
     /// A password or token, which no grant may store.
     Secret,
+}
+
+#[expect(non_upper_case_globals, reason = "descriptions list these beside the variants")]
+impl Role {
+    /// A path whose name and metadata are read.
+    pub(crate) const List: Self = Self::Path(Access::List);
+    /// A file that is read, or `-` for standard input.
+    pub(crate) const Read: Self = Self::Path(Access::Read);
+    /// A file that is written.
+    pub(crate) const Write: Self = Self::Path(Access::Write);
+    /// A folder that is created.
+    pub(crate) const CreateFolder: Self = Self::Path(Access::CreateFolder);
+    /// A folder that is filled with files that we cannot name.
+    pub(crate) const Place: Self = Self::Path(Access::Place);
+    /// A path that is removed.
+    pub(crate) const Delete: Self = Self::Path(Access::Delete);
+    /// Perhaps a path, for a purpose that we do not follow.
+    pub(crate) const Mention: Self = Self::Path(Access::Mention);
 }
 
 /// Which words a suggested grant spells out.

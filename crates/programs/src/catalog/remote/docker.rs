@@ -184,7 +184,9 @@ fn pin_command(call: &mut Call<'_>, mut first: usize) {
                 }
                 ProgramEffect::Script(..) | ProgramEffect::Path(Access::Delete, _) => is_work = false,
                 // The project is usually mounted as the container's folder, with its secrets.
-                ProgramEffect::Path(_, mut path) if path.text().is_some_and(|text| !text.starts_with('/')) => {
+                ProgramEffect::Path(_, mut path) | ProgramEffect::Tracked(mut path)
+                    if path.text().is_some_and(|text| !text.starts_with('/')) =>
+                {
                     path.word += first;
                     call.touch(Access::Mention, path);
                 }

@@ -75,7 +75,7 @@ const fn viewer(names: &'static str) -> Description {
     subcommand(names).options(VIEW).refine(|call| {
         for fileset in call.operands() {
             let is_expression = fileset.start().contains([':', '|', '&', '~', '(', '"', '\'']);
-            call.touch(Access::Tracked, if is_expression { fileset.obscured() } else { fileset });
+            call.apply(Role::Tracked, if is_expression { fileset.obscured() } else { fileset });
         }
     })
 }

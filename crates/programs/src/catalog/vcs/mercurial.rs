@@ -44,7 +44,7 @@ pub(super) const PROGRAMS: &[Description] = &[program("hg", "Mercurial 6.3")
                 ),
                 values(Role::Text, "--rev, --change"),
             ])
-            .refine(|call| name_files(call, Access::List)),
+            .refine(|call| name_files(call, Role::List)),
         subcommand("diff")
             .options(&[
                 switches(
@@ -69,8 +69,8 @@ pub(super) const PROGRAMS: &[Description] = &[program("hg", "Mercurial 6.3")
             .refine(read_files),
         subcommand("grep")
             .options(&[switches("-i --ignore-case, -n --line-number, -l --files-with-matches, --diff"), SELECTING])
-            .refine(|call| call.operands().into_iter().skip(1).for_each(|file| name_file(call, Access::Tracked, file))),
-        subcommand("files, locate, manifest").options(&[SELECTING]).refine(|call| name_files(call, Access::List)),
+            .refine(|call| call.operands().into_iter().skip(1).for_each(|file| name_file(call, Role::Tracked, file))),
+        subcommand("files, locate, manifest").options(&[SELECTING]).refine(|call| name_files(call, Role::List)),
         subcommand("export").options(&[switches("-g --git, --nodates"), SELECTING]).operands(&[Role::Text]),
         subcommand("identify id")
             .options(&[switches("-n --num, -i --id, -b --branch, -t --tags, -B --bookmarks"), SELECTING]),
@@ -135,17 +135,17 @@ fn change_if_named(call: &mut Call<'_>) {
 }
 
 fn read_files(call: &mut Call<'_>) {
-    name_files(call, Access::Tracked);
+    name_files(call, Role::Tracked);
 }
 
-fn name_files(call: &mut Call<'_>, access: Access) {
-    call.operands().into_iter().for_each(|file| name_file(call, access, file));
+fn name_files(call: &mut Call<'_>, role: Role) {
+    call.operands().into_iter().for_each(|file| name_file(call, role, file));
 }
 
 /// A pattern such as `path:x` or `listfile:x` stands for files that we do not work out.
-fn name_file<'a>(call: &mut Call<'a>, access: Access, file: ArgValue<'a>) {
+fn name_file<'a>(call: &mut Call<'a>, role: Role, file: ArgValue<'a>) {
     let may_have_kind = file.certainty == crate::Certainty::Prefix && !file.start().contains('/');
-    call.touch(access, if may_have_kind || file.start().contains(':') { file.obscured() } else { file });
+    call.apply(role, if may_have_kind || file.start().contains(':') { file.obscured() } else { file });
 }
 
 #[test]

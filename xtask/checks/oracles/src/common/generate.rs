@@ -175,7 +175,7 @@ impl Target {
             return (*pick(rng, &self.operands)).to_owned();
         }
         let roles = self.command().operand_roles();
-        let unstated = if self.commands.len() > 1 { Role::Tracked } else { Role::Read };
+        let unstated = if self.commands.len() > 1 { Role::Tracked } else { Role::Path(programs::Access::Read) };
         let role = |index| roles.get(index).or(roles.last()).copied().unwrap_or(unstated);
         (0..*pick(rng, &[0, 1, 1, 2, 3])).map(|index| value(role(index))).collect::<Vec<_>>().join(" ")
     }
@@ -217,9 +217,7 @@ fn value(role: Role) -> &'static str {
         Role::Tracked => "‹tracked›",
         Role::Folder => "‹folder›",
         Role::Code => "./marker",
-        Role::List | Role::Read | Role::Write | Role::CreateFolder | Role::Place | Role::Delete | Role::Mention => {
-            "‹path›"
-        }
+        Role::Path(_) => "‹path›",
     }
 }
 

@@ -1,7 +1,7 @@
 //! Revisions and pathspecs.
 
 use crate::catalog::prelude::*;
-use crate::{EntryKinds, NameRule, PrintedNames, Selection, Separator, TreeFilter, TreeVisit};
+use crate::{EntryKinds, NameRule, PrintedNames, Role, Selection, Separator, TreeFilter, TreeVisit};
 
 /// Reports every operand as a revision or pathspec.
 pub(super) fn track_operands(call: &mut Call<'_>) {
@@ -13,9 +13,9 @@ pub(super) fn track_operands(call: &mut Call<'_>) {
 /// Reports the path in `path`, `revision:path`, `:stage:path` or `:(magic)path`.
 pub(super) fn track<'a>(call: &mut Call<'a>, name: ArgValue<'a>) {
     let Some(rest) = name.strip_prefix(":") else {
-        call.touch(Access::Tracked, name);
+        call.apply(Role::Tracked, name);
         if let Some(path) = path_in_revision(name).filter(|path| path.text() != Some("")) {
-            call.touch(Access::Tracked, path);
+            call.apply(Role::Tracked, path);
         }
         return;
     };
@@ -24,7 +24,7 @@ pub(super) fn track<'a>(call: &mut Call<'a>, name: ArgValue<'a>) {
     }
     let path = rest.strip_prefix("(").map_or_else(|| after_short_magic(rest), after_long_magic);
     if path.text() != Some("") {
-        call.touch(Access::Tracked, path);
+        call.apply(Role::Tracked, path);
     }
 }
 
