@@ -14,7 +14,7 @@ pub enum GlobCase {
 /// It knows `*`, `?`, bracket expressions and backslash escapes. Neither `/` nor a leading dot is special.
 ///
 /// ```
-/// use programs::glob::{Case, matches};
+/// use programs::glob::{GlobCase, matches};
 ///
 /// assert_eq!(matches("*.[ch]", "main.c", GlobCase::Sensitive), Some(true));
 /// assert_eq!(matches("[[=e=]]", "e", GlobCase::Sensitive), None);
