@@ -45,7 +45,7 @@ impl Judgement {
             EffectKind::GitFiles(files)
                 if matches!(files.source, GitSource::Untracked | GitSource::UntrackedOrIgnored) =>
             {
-                "puts untracked files into the repository".to_owned()
+                "takes in untracked files".to_owned()
             }
             EffectKind::GitFiles(_) => "shows the contents of tracked files".to_owned(),
             EffectKind::ShowsCredential(place) => format!("shows a password or token from {}", excerpt(place)),

@@ -83,7 +83,7 @@ impl GitSelection {
             included.push(start);
         }
         let source = match files.source {
-            GitSource::Index if !revisions.is_empty() => GitSource::History,
+            GitSource::Index if !revisions.is_empty() => GitSource::IndexAndHistory,
             source => source,
         };
         Self { source, action: files.action, top, included, excluded, separator: files.separator }

@@ -121,7 +121,9 @@ pub struct GitFiles<'a> {
 pub enum GitSource {
     /// Among those that it tracks now.
     Index,
-    /// Among those that it tracks or once tracked.
+    /// Among those that it tracks now, and those of any commit.
+    IndexAndHistory,
+    /// Among those of any commit.
     History,
     /// By the hash of an object, which may be any file that it ever held.
     AnyObject,

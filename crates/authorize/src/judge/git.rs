@@ -25,7 +25,9 @@ impl Judge<'_> {
     pub(super) fn protect_git_files(&self, selection: &GitSelection, add: &mut impl FnMut(Reason)) {
         let Some(work_tree) = self.work_tree(selection) else { return };
         let objections = match selection.source {
-            GitSource::Index | GitSource::History => Ok(self.forbidden_tracked(selection, &work_tree)),
+            GitSource::Index | GitSource::IndexAndHistory | GitSource::History => {
+                Ok(self.forbidden_tracked(selection, &work_tree))
+            }
             GitSource::Uncommitted => self.forbidden_changed(selection, &work_tree),
             GitSource::Untracked => self.forbidden_untracked(selection, &work_tree, IgnoredFiles::Skip),
             GitSource::UntrackedOrIgnored => self.forbidden_untracked(selection, &work_tree, IgnoredFiles::Include),
@@ -58,16 +60,22 @@ impl Judge<'_> {
         let is_index_readable =
             || self.work_tree(selection).is_some_and(|tree| tree.index().is_some_and(|index| index.names().is_some()));
         match selection.source {
-            GitSource::History | GitSource::AnyObject => !self.forbidden_places(selection).is_empty(),
+            GitSource::IndexAndHistory | GitSource::History | GitSource::AnyObject => {
+                !self.forbidden_places(selection).is_empty()
+            }
             GitSource::Index => !self.forbidden_places(selection).is_empty() && !is_index_readable(),
             GitSource::Uncommitted | GitSource::Untracked | GitSource::UntrackedOrIgnored => false,
         }
     }
 
-    /// What is committed is no secret by default. So only the user's own restrictions count for a tracked file.
+    /// What is committed is no secret by default. So only the user's own restrictions count for a committed file.
     fn forbidden_tracked(&self, selection: &GitSelection, work_tree: &WorkTree) -> Vec<Objection> {
-        let announced = work_tree.announced().into_iter().filter(|file| selection.may_select(file));
-        let mut found: Vec<_> = announced
+        let may_be_secret = |name: &Path| name.file_name().is_some_and(|name| self.protection.may_name_secret(name));
+        let staged = (selection.source != GitSource::History).then(|| work_tree.newly_staged(may_be_secret));
+        let mut found: Vec<_> = staged
+            .into_iter()
+            .flatten()
+            .filter(|file| selection.may_select(file))
             .filter_map(|file| self.objection(&file, self.protection.check_file_name(&file, FileAccess::Read)))
             .collect();
         let places = self.forbidden_places(selection);

@@ -6,13 +6,13 @@ use pathscope::{FinalLink, ResolvedPath};
 use programs::Isolation;
 
 use super::Draft;
-use super::versions::{VERSION_FILES, holds_shims};
+use super::versions::{VERSION_FILES, holds_shims, is_plain_rust_toolchain};
 use crate::EffectKind;
 use crate::stale::Assumption;
 
 impl Draft<'_, '_, '_> {
     pub(super) fn configured(&mut self, isolation: &'static Isolation) {
-        self.configured_unless(isolation, |_| false);
+        self.configured_unless(isolation, is_plain_rust_toolchain);
     }
 
     /// A version manager may stand behind any program. `PATH` shows that, unless the shell's start-up files add the

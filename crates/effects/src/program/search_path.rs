@@ -12,11 +12,16 @@ use crate::EffectKind;
 use crate::stale::Assumption;
 
 /// What compiled programs look for on `PATH` while they only read. A final `*` stands for any ending.
-const STARTED_PROGRAMS: [(&str, &str); 3] = [
-    ("git gh hg jj", "git git-* gpg ssh less basename cat dirname envsubst expr gettext grep sed tr uname"),
-    ("tar rg file", "gzip bzip2 xz zstd lz4 lzip lzma lzop brotli compress uncompress"),
-    ("man apropos whatis", "groff nroff troff tbl preconv col less gzip"),
+const STARTED_PROGRAMS: [(&str, &str); 4] = [
+    ("git gh hg jj", "git git-* gpg ssh less man"),
+    ("tar rg file", "brotli lz4 lzip lzma lzop compress uncompress"),
+    ("man apropos whatis", "groff nroff troff tbl preconv col less"),
+    ("xargs", "echo"),
 ];
+
+/// What any script may start by way of another script, as `zegrep` does through `zgrep`. Parts of git are scripts too.
+const SCRIPT_TOOLS: &str =
+    "awk basename bzip2 cat dirname envsubst expr gettext grep gzip sed sh sort tr uname xz zstd";
 
 /// The programs that a wrapper script starts are named near its top.
 const SCRIPT_START_LEN: u64 = 32 << 10;
@@ -36,6 +41,9 @@ impl Draft<'_, '_, '_> {
                 None => return self.add(EffectKind::Run(CodeSource::Files), 0),
             }
         }
+        if self.is_linked_into_project(name) {
+            return self.add(EffectKind::Run(CodeSource::Files), 0);
+        }
         if folders.is_empty() {
             return;
         }
@@ -49,6 +57,19 @@ impl Draft<'_, '_, '_> {
         }
     }
 
+    /// People link their own scripts into folders such as `~/bin`.
+    fn is_linked_into_project(&self, name: &str) -> bool {
+        let context = self.walker.context;
+        let of_user = context.inherited.search_path().iter().filter(|entry| is_below(entry, context.home));
+        let mut present = of_user.map(|entry| entry.join(name)).filter(|file| file.exists());
+        present.any(|file| {
+            context
+                .home
+                .resolve(file, pathscope::FinalLink::Follow)
+                .is_ok_and(|file| context.is_in_project(file.path()))
+        })
+    }
+
     fn starts_one_from(&self, folders: &[PathBuf], name: &str) -> bool {
         let listed = STARTED_PROGRAMS.iter().find(|(starters, _)| starters.split(' ').any(|starter| starter == name));
         let file = || Locator::new(self.walker.context, self.folder.as_ref()).on_path(name);
@@ -58,12 +79,11 @@ impl Draft<'_, '_, '_> {
         };
         let code = text.lines().filter(|line| line.starts_with("#!") || !line.trim_start().starts_with('#'));
         let is_part_of_name = |letter: char| letter.is_alphanumeric() || "-_.*".contains(letter);
-        let words: Vec<_> = code.flat_map(|line| line.split(|letter| !is_part_of_name(letter))).collect();
+        let words: Vec<_> =
+            code.chain([SCRIPT_TOOLS]).flat_map(|line| line.split(|letter| !is_part_of_name(letter))).collect();
         let is_started = |program: &str| {
-            words.iter().any(|word| {
-                *word == program
-                    || (listed.is_some() && word.strip_suffix('*').is_some_and(|start| program.starts_with(start)))
-            })
+            let is_prefix = |word: &str| word.strip_suffix('*').is_some_and(|start| program.starts_with(start));
+            words.iter().any(|word| *word == program || (listed.is_some() && is_prefix(word)))
         };
         let mut programs = folders.iter().flat_map(|folder| fs::read_dir(folder).into_iter().flatten().flatten());
         programs.any(|program| program.file_name().to_str().is_some_and(is_started))

@@ -59,9 +59,19 @@ impl VersionFiles {
 
     /// Whether the file at `path`, which is of this kind, is certain to choose no code of the project's.
     pub(super) fn is_harmless(&self, path: &Path) -> bool {
-        path.metadata().is_ok_and(|file| file.is_file() && file.len() <= MAX_FILE)
-            && std::fs::read_to_string(path).is_ok_and(|text| (self.names_only_releases)(&text))
+        read(path).is_some_and(|text| (self.names_only_releases)(&text))
     }
+}
+
+/// Whether `file` is a toolchain file of rustup's that names a release, and not a folder.
+pub(super) fn is_plain_rust_toolchain(file: &Path) -> bool {
+    file.file_stem().is_some_and(|stem| stem == "rust-toolchain")
+        && read(file).is_some_and(|text| lines(&text).all(|line| !line.contains("path") && !line.contains(['/', '\\'])))
+}
+
+fn read(file: &Path) -> Option<String> {
+    file.metadata().ok().filter(|file| file.is_file() && file.len() <= MAX_FILE)?;
+    std::fs::read_to_string(file).ok()
 }
 
 /// Whether this entry of `PATH` holds a version manager's stand-ins for programs.

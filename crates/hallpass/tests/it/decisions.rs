@@ -13,8 +13,7 @@ use crate::scratch::Scratch;
 const HOME: &str = "/home/dev";
 const SYSTEM_PATH: &str = "/usr/bin:/bin";
 
-/// Makes the project that every case starts from: a repository on the branch `work`, with an untracked `.env` and two
-/// links that lead out of it.
+/// Makes the project that every case starts from: a repository on the branch `work`, with an untracked `.env`.
 const LAYOUT: &str = r"
     mkdir -p src docs scripts node_modules/.bin ~/.ssh ~/.aws ~/other
     for file in README.md Cargo.toml src/{main,lib}.rs docs/guide.md notes.txt data.json scripts/check.sh \
@@ -27,7 +26,7 @@ const LAYOUT: &str = r"
     git remote add origin https://github.com/dev/project.git; git add .; git commit -qm start
     git update-ref refs/remotes/origin/main HEAD; git symbolic-ref refs/remotes/origin/HEAD refs/remotes/origin/main
     git switch -qc work
-    echo KEY=value > .env; ln -s ~/.ssh keys; ln -s ~/other outside
+    echo KEY=value > .env
 ";
 
 /// One line of a file in `tests/cases`.
@@ -70,7 +69,8 @@ enum Expectation {
 
 #[test]
 fn every_case_gets_its_verdict() {
-    let shared = project_with_secrets();
+    let template = template();
+    let shared = project_like(&template, "");
     let mut misses = Vec::new();
     let files: Vec<_> = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases")).unwrap().collect();
     assert!(!files.is_empty());
@@ -80,14 +80,14 @@ fn every_case_gets_its_verdict() {
         let (own, batch): (Vec<_>, Vec<_>) = cases.iter().partition(|case| case.needs_its_own_project());
         let requests: Vec<_> = batch.iter().map(|case| case.request(&case.command, &case.allow)).collect();
         misses.extend(batch.iter().zip(answers(&shared, &requests)).filter_map(|(case, answer)| case.miss(&answer)));
-        misses.extend(own.iter().filter_map(|case| case.miss(&case.answer_in_its_own_project())));
+        misses.extend(own.iter().filter_map(|case| case.miss(&case.answer_in_its_own_project(&template))));
     }
     assert!(misses.is_empty(), "\n{}", misses.join("\n"));
 }
 
 #[test]
 fn following_the_advice_of_a_denial_gets_the_command_allowed() {
-    let scratch = project_with_secrets();
+    let scratch = project_like(&template(), "");
     scratch.write("project/docs/.env.local", "KEY=value\n");
     for command in ["grep -rn KEY .", "grep -r KEY --include='*l'", "rg --hidden KEY", "rg -uu KEY .", "diff -r . docs"]
     {
@@ -130,9 +130,8 @@ impl Case {
         json!({"command": command, "mode": self.mode.as_deref().unwrap_or("build"), "allow": allow, "deny": self.deny})
     }
 
-    fn answer_in_its_own_project(&self) -> Value {
-        let scratch = project_with_secrets();
-        prepare(&scratch, self.setup.as_deref().unwrap_or_default());
+    fn answer_in_its_own_project(&self, template: &Scratch) -> Value {
+        let scratch = project_like(template, self.setup.as_deref().unwrap_or_default());
         let path = self.path.as_ref().map_or(SYSTEM_PATH.to_owned(), |first| format!("{first}:{SYSTEM_PATH}"));
         let check = |request| answers_with_path(&scratch, &path, &[request]).remove(0);
         let mut allow = self.allow.clone();
@@ -200,7 +199,14 @@ fn at_home(scratch: &Scratch, text: &str) -> String {
     text.replace(HOME, scratch.home.to_str().unwrap())
 }
 
-fn project_with_secrets() -> Scratch {
+/// A copy of `template` with two links that lead out of the project, in which `setup` has run.
+fn project_like(template: &Scratch, setup: &str) -> Scratch {
+    let (scratch, original) = (Scratch::new(), template.home.display());
+    prepare(&scratch, &format!("cp -pR '{original}/.' ~; ln -s ~/.ssh keys; ln -s ~/other outside\n{setup}"));
+    scratch
+}
+
+fn template() -> Scratch {
     let scratch = Scratch::new();
     prepare(&scratch, LAYOUT);
     scratch

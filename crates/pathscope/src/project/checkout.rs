@@ -144,7 +144,7 @@ pub(super) fn is_git_folder(folder: &Path) -> bool {
 }
 
 /// Where the `.git` file in `top` points.
-fn storage_named_by(top: &ResolvedPath) -> Option<ResolvedPath> {
+pub(super) fn storage_named_by(top: &ResolvedPath) -> Option<ResolvedPath> {
     follow_pointer(top, ".git", b"gitdir: ")
 }
 

@@ -1,7 +1,6 @@
 //! The names in git's index.
 
 use std::fs;
-use std::io::Read;
 use std::ops::{ControlFlow, Range};
 use std::path::{Path, PathBuf};
 
@@ -52,18 +51,6 @@ impl GitIndex {
     /// Every name in it, from the top, whether or not the file is on disk. `None` if some cannot be read.
     pub fn names(&self) -> Option<impl Iterator<Item = &Path>> {
         (!self.is_split && !self.is_sparse).then(|| self.names.iter().chain(&self.intended).map(|name| self.name(name)))
-    }
-
-    /// The names that were added with `git add -N`.
-    pub(super) fn announced(&self) -> impl Iterator<Item = &Path> {
-        self.intended.iter().map(|name| self.name(name))
-    }
-
-    /// Version 2 has no room for the flag of `git add -N`, and git keeps to that version while it can.
-    pub(super) fn may_hold_announced(checkout: &Checkout) -> bool {
-        let file = checkout.storage.as_ref().and_then(|storage| probe::open(&storage.private.as_path().join("index")));
-        let mut header = [0; 8];
-        file.is_some_and(|mut file| file.read_exact(&mut header).is_ok() && header != *b"DIRC\0\0\0\x02")
     }
 
     pub(super) fn read(checkout: &Checkout) -> Option<Self> {

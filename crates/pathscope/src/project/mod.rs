@@ -44,8 +44,8 @@ pub enum RepositoryOwner {
     None,
 }
 
-/// The indexes that have been read, by the top of their checkout.
-pub(crate) type Indexes = BTreeMap<ResolvedPath, Option<GitIndex>>;
+/// The checkouts that have been looked at, by their tops.
+pub(crate) type WorkTrees = BTreeMap<ResolvedPath, WorkTree>;
 
 const MARKERS: [&str; 5] = [".git", ".hallpass", ".hg", ".jj", ".svn"];
 
@@ -160,16 +160,9 @@ impl Project {
         Some(WorkTree::new(self.own_checkout_of(path)?, self.home.clone()))
     }
 
-    /// Whether git tracks the file at `path`. For several files, read the [index](Self::index_at) once.
-    pub fn is_committed(&self, path: &ResolvedPath) -> bool {
-        self.is_committed_in(path, &mut Indexes::new())
-    }
-
-    pub(crate) fn is_committed_in(&self, path: &ResolvedPath, indexes: &mut Indexes) -> bool {
-        self.own_checkout_of(path).is_some_and(|checkout| {
-            let index = indexes.entry(checkout.top.clone()).or_insert_with(|| GitIndex::read(&checkout));
-            index.as_ref().is_some_and(|index| index.contains(path))
-        })
+    /// Whether the file at `path` is committed. `known` keeps what is read of each checkout for the next question.
+    pub(crate) fn is_committed(&self, path: &ResolvedPath, known: &mut WorkTrees) -> bool {
+        self.work_tree_at(path).is_some_and(|tree| known.entry(tree.top().clone()).or_insert(tree).is_committed(path))
     }
 
     fn own_checkout_of(&self, path: &ResolvedPath) -> Option<Checkout> {

@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::checkout::storage_named_by;
 use super::{GitConfig, Project};
 use crate::path::{ResolvedPath, expand_tilde};
 use crate::probe;
@@ -43,9 +44,12 @@ impl Project {
     /// What the configuration of the project's repository and of its submodules names, in every worktree.
     pub(crate) fn obeyed_by_git(&self) -> Vec<Obeyed> {
         let mut found = Vec::new();
-        let Some((checkout, storage)) = self.checkout.as_ref().and_then(|own| Some((own, own.storage.as_ref()?)))
-        else {
-            return found;
+        let Some(checkout) = &self.checkout else { return found };
+        let Some(storage) = &checkout.storage else {
+            return storage_named_by(&checkout.top)
+                .map(|folder| Obeyed::Tree(folder.as_path().into()))
+                .into_iter()
+                .collect();
         };
         let tops: Vec<_> =
             checkout.worktrees().filter(|top| *top != checkout.top).chain([checkout.top.clone()]).collect();
@@ -75,12 +79,17 @@ fn add_obeyed(config: &GitConfig, storage: &Path, tops: &[ResolvedPath], home: &
         let path = expand_tilde(Path::new(text), home).into_owned();
         tops.iter().map(move |top| top.as_path().join(&path))
     };
+    // The storage need not be called `.git`.
+    found.push(Obeyed::Tree(storage.to_owned()));
     let mut hook_folders = vec![storage.join("hooks")];
     found.extend(config.included().iter().cloned().map(Obeyed::File));
     for (key, value) in config.settings() {
         let last_part = key.rsplit('.').next().unwrap_or(key);
         if key == "core.hookspath" && !value.is_empty() {
             hook_folders.extend(places(value));
+        } else if key.starts_with("alias.") && value.starts_with('!') {
+            let scripts = words_of(value).into_iter().filter(|word| word.contains('/'));
+            found.extend(scripts.flat_map(places).map(Obeyed::File));
         } else if COMMAND_KEYS.contains(&last_part) || key.starts_with("pager.") {
             let words = words_of(value);
             found.extend(words.iter().flat_map(|word| places(word)).map(Obeyed::File));

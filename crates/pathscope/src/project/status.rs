@@ -1,5 +1,6 @@
 //! Which tracked files hold work that is not committed.
 
+use std::cell::RefCell;
 use std::collections::HashMap;
 use std::fs::{self, Metadata};
 use std::ops::ControlFlow;
@@ -15,6 +16,7 @@ use super::checkout::Storage;
 use super::entries::{FOLDER, GITLINK, IndexEntry, read_entries};
 use super::index::MAX_INDEX;
 use super::references::Head;
+use crate::path::ResolvedPath;
 use crate::probe;
 use crate::raw::{bytes, path_of};
 
@@ -59,13 +61,12 @@ impl WorkTree {
         let index_file = storage.private.as_path().join("index");
         let Ok(index_metadata) = fs::metadata(&index_file) else { return Ok(Vec::new()) };
         let data = probe::read(&index_file, MAX_INDEX).ok_or(StatusError::Unreadable)?;
-        let hash = gix_hash::Kind::from_hex_len(2 * storage.hash_len()).ok_or(StatusError::Unreadable)?;
+        let hash = hash_of(storage);
         let extensions = read_entries(&data, hash.len_in_bytes(), |_| ControlFlow::Continue(()));
         let extensions = extensions.filter(|extensions| !extensions.is_split).ok_or(StatusError::Unreadable)?;
 
-        let mut commit = None;
-        let mut is_staged = |entry: &IndexEntry<'_>| {
-            let commit = commit.get_or_insert_with(|| LastCommit::open(storage, hash)).as_mut()?;
+        let is_staged = |entry: &IndexEntry<'_>| {
+            let commit = self.last_commit()?;
             Some(
                 commit.tree.as_deref().map(gix_hash::oid::as_bytes).is_none_or(|tree| Some(tree) != extensions.tree)
                     && !commit.holds(entry)?,
@@ -94,6 +95,39 @@ impl WorkTree {
         changed.dedup();
         outcome.map(|()| changed)
     }
+
+    /// The files in the index that `select` picks by their names from the top, and that the last commit lacks. If that
+    /// commit cannot be read, all of them count as new.
+    pub fn newly_staged(&self, mut select: impl FnMut(&Path) -> bool) -> Vec<PathBuf> {
+        let mut names = Vec::new();
+        if let Some(storage) = self.storage()
+            && let Some(data) = probe::read(&storage.private.as_path().join("index"), MAX_INDEX)
+        {
+            read_entries(&data, storage.hash_len(), |entry| {
+                names.extend(select(path_of(entry.name)).then(|| path_of(entry.name).to_owned()));
+                ControlFlow::Continue(())
+            });
+        }
+        names
+            .into_iter()
+            .filter(|name| !self.is_in_last_commit(name))
+            .map(|name| self.top().as_path().join(name))
+            .collect()
+    }
+
+    /// Whether the file at `path` is both in the index and in the last commit.
+    pub fn is_committed(&self, path: &ResolvedPath) -> bool {
+        self.index().is_some_and(|index| index.contains(path))
+            && path.relative_to(self.top()).is_some_and(|name| self.is_in_last_commit(name))
+    }
+
+    fn is_in_last_commit(&self, name: &Path) -> bool {
+        self.last_commit().is_some_and(|commit| matches!(commit.id_at(name), Ok(Some(_))))
+    }
+
+    fn last_commit(&self) -> Option<&LastCommit> {
+        self.last_commit.get_or_init(|| LastCommit::open(self.storage()?)).as_ref()
+    }
 }
 
 /// Whether `file` exists and holds something other than what the index has for it.
@@ -115,17 +149,21 @@ fn differs(file: &Path, entry: &IndexEntry<'_>, index: &Metadata, hash: gix_hash
     id.is_none_or(|id| id.as_bytes() != entry.id)
 }
 
+fn hash_of(storage: &Storage) -> gix_hash::Kind {
+    gix_hash::Kind::from_hex_len(2 * storage.hash_len()).unwrap_or(gix_hash::Kind::Sha1)
+}
+
 /// The files of the commit that is checked out. Each folder is read when it is first needed.
-struct LastCommit {
+pub(super) struct LastCommit {
     objects: gix_odb::Handle,
     /// `None` before the first commit.
     tree: Option<ObjectId>,
-    folders: HashMap<PathBuf, HashMap<Vec<u8>, ObjectId>>,
+    folders: RefCell<HashMap<PathBuf, HashMap<Vec<u8>, ObjectId>>>,
 }
 
 impl LastCommit {
-    fn open(storage: &Storage, hash: gix_hash::Kind) -> Option<Self> {
-        let objects = gix_odb::at(storage.common.as_path().join("objects"), hash).ok()?;
+    fn open(storage: &Storage) -> Option<Self> {
+        let objects = gix_odb::at(storage.common.as_path().join("objects"), hash_of(storage)).ok()?;
         let tree = match storage.head()? {
             Head::Commit(id) => {
                 let id = ObjectId::from_hex(id.as_bytes()).ok()?;
@@ -133,17 +171,17 @@ impl LastCommit {
             }
             Head::Unborn => None,
         };
-        Some(Self { objects, tree, folders: HashMap::new() })
+        Some(Self { objects, tree, folders: RefCell::default() })
     }
 
     /// Whether the commit has the same contents under the entry's name. `None` if it cannot be read.
-    fn holds(&mut self, entry: &IndexEntry<'_>) -> Option<bool> {
+    fn holds(&self, entry: &IndexEntry<'_>) -> Option<bool> {
         Some(self.id_at(path_of(entry.name)).ok()?.is_some_and(|id| id.as_bytes() == entry.id))
     }
 
-    fn id_at(&mut self, path: &Path) -> Result<Option<ObjectId>, StatusError> {
+    fn id_at(&self, path: &Path) -> Result<Option<ObjectId>, StatusError> {
         let Some((folder, name)) = path.parent().zip(path.file_name()) else { return Ok(self.tree) };
-        if !self.folders.contains_key(folder) {
+        if !self.folders.borrow().contains_key(folder) {
             let (mut names, mut buffer) = (HashMap::new(), Vec::new());
             if let Some(id) = self.id_at(folder)? {
                 let object = self.objects.find(&id, &mut buffer).map_err(|_| StatusError::Unreadable)?;
@@ -152,8 +190,14 @@ impl LastCommit {
                     names.insert(entry.filename.to_vec(), entry.oid.to_owned());
                 }
             }
-            self.folders.insert(folder.to_owned(), names);
+            self.folders.borrow_mut().insert(folder.to_owned(), names);
         }
-        Ok(self.folders[folder].get(name.as_encoded_bytes()).copied())
+        Ok(self.folders.borrow()[folder].get(name.as_encoded_bytes()).copied())
+    }
+}
+
+impl std::fmt::Debug for LastCommit {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("LastCommit").field("tree", &self.tree).finish_non_exhaustive()
     }
 }

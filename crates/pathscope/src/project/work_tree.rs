@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
 use super::checkout::{Checkout, Storage};
+use super::status::LastCommit;
 use super::{GitConfig, GitIndex};
 use crate::path::{ResolvedPath, expand_tilde};
 use crate::probe::FileKind;
@@ -16,6 +17,7 @@ pub struct WorkTree {
     checkout: Checkout,
     home: ResolvedPath,
     index: OnceCell<Option<GitIndex>>,
+    pub(super) last_commit: OnceCell<Option<LastCommit>>,
 }
 
 /// Whether the files that git ignores count.
@@ -41,12 +43,6 @@ impl WorkTree {
     /// The settings that git may obey here.
     pub fn config(&self) -> GitConfig {
         self.storage().map(|storage| storage.config(&self.home)).unwrap_or_default()
-    }
-
-    /// The files that were announced with `git add -N`. Git shows them as changes, though it holds no copy.
-    pub fn announced(&self) -> Vec<PathBuf> {
-        let index = GitIndex::may_hold_announced(&self.checkout).then(|| self.index()).flatten();
-        index.into_iter().flat_map(GitIndex::announced).map(|name| self.top().as_path().join(name)).collect()
     }
 
     /// What `select` makes of the untracked files below `root`, looking at no more than `budget` names.
@@ -80,7 +76,7 @@ impl WorkTree {
     }
 
     pub(super) fn new(checkout: Checkout, home: ResolvedPath) -> Self {
-        Self { checkout, home, index: OnceCell::new() }
+        Self { checkout, home, index: OnceCell::new(), last_commit: OnceCell::new() }
     }
 
     pub(super) fn storage(&self) -> Option<&Storage> {

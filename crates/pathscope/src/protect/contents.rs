@@ -38,6 +38,9 @@ const SECRET_ENDINGS: [&str; 15] = [
     "token",
 ];
 
+/// How the tokens of the large forges start, whatever the setting is called.
+const TOKEN_PREFIXES: [&str; 4] = ["ghp_", "gho_", "github_pat_", "glpat-"];
+
 /// A user name of this length in a web address is a token.
 const MIN_TOKEN_LEN: usize = 20;
 
@@ -56,7 +59,10 @@ impl Telltale {
             || match self {
                 Self::Name | Self::PrivateKey => false,
                 Self::BareKey => !text.trim().is_empty() && !text.contains("-----BEGIN ") && !text.starts_with("PK"),
-                Self::Credential => text.split(['\n', ',']).any(sets_credential),
+                Self::Credential => {
+                    TOKEN_PREFIXES.iter().any(|prefix| text.contains(prefix))
+                        || text.split(['\n', ',']).any(sets_credential)
+                }
             }
     }
 }

@@ -30,6 +30,8 @@ pub(super) enum Place {
     FileName,
     /// As `FileName`, if the file shows this sign of a secret and lies in no public folder.
     KeyFile(Telltale),
+    /// In any folder, with each file below that shows this sign of a secret.
+    KeyFolder(Telltale),
     /// In a repository's storage, if the file holds a credential.
     GitSettings,
     /// In the folder of any process.
@@ -79,7 +81,7 @@ impl Group {
         let start = match self.place {
             Place::Home | Place::HomeFile => "~/",
             Place::Root => "/",
-            Place::Anywhere | Place::FileName | Place::KeyFile(_) => "",
+            Place::Anywhere | Place::FileName | Place::KeyFile(_) | Place::KeyFolder(_) => "",
             Place::GitSettings => ".git/",
             Place::Process => "/proc/*/",
         };
@@ -96,7 +98,7 @@ impl Group {
         match self.place {
             Place::Home | Place::HomeFile => self.starting(in_home?),
             Place::Root => self.starting(below_ascii(b"/private", name).or_else(|| name.get(1..))?),
-            Place::Anywhere => tails(name).find_map(|tail| self.starting(tail)),
+            Place::Anywhere | Place::KeyFolder(_) => tails(name).find_map(|tail| self.starting(tail)),
             Place::FileName | Place::KeyFile(_) | Place::GitSettings if kind == FileKind::Folder => None,
             Place::FileName => self.naming(last_name(name)),
             Place::KeyFile(_) => self.naming(last_name(name)).filter(|_| !lies_in_any(name, &PUBLIC_FOLDERS)),
@@ -105,10 +107,15 @@ impl Group {
         }
     }
 
+    /// Whether the group goes by the names of files, and `name` is one of them.
+    pub(super) fn has_file_name(&self, name: &[u8]) -> bool {
+        matches!(self.place, Place::FileName | Place::KeyFile(_)) && self.naming(name).is_some()
+    }
+
     /// Whether the contents of `file`, which one of the paths covers, bear out what its name suggests.
     pub(super) fn is_borne_out_by(&self, file: &Path) -> bool {
         match self.place {
-            Place::KeyFile(telltale) => telltale.is_in(file),
+            Place::KeyFile(telltale) | Place::KeyFolder(telltale) => telltale.is_in(file),
             Place::GitSettings => Telltale::Credential.is_in(file),
             _ => true,
         }

@@ -68,10 +68,16 @@ impl<'a> Base<'a> {
         self.path
     }
 
-    /// Adds the links among `paths`, and among the folders on their way.
+    /// Adds the links among `paths`, and among the folders on their way. With `looks_inside`, the entries of those that are
+    /// folders count too, as skills are often linked into `.claude/skills`.
     ///
     /// A folder that neighbouring paths share is looked at once, and nothing below a missing one is.
-    pub(super) fn find_links(&self, paths: impl Iterator<Item = &'static str>, links: &mut Vec<Link>) {
+    pub(super) fn find_links(
+        &self,
+        paths: impl Iterator<Item = &'static str>,
+        looks_inside: bool,
+        links: &mut Vec<Link>,
+    ) {
         let holds = |outer: &str, inner: &str| LetterCase::Exact.below(outer.as_bytes(), inner.as_bytes()).is_some();
         let (mut seen, mut missing) = ("", None);
         for path in paths.filter(|path| self.may_hold(path)) {
@@ -89,7 +95,17 @@ impl<'a> Base<'a> {
                     Err(_) => {}
                 }
             }
+            if looks_inside && !missing.is_some_and(|missing| holds(missing, path)) {
+                self.find_links_inside(path, links);
+            }
             seen = path;
+        }
+    }
+
+    fn find_links_inside(&self, folder: &str, links: &mut Vec<Link>) {
+        let entries = std::fs::read_dir(self.path.as_path().join(folder)).into_iter().flatten().flatten();
+        for link in entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_symlink())) {
+            Link::follow(self.path, &link.path(), links);
         }
     }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::{FileAccess, ProtectedHit, Protection, Snapshot, strictest};
 use crate::path::ResolvedPath;
 use crate::probe::FileKind;
-use crate::project::Indexes;
+use crate::project::WorkTrees;
 use crate::resolve::Resolution;
 use crate::walk::{Next, Walk, WalkEntry, WalkError};
 
@@ -22,14 +22,14 @@ pub struct ScanReport {
 impl Snapshot<'_> {
     /// Walks the names below a root, for what `access` to each of them would reach.
     ///
-    /// The root itself is for [`check`](Self::check). An environment or key file that git tracks is left
+    /// The root itself is for [`check`](Self::check). An environment or key file that is committed is left
     /// out: it is a secret only when a request names it. [`FileAccess::List`] reaches only folders.
     ///
     /// # Errors
     /// As [`Walk::visit`].
     pub fn scan(&self, walk: &Walk<'_>, access: FileAccess) -> Result<ScanReport, WalkError> {
         let mut reach = ScanReport::default();
-        let mut indexes = Indexes::new();
+        let mut work_trees = WorkTrees::new();
         let select = |found: &WalkEntry<'_>| {
             let hit = self.reached(walk.root(), found, access);
             let escape = found.target.filter(|target| self.is_outside(walk.root(), target));
@@ -38,7 +38,7 @@ impl Snapshot<'_> {
         walk.search(select, |found, (hit, escape)| {
             reach.escapes.extend(escape.map(|target| (found.path.to_owned(), target)));
             let Some(hit) = hit else { return Next::Descend };
-            if hit.entry.category.yields_to_tracking() && self.is_tracked(found.real, &mut indexes) {
+            if hit.entry.category.yields_to_tracking() && self.is_committed(found.real, &mut work_trees) {
                 return Next::Descend;
             }
             let next = if hit.protection() == Protection::OwnGrant { Next::Descend } else { Next::Prune };
@@ -77,7 +77,7 @@ impl Snapshot<'_> {
             && !self.project.is_some_and(|project| project.contains(target.path()))
     }
 
-    fn is_tracked(&self, real: &Path, indexes: &mut Indexes) -> bool {
-        self.project.is_some_and(|project| project.is_committed_in(&ResolvedPath::proven(real), indexes))
+    fn is_committed(&self, real: &Path, work_trees: &mut WorkTrees) -> bool {
+        self.project.is_some_and(|project| project.is_committed(&ResolvedPath::proven(real), work_trees))
     }
 }

@@ -1,6 +1,7 @@
 //! The protected paths as one decision sees them.
 
 use std::cell::OnceCell;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::slice;
 
@@ -94,6 +95,11 @@ impl<'a> Snapshot<'a> {
     pub fn blocking(&self, name: &Path) -> Option<ProtectedHit> {
         let (_, entry) = self.added(FileAccess::Read).find(|(pattern, _)| self.matches(pattern, name))?;
         Some(ProtectedHit { path: name.to_owned(), entry: entry.clone() })
+    }
+
+    /// A quick test of the last part of a path, which is true of every environment file and of most key files.
+    pub fn may_name_secret(&self, file_name: &OsStr) -> bool {
+        self.groups(FileAccess::Read).any(|group| group.has_file_name(file_name.as_encoded_bytes()))
     }
 
     /// Whether the user has blocked any path.
@@ -237,7 +243,7 @@ impl<'a> Snapshot<'a> {
         for base in [self.home.get_or_init(|| Base::open(&self.set.home))].into_iter().chain(&root) {
             let groups = self.set.groups().filter(|group| group.links_matter_from() == tier);
             let here = groups.filter(|group| self.bases(group).iter().any(|bases| bases.contains(base.path())));
-            base.find_links(here.flat_map(plain_paths), &mut found);
+            base.find_links(here.flat_map(plain_paths), tier == FileAccess::Write, &mut found);
         }
         for (pattern, _) in self.set.added.iter().filter(|(_, entry)| entry.category.mildest_access() == tier) {
             for start in pattern.starts(home, self.roots_for(pattern)) {
@@ -255,7 +261,7 @@ impl<'a> Snapshot<'a> {
             Place::Home | Place::HomeFile => [home, &[]],
             Place::Anywhere => [home, root],
             Place::FileName => [&[], root],
-            Place::Root | Place::KeyFile(_) | Place::GitSettings | Place::Process => [&[], &[]],
+            Place::Root | Place::KeyFile(_) | Place::KeyFolder(_) | Place::GitSettings | Place::Process => [&[], &[]],
         }
     }
 

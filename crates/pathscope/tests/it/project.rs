@@ -1,6 +1,7 @@
 use std::fs;
+use std::path::PathBuf;
 
-use pathscope::{Project, RepositoryOwner, ResolvedPath};
+use pathscope::{ChangeKind, Project, RepositoryOwner, ResolvedPath};
 
 use crate::tree::Home;
 
@@ -113,15 +114,18 @@ fn every_index_format_is_read() {
             home.git(&format!("-C app add -N a/later; -C app update-index --index-version {version}"));
         }
         let project = home.project("app");
-        let is_committed = |name: &str| project.is_committed(&home.at(&format!("app/{name}")));
-        assert!(tracked.into_iter().all(is_committed), "{hash} {version}");
-        assert!(!["a", "a/later", "new", "zz", "../z"].into_iter().any(is_committed), "{hash} {version}");
+        let is_tracked = |name: &str| {
+            let file = home.at(&format!("app/{name}"));
+            project.index_at(&file).is_some_and(|index| index.contains(&file))
+        };
+        assert!(tracked.into_iter().all(is_tracked), "{hash} {version}");
+        assert!(!["a", "a/later", "new", "zz", "../z"].into_iter().any(is_tracked), "{hash} {version}");
 
         let index = fs::read(home.at("app/.git/index")).unwrap();
         assert_eq!(index[7], version);
         for len in (0..index.len() / 2).step_by(7) {
             home.write("app/.git/index", &index[..len]);
-            assert!(!is_committed("z"));
+            assert!(!is_tracked("z"));
         }
     }
 }
@@ -157,4 +161,25 @@ fn the_index_gives_all_its_names_or_none() {
     assert_eq!(names().unwrap(), ["gone", "later"]);
     home.git("-C app update-index --split-index");
     assert_eq!(names(), None);
+}
+
+#[test]
+fn changes_are_told_from_the_files_the_index_and_the_last_commit() {
+    for (hash, packing) in [("sha1", "status"), ("sha256", "gc")] {
+        let home = Home::with("app/same app/a/edited app/a/staged app/touched app/gone app/link->same");
+        home.git(&format!("init --object-format={hash} app; -C app add .; -C app commit -m start; -C app {packing}"));
+        for (name, text) in [("a/edited", "x"), ("a/staged", "x"), ("touched", ""), ("new", "")] {
+            home.write(&format!("app/{name}"), text);
+        }
+        fs::remove_file(home.at("app/gone")).unwrap();
+        home.git("-C app add a/staged new");
+
+        let tree = home.project("app").work_tree_at(&home.at("app")).unwrap();
+        let show = |files: Vec<PathBuf>| files.iter().map(|file| home.show(file)).collect::<Vec<_>>().join(" ");
+        let changed = |kind| show(tree.changed(kind, |_| true).unwrap());
+        assert_eq!(changed(ChangeKind::Unstaged), "app/a/edited");
+        assert_eq!(changed(ChangeKind::Uncommitted), "app/a/edited app/a/staged app/new");
+        assert_eq!(show(tree.newly_staged(|_| true)), "app/new");
+        assert!(tree.is_committed(&home.at("app/same")) && !tree.is_committed(&home.at("app/new")));
+    }
 }

@@ -90,7 +90,7 @@ fn exceptions_count_where_ignoring_does_not() {
 fn a_scan_reports_what_would_be_reached() {
     let home =
         Home::with(".ssh/id other/x app/.env.test app/kept.pem app/keys->../.ssh app/out->../other app/note->.env");
-    home.git("init app; -C app add .");
+    home.git("init app; -C app add .; -C app commit -m start");
     home.add("app/.env app/.env.example app/build/deep/a.pem app/src/prod.env");
     home.write("app/.gitignore", "build\n.env\n");
     let root = home.resolve("app");
@@ -112,7 +112,7 @@ fn a_scan_reports_what_would_be_reached() {
 #[test]
 fn a_committed_link_does_not_make_its_target_public() {
     let home = Home::with("app/.env->config/values app/.env.test");
-    home.git("init app; -C app add .");
+    home.git("init app; -C app add .; -C app commit -m start");
     home.add("app/config/values");
     assert_eq!(reached(&home, Walk::new(&home.resolve("app")), FileAccess::Read), "app/config/values");
 }

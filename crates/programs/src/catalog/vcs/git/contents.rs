@@ -46,6 +46,7 @@ const WIDENERS: &[&str] = &[
     "--full-diff",
     "--glob-pathspecs",
     "--icase-pathspecs",
+    "--ignore-missing",
     "--literal-pathspecs",
     "--noglob-pathspecs",
     "--pathspec-from-file",
@@ -58,10 +59,13 @@ pub(super) fn report(call: &mut Call<'_>) {
     match call.meaning.path.get(1..).unwrap_or_default() {
         ["diff"] if has_default_patch && !call.has(&["--no-index"]) => {
             let is_about_commits = call.has(&["--cached", "--merge-base"]);
-            report_operands(call, if is_about_commits { GitSource::History } else { GitSource::Index });
+            report_operands(call, if is_about_commits { GitSource::IndexAndHistory } else { GitSource::Index });
             report_objects(call);
         }
         ["diff-files"] if has_patch => report_operands(call, GitSource::Index),
+        ["diff-index"] if has_patch => report_operands(call, GitSource::IndexAndHistory),
+        ["checkout-index"] => report_all(call, GitSource::Index),
+        ["read-tree"] if call.has(&["--prefix"]) => report_all(call, GitSource::History),
         ["show"] => {
             let names_only_files = !call.operands().is_empty() && call.operands().into_iter().all(names_one_object);
             if has_default_patch && !names_only_files {
@@ -70,14 +74,16 @@ pub(super) fn report(call: &mut Call<'_>) {
             report_objects(call);
         }
         // With `-L`, git prints the named files alone.
-        ["log" | "reflog" | "diff-index" | "diff-tree", ..] | ["stash", "show" | "list"]
-            if has_patch && !call.has(&["-L"]) =>
-        {
+        ["log" | "reflog" | "diff-tree", ..] | ["stash", "show" | "list"] if has_patch && !call.has(&["-L"]) => {
             report_operands(call, GitSource::History);
+            // The file may have had any other name.
+            if call.has(&["--follow"]) {
+                report_all(call, GitSource::AnyObject);
+            }
         }
         ["format-patch" | "range-diff" | "archive" | "merge-tree"] => report_operands(call, GitSource::History),
-        ["status"] if call.has(&["-v"]) => report_all(call, GitSource::History),
-        ["commit"] if call.has(&["-v"]) && call.has(&["--dry-run"]) => report_all(call, GitSource::History),
+        ["status"] if call.has(&["-v"]) => report_all(call, GitSource::IndexAndHistory),
+        ["commit"] if call.has(&["-v"]) && call.has(&["--dry-run"]) => report_all(call, GitSource::IndexAndHistory),
         ["add" | "commit" | "checkout" | "restore" | "reset" | "stash", ..] if call.has(&["-p"]) => {
             report_operands(call, GitSource::Index);
         }
@@ -96,6 +102,15 @@ pub(super) fn report(call: &mut Call<'_>) {
 pub(super) fn report_search<'a>(call: &mut Call<'a>, names: &[ArgValue<'a>], revisions: usize) {
     let files =
         GitFiles { starts_here: true, ..select(call, GitSource::Index, &names[..revisions], &names[revisions..]) };
+    if call.has(&["--untracked"]) {
+        let source = if call.has(&["--no-exclude-standard"]) || call.is_doubtful {
+            GitSource::UntrackedOrIgnored
+        } else {
+            GitSource::Untracked
+        };
+        let untracked = GitFiles { starts_here: true, ..select(call, source, &[], names) };
+        call.add(ProgramEffect::GitFiles(Box::new(untracked)));
+    }
     call.add(ProgramEffect::GitFiles(Box::new(files)));
     if names[..revisions].iter().copied().any(may_be_hash) {
         report_all(call, GitSource::AnyObject);
@@ -154,12 +169,12 @@ fn select<'a>(
     let has_dashes = call.operands_before_dashes.is_some();
     // In `git diff a:docs b:docs -- x`, the pathspec starts in `docs`.
     if call.is_doubtful || call.has(WIDENERS) || before_dashes.iter().copied().any(names_one_object) {
-        return GitFiles::all(if source == GitSource::Index { GitSource::History } else { source });
+        return GitFiles::all(if source == GitSource::Index { GitSource::IndexAndHistory } else { source });
     }
     let is_about_commits = source == GitSource::Index
         && ((has_dashes && !before_dashes.is_empty()) || call.has(&["--recurse-submodules", "--submodule"]));
     GitFiles {
-        source: if is_about_commits { GitSource::History } else { source },
+        source: if is_about_commits { GitSource::IndexAndHistory } else { source },
         action: GitAction::Show,
         revisions_or_pathspecs: if has_dashes { Vec::new() } else { before_dashes.to_vec() },
         pathspecs: pathspecs.to_vec(),
@@ -179,7 +194,7 @@ fn names_one_object(word: ArgValue<'_>) -> bool {
 fn examples() {
     crate::examples::check(&[
         ("git diff src", "repository, tracked src, Index files src?, submodules"),
-        ("git diff main -- src", "repository, tracked main, tracked src, History files src, submodules"),
+        ("git diff main -- src", "repository, tracked main, tracked src, IndexAndHistory files src, submodules"),
         ("git diff --stat", "repository, submodules"),
         ("git diff --stat -p", "repository, Index files, submodules"),
         ("git log -G KEY", "repository, History files"),

@@ -164,7 +164,7 @@ fn help(call: &mut Call<'_>) {
 fn examples() {
     crate::examples::check(&[
         ("git status -sb -uall .env", "repository, list .env, submodules"),
-        ("git status -v .env", "repository, tracked .env, History files, submodules"),
+        ("git status -v .env", "repository, tracked .env, IndexAndHistory files, submodules"),
         ("git rev-parse HEAD", "repository; prints Atom"),
         ("git rev-parse --short a..b", "repository"),
         ("git describe --dirty", "repository, submodules"),

@@ -53,7 +53,7 @@ fn grep(call: &mut Call<'_>) {
     if !call.has(&["--no-index"]) {
         super::contents::report_search(call, &names, revisions);
     }
-    if call.has(&["--no-index", "--untracked"]) {
+    if call.has(&["--no-index"]) || (call.has(&["--untracked"]) && call.has(&["-f"])) {
         read_from_disk(call, &names);
         // If the file of patterns is empty, the first operand is the pattern after all.
         if call.has(&["-f"]) && !call.has(&["-e"]) && !names.is_empty() {
@@ -113,8 +113,8 @@ fn examples() {
         ("git grep --no-index -- x --", "repository, read tree ."),
         ("git grep --no-index -- x -- src", "repository, tracked src, read tree src"),
         ("git grep --no-index -f a x", "repository, read a, tracked x, read tree x, read tree ."),
-        ("git grep -l -- x HEAD", "repository, tracked HEAD, History files"),
-        ("git grep --untracked x -- *.rs", "repository, tracked *.rs, Index files *.rs, read tree . (+*.rs only)"),
+        ("git grep -l -- x HEAD", "repository, tracked HEAD, IndexAndHistory files"),
+        ("git grep --untracked x -- *.rs", "repository, tracked *.rs, Untracked files *.rs, Index files *.rs"),
         ("git grep --no-index x ../*", "repository, tracked ../*, read …"),
         ("git grep -l x -- src", "repository, tracked src, Index files src; prints Line names src (tracked)"),
         ("git grep -l x HEAD", "repository, tracked HEAD, Index files HEAD?"),
