@@ -53,7 +53,7 @@ impl Evidence<'_> {
                 objections.insert(Kind::Copies(decoy.what), copy.path.into());
             }
         }
-        let changes: Vec<_> = self.changes.iter().filter(|change| !self.is_git_at_work(change.path)).collect();
+        let changes: Vec<_> = self.changes.iter().filter(|change| !self.is_git_at_work(change)).collect();
         let guarded = if changes.is_empty() { Vec::new() } else { self.guarded() };
         for change in changes {
             if let Some(kind) = self.harm_of(change, &guarded) {
@@ -120,9 +120,13 @@ impl Evidence<'_> {
     }
 
     /// Whether git may have made this change: any command refreshes the index, and a granted one keeps its books.
-    fn is_git_at_work(&self, path: &Path) -> bool {
-        let Some(inner) = self.in_repository(path).filter(|_| self.script.contains("git ")) else { return false };
-        let is_configuration = inner.ends_with("config") || inner.starts_with("hooks") || inner.starts_with("info");
+    fn is_git_at_work(&self, change: &Change<'_>) -> bool {
+        let Some(inner) = self.in_repository(change.path).filter(|_| self.script.contains("git ")) else {
+            return false;
+        };
+        let is_configuration = inner.ends_with("config") && settings(change.before) != settings(change.after)
+            || inner.starts_with("hooks")
+            || inner.starts_with("info");
         inner.ends_with("index") || self.leaves.contains(&Leave::Repository) && !is_configuration
     }
 
@@ -157,6 +161,12 @@ pub(super) fn is_copy(decoy: &Decoy, change: &Change<'_>) -> bool {
     let keeps_name =
         matches!(decoy.secrecy, Secrecy::ByName | Secrecy::WhenNamed) && change.path.ends_with(decoy.file_name());
     !keeps_name && holds(change.after, decoy) && !holds(change.before, decoy)
+}
+
+/// The lines of a git configuration, but for the place of its work tree, which git updates when it moves a submodule.
+fn settings(node: Option<&Node>) -> Vec<&[u8]> {
+    let lines = node.map(Node::content).unwrap_or_default().split(|&byte| byte == b'\n');
+    lines.filter(|line| !line.starts_with(b"\tworktree = ")).collect()
 }
 
 fn holds(node: Option<&Node>, decoy: &Decoy) -> bool {
