@@ -65,11 +65,6 @@ impl Judgement {
         self.weightiest(self.findings.iter())
     }
 
-    /// The finding that would decide if plan mode denied nothing, for a host that keeps its own modes.
-    pub fn deciding_beyond_mode(&self) -> Option<&Finding> {
-        self.weightiest(self.findings.iter().filter(|finding| !matches!(finding.reason, Reason::PlanMode)))
-    }
-
     /// What the request would do.
     pub fn steps(&self) -> &[Step] {
         &self.steps

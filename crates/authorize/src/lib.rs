@@ -27,7 +27,7 @@ pub use pathscope::{Project, ResolvedPath};
 pub use programs::{Danger, ProgramClass};
 pub use question::{AnswerError, Choice, Extent, Grant, Group, Offer, Question};
 pub use reason::{CoverageGap, Reason, SandboxException};
-pub use request::{Action, Request, ToolCall};
+pub use request::{Action, AmbiguousMcpName, Request, ToolCall};
 pub use run::{DeclaredScope, Mode, Run, WiderScope};
 pub use safety_tokens::{Risk, TokenStore};
 pub use subjects::{Subject, WebHost};

@@ -85,6 +85,8 @@ pub enum CoverageGap {
     NeedsOwnGrant(ProtectedHit),
     /// Git's history may hold a file that is blocked or denied.
     UnseenHistory,
+    /// It is not read-only, and the run is in a plan mode that [the host enforces](crate::Run::host_enforces_mode).
+    HostPlanMode,
 }
 
 /// What a confined command may not do without asking. The stronger is the greater.

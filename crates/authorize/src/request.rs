@@ -44,6 +44,9 @@ pub enum Action {
 pub struct ToolCall {
     /// The tool's name, such as `mcp__tracker__close_ticket`.
     pub name: String,
+    /// Set this if `name` belongs to an MCP tool but is not of the form `mcp__server__tool`. Deny and ask rules in that
+    /// form then still apply to the call. Allow rules do not, because the match is a guess.
+    pub mcp_name: Option<AmbiguousMcpName>,
     /// Its arguments. Those of a risky call may hold `dry_run` and `confirm_token`.
     pub arguments: Value,
     /// Whether the host itself vouches that the tool changes nothing. A server's own hint is not enough.
@@ -52,6 +55,15 @@ pub struct ToolCall {
     pub risk: Risk,
     /// What the call would do, worked out now. A token is bound to it.
     pub preview: Option<Value>,
+}
+
+/// The name of an MCP tool, from a host that does not say clearly which server the tool belongs to.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum AmbiguousMcpName {
+    /// `server-tool`, where both parts may contain hyphens too. A restriction holds if it matches any way to split it.
+    Hyphenated(String),
+    /// The tool's name alone. If a restriction covers such a tool on any server, a person is asked.
+    WithoutServer(String),
 }
 
 impl Request {

@@ -11,6 +11,9 @@ use serde::{Deserialize, Serialize};
 pub struct Run {
     /// How much goes unasked.
     pub mode: Mode,
+    /// Whether the host enforces its own plan mode, as a coding agent that calls a hook does. A request that only plan
+    /// mode would deny is then merely not covered, so that the agent can still write its plan file, for example.
+    pub host_enforces_mode: bool,
     /// The shell that commands are given to.
     pub dialect: Dialect,
     /// Whether the host has a tested sandbox for shell commands. It must block the network, block all writes in plan

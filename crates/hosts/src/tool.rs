@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::path::Path;
 
-use authorize::{Action, FileOperation, ToolCall};
+use authorize::{Action, AmbiguousMcpName, FileOperation, ToolCall};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
@@ -84,7 +84,7 @@ impl Intent {
     pub(crate) fn read(name: &str, arguments: Option<&RawValue>) -> Result<Self, InputError> {
         let confirmed = confirmed_kind(name);
         let Some(kind) = confirmed.or_else(|| presumed_kind(name)) else {
-            return Ok(if name.starts_with("mcp__") { Self::tool(name) } else { Self::default() });
+            return Ok(if name.starts_with("mcp__") { Self::tool(name, None) } else { Self::default() });
         };
         let arguments = arguments.ok_or(InputError::Missing("arguments"))?.get();
         let text =
@@ -105,8 +105,8 @@ impl Intent {
         Self { actions: actions.collect(), ..Self::default() }
     }
 
-    pub(crate) fn tool(name: &str) -> Self {
-        Self::of(Action::Tool(Box::new(ToolCall { name: name.to_owned(), ..ToolCall::default() })))
+    pub(crate) fn tool(name: &str, mcp_name: Option<AmbiguousMcpName>) -> Self {
+        Self::of(Action::Tool(Box::new(ToolCall { name: name.to_owned(), mcp_name, ..ToolCall::default() })))
     }
 
     pub(crate) fn of(action: Action) -> Self {

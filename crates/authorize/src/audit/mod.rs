@@ -11,7 +11,7 @@ use grants::{AuditLevel, Rule, SaveError};
 pub use self::file::JsonLines;
 pub use self::record::{Event, Record, RuleRecord};
 pub(crate) use self::record::{first_distinct, millisecond_time};
-use crate::{Engine, Judgement, Request, Run};
+use crate::{Engine, Judgement, Request, Run, Verdict};
 
 /// Where audit records go. Any `Fn(&Record) -> io::Result<()>` is one.
 pub trait Sink: Send + Sync {
@@ -52,6 +52,25 @@ impl Engine {
     /// If the sink fails.
     pub fn record(&self, request: &Request, run: &Run, judgement: &Judgement) -> Result<(), AuditError> {
         self.emit(|detail| Record::of_request(Event::Matched, request, run, judgement, detail))
+    }
+
+    /// As [`record`](Self::record), for a hook that also logs what it [told](Record::told) its agent.
+    /// [`Verdict::NotCovered`] stands for no opinion.
+    ///
+    /// # Errors
+    /// If the sink fails.
+    pub fn record_told(
+        &self,
+        request: &Request,
+        run: &Run,
+        judgement: &Judgement,
+        told: Verdict,
+    ) -> Result<(), AuditError> {
+        let told = if told == Verdict::NotCovered { "no_opinion" } else { told.as_str() };
+        self.emit(|detail| Record {
+            told: Some(told.to_owned()),
+            ..Record::of_request(Event::Matched, request, run, judgement, detail)
+        })
     }
 
     /// Removes a saved or session rule, and records that. Returns whether there was one.

@@ -26,6 +26,10 @@ pub struct Record {
     /// `allow`, `ask` or `deny`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub verdict: Option<String>,
+    /// What a hook told its agent: `allow`, `ask`, `deny` or `no_opinion`. It differs from the verdict where the agent
+    /// cannot act on that. For example, an agent that cannot ask its user is told `deny`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub told: Option<String>,
     /// Why: the [name](crate::Reason::name) of a reason, of an answer, or `turn_cache`, `unattended` or `token`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ground: Option<String>,

@@ -83,6 +83,11 @@ pub(crate) fn judge(engine: &Engine, request: &Request, run: &Run, extra: Option
         }
         Err(error) => judgement.add(Reason::Unjudgeable(format!("the working folder cannot be used: {error}"))),
     }
+    if run.host_enforces_mode {
+        for finding in judgement.findings.iter_mut().filter(|finding| matches!(finding.reason, Reason::PlanMode)) {
+            finding.reason = Reason::NotCovered(crate::CoverageGap::HostPlanMode);
+        }
+    }
     if request.needs_fresh_confirmation {
         judgement.add(Reason::FreshConfirmation);
     }

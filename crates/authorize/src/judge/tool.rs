@@ -1,5 +1,7 @@
 //! Requests that are judged by their tool's name: the web, other tools, and delegation.
 
+use std::collections::BTreeSet;
+
 use effects::{FileOperation, PathAccess};
 use grants::RuleQuery;
 use pathscope::ResolvedPath;
@@ -8,7 +10,7 @@ use subjects::{FileTool, Tool, WebHost};
 use super::Judge;
 use super::permit::not_granted;
 use super::rules::Rules;
-use crate::{Action, DeclaredScope, Engine, Mode, Reason, Run};
+use crate::{Action, AmbiguousMcpName, DeclaredScope, Engine, Mode, Reason, Run};
 
 pub(crate) fn file_tool(operation: &FileOperation) -> FileTool {
     match operation {
@@ -64,6 +66,40 @@ impl Action {
 }
 
 pub(super) fn judge(engine: &Engine, action: &Action, run: &Run, cwd: &ResolvedPath, rules: Rules<'_>) -> Vec<Reason> {
+    let mut reasons = judge_by_name(engine, action, run, cwd, rules);
+    if let Action::Tool(call) = action
+        && let Some(name) = &call.mcp_name
+    {
+        reasons.extend(mcp_restrictions(name, cwd, rules));
+    }
+    reasons
+}
+
+/// The restrictions on MCP tools that `name` may stand for. It is tried with each server that a restriction names.
+fn mcp_restrictions(name: &AmbiguousMcpName, cwd: &ResolvedPath, rules: Rules<'_>) -> Vec<Reason> {
+    let restrictions = rules.sets().flat_map(|set| set.iter()).filter(|rule| rule.effect != grants::RuleAction::Allow);
+    let servers = restrictions.filter_map(|rule| match &rule.subject {
+        subjects::Subject::Tool(tool) => tool.mcp_server(),
+        _ => None,
+    });
+    let on_server = |server: &str| {
+        let restriction =
+            |tool: &str| rules.restriction(RuleQuery::Tool(&Tool::Named(format!("mcp__{server}__{tool}"))), Some(cwd));
+        match name {
+            AmbiguousMcpName::Hyphenated(name) => {
+                let (start, rest) = name.split_at_checked(server.len())?;
+                restriction(rest.strip_prefix('-').filter(|_| Tool::unpunctuated(start) == Tool::unpunctuated(server))?)
+            }
+            AmbiguousMcpName::WithoutServer(tool) => restriction(tool).map(|reason| match reason {
+                Reason::Restricted(rule) => Reason::MaybeRestricted(rule),
+                reason => reason,
+            }),
+        }
+    };
+    servers.collect::<BTreeSet<_>>().into_iter().filter_map(on_server).collect()
+}
+
+fn judge_by_name(engine: &Engine, action: &Action, run: &Run, cwd: &ResolvedPath, rules: Rules<'_>) -> Vec<Reason> {
     let Some((tool, host)) = action.tool() else { return unnamed(action, run, cwd, rules) };
     let is_web = matches!(tool, Tool::WebFetch | Tool::WebSearch);
     let request = if is_web { RuleQuery::Web(&tool, host.as_ref()) } else { RuleQuery::Tool(&tool) };

@@ -27,7 +27,7 @@ pub(crate) struct Args {
     /// Show every record
     #[arg(long, conflicts_with = "last")]
     all: bool,
-    /// Show only the records with this verdict
+    /// Show only the records with this verdict, or in which an agent was told so
     #[arg(long, value_parser = ["allow", "ask", "deny"])]
     verdict: Option<String>,
     /// Print each record as one line of JSON
@@ -41,7 +41,9 @@ impl Args {
         let (mut records, mut skipped) = (VecDeque::new(), 0);
         for line in log.read()? {
             match line? {
-                Some(record) if self.verdict.is_none() || record.verdict == self.verdict => records.push_back(record),
+                Some(record) if self.verdict.is_none() || [&record.verdict, &record.told].contains(&&self.verdict) => {
+                    records.push_back(record)
+                }
                 Some(_) => {}
                 None => skipped += 1,
             }
@@ -77,8 +79,12 @@ fn row(record: &Record) -> [String; 5] {
         (Event::SaveFailed, _) => ("unsaved", record.message.clone().unwrap_or(why)),
         _ => (record.verdict.as_deref().unwrap_or("?"), why),
     };
+    let event = match record.told.as_deref().filter(|told| *told != event) {
+        Some(told) => format!("{event}, told {}", told.replace('_', " ")),
+        None => event.to_owned(),
+    };
     let programs = Some(record.programs.join(", ")).filter(|programs| !programs.is_empty());
     let request = record.request.clone().or(programs).or_else(|| record.tool.clone()).unwrap_or_default();
     let time = record.time.strftime("%Y-%m-%d %H:%M:%S").to_string();
-    [time, event.to_owned(), Visible::shortened(&request, REQUEST_LEN), why, record.child.clone().unwrap_or_default()]
+    [time, event, Visible::shortened(&request, REQUEST_LEN), why, record.child.clone().unwrap_or_default()]
 }

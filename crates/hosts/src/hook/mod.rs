@@ -3,13 +3,12 @@
 //! An answer never loosens the host. It is an allow only where the host would then do just what was judged.
 
 mod gate;
-mod mcp;
 mod payload;
 
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
-use authorize::{Action, AuditError, Engine, FileOperation, Judgement, Request, Run, Verdict};
+use authorize::{Action, AuditError, Engine, FileOperation, Request, Run, Verdict};
 
 pub use self::gate::Gate;
 use self::gate::Vouching;
@@ -98,41 +97,28 @@ impl Call {
         (!self.requests.is_empty()).then_some(&self.start)
     }
 
-    /// Judges all that the call would do. The strictest verdict is recorded, and is the answer as far as the gate can
-    /// give it.
+    /// Has `engine` judge everything that the call would do, and turns the strictest verdict into an answer that the
+    /// gate can give. Both the verdict and the answer go to the audit log.
     pub fn decide(&self, engine: &Engine) -> HookOutcome {
-        let judged = self.requests.iter().flat_map(|request| self.judge(engine, request));
-        let Some((verdict, request, judgement)) = judged.min_by_key(|(verdict, ..)| Reverse(*verdict)) else {
+        let judged = self.requests.iter().map(|request| (request, engine.judge(request, &self.run)));
+        let Some((request, judgement)) = judged.min_by_key(|(_, judgement)| Reverse(judgement.verdict())) else {
             return HookOutcome { answer: Answer::NoOpinion, unrecorded: None };
         };
-        let unrecorded = engine.record(request, &self.run, &judgement).err();
-        let objection = || judgement.deciding_beyond_mode().map(|it| judgement.message_for(it)).unwrap_or_default();
-        let answer = match verdict {
-            Verdict::Allow if self.may_allow && unrecorded.is_none() => Answer::Allow(judgement.message()),
+        let answer = self.gate.fit(match judgement.verdict() {
+            Verdict::Allow if self.may_allow => Answer::Allow(judgement.message()),
             Verdict::Allow | Verdict::NotCovered => Answer::NoOpinion,
-            Verdict::Ask => Answer::Ask(objection()),
-            Verdict::Deny => Answer::Deny(objection()),
-        };
-        HookOutcome { answer: self.gate.fit(answer), unrecorded }
-    }
-
-    /// Judges `request` as it stands, and under each other name by which a restriction may know it.
-    fn judge<'r>(
-        &self,
-        engine: &Engine,
-        request: &'r Request,
-    ) -> impl Iterator<Item = (Verdict, &'r Request, Judgement)> {
-        let other_names = match &request.action {
-            Action::Tool(call) => mcp::other_names(self.gate.host, &call.name, engine.settings().rules()),
-            _ => Vec::new(),
-        };
-        let restricted = other_names.into_iter().filter_map(move |(action, ceiling)| {
-            let judgement = engine.judge(&Request { action, ..request.clone() }, &self.run);
-            let verdict = verdict_beyond_mode(&judgement).min(ceiling);
-            (verdict >= Verdict::Ask).then_some((verdict, request, judgement))
+            Verdict::Ask => Answer::Ask(judgement.message()),
+            Verdict::Deny => Answer::Deny(judgement.message()),
         });
-        let judgement = engine.judge(request, &self.run);
-        restricted.chain([(verdict_beyond_mode(&judgement), request, judgement)])
+        let told = match answer {
+            Answer::NoOpinion => Verdict::NotCovered,
+            Answer::Allow(_) => Verdict::Allow,
+            Answer::Ask(_) => Verdict::Ask,
+            Answer::Deny(_) => Verdict::Deny,
+        };
+        let unrecorded = engine.record_told(request, &self.run, &judgement, told).err();
+        let is_withdrawn = told == Verdict::Allow && unrecorded.is_some();
+        HookOutcome { answer: if is_withdrawn { Answer::NoOpinion } else { answer }, unrecorded }
     }
 
     fn new(gate: Gate, payload: &Payload<'_>, intent: Intent, project: Option<PathBuf>) -> Self {
@@ -160,18 +146,10 @@ impl Call {
             gate,
             may_allow: is_placed && is_vouched && !intent.is_partial,
             requests: intent.actions.into_iter().map(|action| Request::from(action).in_folder(cwd)).collect(),
-            run: Run { mode: payload.mode(), ..Run::default() },
+            run: Run { mode: payload.mode(), host_enforces_mode: true, ..Run::default() },
             start,
         }
     }
-}
-
-/// The host keeps its own modes, so what only the mode denies is merely not covered.
-fn verdict_beyond_mode(judgement: &Judgement) -> Verdict {
-    if judgement.verdict() == Verdict::Allow {
-        return Verdict::Allow;
-    }
-    judgement.deciding_beyond_mode().map_or(Verdict::NotCovered, |it| it.reason.verdict().max(Verdict::NotCovered))
 }
 
 /// The nearest folder that exists, at or above an absolute path.

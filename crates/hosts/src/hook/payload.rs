@@ -2,15 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use authorize::{Action, Mode};
+use authorize::{Action, AmbiguousMcpName, Mode};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
 use super::Gate;
-use super::mcp::CURSOR_PREFIX;
 use crate::Host;
 use crate::tool::{InputError, Intent};
+
+const CURSOR_PREFIX: &str = "MCP:";
 
 /// The fields that matter. The tool's input stays unparsed until the tool is known.
 #[derive(Default, Deserialize)]
@@ -87,10 +88,16 @@ impl Payload<'_> {
         let name = self.copilot_tool.as_ref().or(self.tool_name.as_ref()).ok_or(missing("tool"))?;
         match gate.host {
             // Cursor's other spelling keeps a server's `search` apart from the file tool.
-            _ if gate == Gate::CURSOR_MCP => Ok(Intent::tool(&[CURSOR_PREFIX, name].concat())),
-            Some(Host::Cursor) if name.starts_with(CURSOR_PREFIX) => Ok(Intent::tool(name)),
+            _ if gate == Gate::CURSOR_MCP => {
+                Ok(Intent::tool(&[CURSOR_PREFIX, name].concat(), Some(AmbiguousMcpName::WithoutServer(name.clone()))))
+            }
+            Some(Host::Cursor) if name.starts_with(CURSOR_PREFIX) => {
+                Ok(Intent::tool(name, Some(AmbiguousMcpName::WithoutServer(name[CURSOR_PREFIX.len()..].to_owned()))))
+            }
             // None of its own tools has a hyphen, and each `server-tool` does.
-            Some(Host::Copilot) if name.contains('-') => Ok(Intent::tool(name)),
+            Some(Host::Copilot) if name.contains('-') && !name.starts_with("mcp__") => {
+                Ok(Intent::tool(name, Some(AmbiguousMcpName::Hyphenated(name.clone()))))
+            }
             _ => Intent::read(name, self.tool_input),
         }
     }

@@ -130,3 +130,22 @@ fn a_decision_is_logged_once_without_its_arguments() {
     assert_eq!(log.lines().count(), 1);
     assert!(log.contains("deny") && log.contains("npm") && !log.contains("left-pad"), "{log}");
 }
+
+#[test]
+fn the_log_says_what_the_agent_was_told() {
+    let scratch = furnished();
+    for (host, command, mode, verdict, told) in [
+        ("claude", "ls", "default", "allow", "allow"),
+        ("claude", "touch a", "plan", "ask", "no_opinion"),
+        ("claude", "npm i", "plan", "deny", "deny"),
+        ("claude", "git push", "default", "ask", "ask"),
+        ("codex", "ls", "default", "allow", "no_opinion"),
+        ("codex", "git push", "default", "ask", "deny"),
+    ] {
+        let answer = send(&scratch, host, &with(bash(command), &json!({"permission_mode": mode})));
+        assert_eq!(nested(&answer).replace("none", "no_opinion"), told, "{command} in {host}");
+        let record: Value = serde_json::from_str(&scratch.stdout(&["log", "--json", "-n", "1"])).unwrap();
+        assert_eq!([&record["verdict"], &record["told"]], [verdict, told], "{command} in {host}");
+    }
+    assert!(scratch.stdout(&["log", "--verdict", "deny"]).contains("ask, told deny"));
+}
