@@ -41,7 +41,8 @@ pub struct Document {
     #[serde(deserialize_with = "any_case")]
     pub audit: Option<AuditLevel>,
     /// The version of the format.
-    pub version: FormatVersion,
+    #[serde(rename = "version")]
+    _version: FormatVersion,
 }
 
 /// How much the audit log records.
@@ -60,7 +61,7 @@ pub enum AuditLevel {
 /// Proof that a file has a format that this release reads. So far there is only version 1.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
 #[serde(try_from = "u64")]
-pub struct FormatVersion;
+pub(crate) struct FormatVersion;
 
 impl Document {
     /// Reads the bytes of a settings file: at most 16 MiB of YAML.

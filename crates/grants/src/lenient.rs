@@ -7,7 +7,7 @@ use serde::de::{self, DeserializeOwned, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
 use crate::item::Permission;
-use crate::{Item, Restriction, Slip};
+use crate::{Item, CheckedRestriction, TypingError};
 
 /// Each pattern with a wildcard is compiled as it is read.
 const MAX_PATTERNS: usize = 10_000;
@@ -41,7 +41,7 @@ pub(crate) fn list<'de, D: Deserializer<'de>, T: Deserialize<'de>>(deserializer:
 
 /// A [`list`] of restrictions.
 pub(crate) fn restrictions<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Item>, D::Error> {
-    Ok(list(deserializer)?.into_iter().map(|Restriction(item)| item).collect())
+    Ok(list(deserializer)?.into_iter().map(|CheckedRestriction(item)| item).collect())
 }
 
 /// A [`list`] of items that name their own effect.
@@ -77,7 +77,7 @@ pub(crate) fn patterns<'de, const BLOCKED: bool, D: Deserializer<'de>>(
         fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
             let parse = |text: &str| {
                 if BLOCKED {
-                    Slip::check_path(text).map_err(with_fix)?;
+                    TypingError::check_path(text).map_err(with_fix)?;
                 }
                 PathPattern::new(text).map_err(with_fix)
             };

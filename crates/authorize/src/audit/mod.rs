@@ -91,7 +91,7 @@ impl Engine {
 
     /// Hands the sink a record, which is made only if it is wanted.
     pub(crate) fn emit(&self, make: impl FnOnce(AuditLevel) -> Record) -> Result<(), AuditError> {
-        match (&self.sink, self.settings.audit()) {
+        match (&self.sink, self.settings.global_options().audit) {
             (None, _) | (_, AuditLevel::Off) => Ok(()),
             (Some(sink), detail) => sink.record(&make(detail)).map_err(AuditError),
         }

@@ -76,7 +76,7 @@ impl Engine {
             if let Some(error) = &held.error {
                 tracing::warn!(failure = ?error.failure, "a grant could not be saved");
                 self.record_case(Event::SaveFailed, &cases[case], run, |record| {
-                    record.rules = vec![RuleRecord::new(&held.rule, self.settings.audit())];
+                    record.rules = vec![RuleRecord::new(&held.rule, self.settings.global_options().audit)];
                     (record.failure, record.message) = (Some(error.failure), Some(error.to_string()));
                 })?;
             }

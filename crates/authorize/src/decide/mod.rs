@@ -172,7 +172,7 @@ impl Engine {
             self.record_case(case.event(), case, run, |record| {
                 record.token = suffix.map(|suffix| suffix.to_string());
                 let granted = grants.iter().filter(|placed| placed.case == index).map(|placed| &placed.rule);
-                record.rules.extend(RuleRecord::list(granted, self.settings.audit()));
+                record.rules.extend(RuleRecord::list(granted, self.settings.global_options().audit));
             })?;
             permit.confirmed.extend(proof);
             permit.environment.extend(case.judgement.environment());

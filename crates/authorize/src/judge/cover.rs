@@ -45,7 +45,7 @@ struct Spelling<'a> {
 impl<'a> Judge<'a> {
     pub(super) fn covers(&self, index: usize) -> Covers<'a> {
         let step = &self.steps[index];
-        let declared = (self.run.mode == Mode::AutoEdits).then(|| self.engine.settings.declared_commands());
+        let declared = (self.run.mode == Mode::AutoEdits).then(|| &self.engine.settings.allowances().declared_commands);
         let sets = self.rules.sets().map(|set| (set, false)).chain(declared.map(|set| (set, true)));
         let around = std::iter::successors(Some((step, 0)), |(inner, offset)| {
             inner.outer.map(|outer| (&self.steps[outer.step], offset + outer.offset))

@@ -93,11 +93,11 @@ impl<'a> Judge<'a> {
         let settings = &self.engine.settings;
         let is_inside = |path| self.engine.is_in_project(path);
         let is_writable =
-            |path| is_inside(path) || settings.writable_folders().iter().any(|folder| folder.contains(path));
+            |path| is_inside(path) || settings.allowances().writable_folders.iter().any(|folder| folder.contains(path));
         let edits_freely = self.run.mode == Mode::AutoEdits;
         match touch.access {
             Access::Enter | Access::List | Access::Read if is_inside(path) => Some(Reason::ReadOnly),
-            Access::Enter | Access::List | Access::Read if settings.open_read() => Some(Reason::OpenRead),
+            Access::Enter | Access::List | Access::Read if settings.allowances().open_read => Some(Reason::OpenRead),
             Access::Write | Access::CreateFolder | Access::Place if edits_freely && is_writable(path) => {
                 Some(Reason::AutoEdit)
             }

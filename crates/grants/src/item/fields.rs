@@ -10,7 +10,7 @@ use subjects::{ArgumentHash, PatternTail, Subject, Tool};
 
 use super::{Details, Item, ItemError, Place};
 use crate::lenient::any_case;
-use crate::{RuleAction, Slip};
+use crate::{RuleAction, TypingError};
 
 /// Reads an expiry: a date, with a time if need be. It is in UTC unless it has an offset.
 ///
@@ -88,9 +88,9 @@ impl Fields {
         }
     }
 
-    pub(super) fn check_for_slips(&self) -> Result<(), Slip> {
-        Slip::check_subject(&self.subject)?;
-        self.path_scope.iter().try_for_each(|path| Slip::check_path(&path.to_string_lossy()))
+    pub(super) fn check_for_slips(&self) -> Result<(), TypingError> {
+        TypingError::check_subject(&self.subject)?;
+        self.path_scope.iter().try_for_each(|path| TypingError::check_path(&path.to_string_lossy()))
     }
 
     pub(super) fn checked(self) -> Result<Item, ItemError> {

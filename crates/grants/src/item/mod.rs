@@ -17,7 +17,7 @@ use self::fields::Fields;
 pub use self::fields::parse_expiry;
 pub use self::path::WrittenPath;
 use crate::lenient::with_fix;
-use crate::{Rule, RuleAction, RuleSource, Scope, SettingsProblem, Slip, slips, yaml};
+use crate::{Rule, RuleAction, RuleSource, Scope, SettingsProblem, TypingError, slips, yaml};
 
 /// A rule as it is written in settings, in the store or in a request: checked, but not yet tied to a place.
 ///
@@ -29,11 +29,11 @@ pub struct Item {
     details: Option<Box<Details>>,
 }
 
-/// An item of an `ask` or `deny` list that a person wrote. It is read as any item is, and refused if it has a [`Slip`].
+/// An item of an `ask` or `deny` list that a person wrote. It is read as any item is, and refused if it has a [`TypingError`].
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Restriction(pub Item);
+pub struct CheckedRestriction(pub Item);
 
-/// An item of the `permissions` list, which is a [`Restriction`] if its own effect says so.
+/// An item of the `permissions` list, which is a [`CheckedRestriction`] if its own effect says so.
 pub(crate) struct Permission(pub(crate) Item);
 
 /// What an item leaves to its surroundings.
@@ -221,7 +221,7 @@ impl<'de> Deserialize<'de> for Item {
     }
 }
 
-impl<'de> Deserialize<'de> for Restriction {
+impl<'de> Deserialize<'de> for CheckedRestriction {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_any(EitherForm { typed_under: Some(RuleAction::Ask) }).map(Self)
     }
@@ -253,7 +253,7 @@ impl<'de> Visitor<'de> for EitherForm {
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<Item, E> {
         if self.checks(None) {
-            Slip::check_subject(text).map_err(E::custom)?;
+            TypingError::check_subject(text).map_err(E::custom)?;
         }
         text.parse().map_err(|error| E::custom(with_fix(error)))
     }

@@ -18,6 +18,8 @@ pub(super) enum Slot {
     /// What was saved for the project while it had another path.
     SavedBeforeMove,
     Project,
+    /// `~/.hallpass/settings.yaml`. It is no layer, but people expect it to be one, so a file there is reported.
+    MisplacedInHome,
 }
 
 impl Slot {
@@ -106,13 +108,13 @@ impl Slot {
         match self {
             Self::Global => yaml::LIMIT,
             // It is read before it is trusted.
-            Self::Project => MEBIBYTE,
+            Self::Project | Self::MisplacedInHome => MEBIBYTE,
             Self::SavedGlobally | Self::SavedForProject | Self::SavedBeforeMove => store::LIMIT,
         }
     }
 
     fn is_written_by_hand(self) -> bool {
-        matches!(self, Self::Global | Self::Project)
+        matches!(self, Self::Global | Self::Project | Self::MisplacedInHome)
     }
 
     fn look(self, path: &Path) -> (Reading, Option<Surroundings>) {

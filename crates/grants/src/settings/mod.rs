@@ -1,19 +1,23 @@
 //! The layers together: what holds for one user in one project.
 
-mod allowances;
 mod edit;
+mod entries;
+mod keys;
 mod layer;
 mod merge;
 mod moved;
 
+use std::path::Path;
+use std::sync::Arc;
+
 use pathscope::{FileAccess, FinalLink, Project, ProtectedPaths, Protection, ResolvedPath};
 
-pub use self::allowances::{Allowances, TrustReview};
+pub use self::keys::{Allowances, GlobalOptions};
 pub use self::edit::KeptRule;
 use self::layer::{LayerFile, Slot};
 use self::merge::{Merged, Merger};
 use self::moved::Bookmark;
-use crate::{Anchors, AuditLevel, Document, Locations, Notice, NoticeKind, Rule, RuleSet, Scope, SettingsProblem};
+use crate::{Anchors, Document, Locations, Notice, NoticeKind, Rule, RuleSet, Scope, SettingsProblem};
 
 /// What holds for one user in one project.
 ///
@@ -29,6 +33,19 @@ pub struct Settings {
     merged: Merged,
 }
 
+/// A project's settings file that allows something, and that the user has not yet trusted.
+#[derive(Debug, Clone)]
+pub struct TrustReview {
+    /// The file.
+    pub file: Arc<Path>,
+    /// The allow rules that trust would put in force.
+    pub rules: Vec<Rule>,
+    /// What else trust would allow.
+    pub allowances: Allowances,
+    /// The SHA-256 of the bytes that were reviewed, so that an edit made during the review is not trusted.
+    digest: String,
+}
+
 #[derive(Debug, Clone)]
 enum Origin {
     Files(Vec<LayerFile>),
@@ -40,7 +57,7 @@ impl Settings {
     ///
     /// The first time that it finds restrictions saved for a project, it bookmarks them, so that they outlast a move.
     pub fn load(locations: &Locations, project: Option<&Project>) -> Self {
-        let mut files = Vec::with_capacity(5);
+        let mut files = Vec::with_capacity(6);
         files.push(LayerFile::read(Slot::Global, locations.global_settings()));
         files.push(LayerFile::read(Slot::SavedGlobally, locations.saved_globally()));
         let bookmark = project.and_then(|project| Bookmark::of(locations, project.main_root()));
@@ -52,6 +69,10 @@ impl Settings {
             let worktree = Some(project.root()).filter(|&root| root != project.main_root());
             let roots = [project.main_root()].into_iter().chain(worktree);
             files.extend(roots.map(|root| LayerFile::read(Slot::Project, Locations::project_settings(root))));
+        }
+        let in_home = Locations::project_settings(locations.home());
+        if files.iter().all(|file| *file.path != *in_home) {
+            files.push(LayerFile::read(Slot::MisplacedInHome, in_home));
         }
         let mut settings = Self { bookmark, ..Self::new(locations.clone(), project, Origin::Files(files)) };
         settings.bookmark();
@@ -87,9 +108,14 @@ impl Settings {
         &self.merged.rules
     }
 
-    /// The commands that run unasked in `auto-edits` mode, each as an allowance that ends in `:*`.
-    pub fn declared_commands(&self) -> &RuleSet {
-        &self.merged.declared_commands
+    /// What the layers allow besides their rules.
+    pub fn allowances(&self) -> &Allowances {
+        &self.merged.allowances
+    }
+
+    /// The keys that only the global settings can set.
+    pub fn global_options(&self) -> &GlobalOptions {
+        &self.merged.options
     }
 
     /// The floor, the defaults that are not lifted, and every layer's blocked paths.
@@ -103,21 +129,6 @@ impl Settings {
         let Ok(target) = ResolvedPath::root().resolve(path, FinalLink::Follow) else { return false };
         let hit = self.protected_paths().snapshot(None).check(&target, FileAccess::Read);
         hit.is_some_and(|hit| hit.protection() == Protection::Deny)
-    }
-
-    /// The folders that may be written in `auto-edits` mode.
-    pub fn writable_folders(&self) -> &[ResolvedPath] {
-        &self.merged.writable_folders
-    }
-
-    /// Whether lists and reads outside the project go unasked.
-    pub fn open_read(&self) -> bool {
-        self.merged.open_read
-    }
-
-    /// How much the audit log records.
-    pub fn audit(&self) -> AuditLevel {
-        self.merged.audit
     }
 
     /// The files that cannot be used. While there is one, nothing may be allowed unasked.
@@ -176,7 +187,7 @@ impl Settings {
     }
 
     fn merge(&mut self) {
-        let mut merger = Merger::new(self.locations.home(), self.main_root.as_ref(), floor(&self.locations));
+        let mut merger = Merger::new(&self.locations, self.main_root.as_ref(), floor(&self.locations));
         match &mut self.origin {
             Origin::Files(files) => files.iter_mut().for_each(|file| merger.add_file(file)),
             Origin::Memory(document) => merger.add_global(Document::clone(document), None),
@@ -187,7 +198,8 @@ impl Settings {
 
     fn notice_of_change(&self, changed: &LayerFile) -> Notice {
         let file = Some(changed.path.clone());
-        let kind = match self.problems().iter().find(|problem| problem.file == file).or(changed.problem_nearby()) {
+        let problem_in = |file: &Option<_>| self.problems().iter().find(|problem| problem.file == *file);
+        let kind = match problem_in(&file).or_else(|| problem_in(&changed.problem_nearby()?.file)) {
             Some(problem) => NoticeKind::Broken(problem.clone()),
             None if self.untrusted().iter().any(|review| review.file == changed.path) => NoticeKind::Untrusted,
             None if changed.slot == Slot::Project && changed.is_missing() => NoticeKind::Removed,

@@ -1,12 +1,12 @@
 //! Slips in a command.
 
 use super::invisible::stray_invisible;
-use super::{COMMAS, CURLY_QUOTES, Slip};
+use super::{COMMAS, CURLY_QUOTES, TypingError};
 
 /// What stands in for a character that is quoted.
 const QUOTED: char = '_';
 
-pub(super) fn check(text: &str) -> Result<(), Slip> {
+pub(super) fn check(text: &str) -> Result<(), TypingError> {
     let text = text.trim_start_matches('\u{feff}').trim_ascii();
     // The body of a here-document is anyone's text.
     let bare = unquoted(text.split_once("<<").map_or(text, |(command, _)| command));
@@ -14,31 +14,31 @@ pub(super) fn check(text: &str) -> Result<(), Slip> {
     let Some(&program) = words.first() else { return Ok(()) };
     words.iter().try_for_each(|word| check_word(word))?;
     if text.starts_with(['`', '«']) || (words.len() == 1 && is_quoted_command(text)) {
-        return Err(Slip::Quoted);
+        return Err(TypingError::Quoted);
     }
     if let Some(comma) = (0..words.len()).find_map(|index| stray_comma(&words, index)) {
-        return Err(Slip::Punctuation(comma));
+        return Err(TypingError::Punctuation(comma));
     }
     let is_several = bare.contains('\n') || words.windows(3).any(|three| starts_another(program, three));
     if program.starts_with('-') || (is_several && !bare.contains([';', '&', '|', '(', '>'])) {
-        return Err(Slip::NotOneRule);
+        return Err(TypingError::NotOneRule);
     }
     Ok(())
 }
 
-fn check_word(word: &str) -> Result<(), Slip> {
+fn check_word(word: &str) -> Result<(), TypingError> {
     if let Some(letter) = stray_invisible(word) {
-        return Err(Slip::Invisible(letter));
+        return Err(TypingError::Invisible(letter));
     }
     // Inside a word, such a mark is an apostrophe or part of a name.
     let word = word.strip_suffix(":*").unwrap_or(word);
     let first = word.chars().next().filter(|first| CURLY_QUOTES.contains(first) || ['–', '—', '−'].contains(first));
     if let Some(mark) = first.or(word.chars().next_back().filter(|last| CURLY_QUOTES.contains(last) || *last == '＊'))
     {
-        return Err(Slip::Typographic(mark));
+        return Err(TypingError::Typographic(mark));
     }
     let after_wildcard = word.strip_prefix(":*").and_then(|rest| rest.chars().next());
-    after_wildcard.filter(|mark| !";&|)".contains(*mark)).map_or(Ok(()), |mark| Err(Slip::Punctuation(mark)))
+    after_wildcard.filter(|mark| !";&|)".contains(*mark)).map_or(Ok(()), |mark| Err(TypingError::Punctuation(mark)))
 }
 
 /// Whether a whole command stands in quotes, which makes it the name of one program.

@@ -13,7 +13,7 @@ pub(crate) use self::path::{also_starts_at_project, other_readings};
 /// Why the text of a restriction would not match what it seems to. Each message names the cause, then the fix.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-pub enum Slip {
+pub enum TypingError {
     /// It holds a character that cannot be seen.
     #[error("it holds the invisible character U+{:04X}; type the text again without it", u32::from(*.0))]
     Invisible(char),
@@ -29,9 +29,12 @@ pub enum Slip {
     /// It is a piece of a rule, or more than one.
     #[error("it is not one whole rule; give each rule its own item, in quotes")]
     NotOneRule,
+    /// It is a Windows path that cannot be translated, such as `C:\Users`.
+    #[error("it is a Windows path; start it with `/`, `~/` or a name in the project, and put `/` between folders")]
+    WindowsPath,
 }
 
-impl Slip {
+impl TypingError {
     /// Checks the subject of a restriction, as it was typed. What the shell's quotes enclose is taken as meant.
     ///
     /// # Errors

@@ -3,31 +3,76 @@
 use std::path::Path;
 
 use super::invisible::stray_invisible;
-use super::{COMMAS, CURLY_QUOTES, Slip};
+use super::{COMMAS, CURLY_QUOTES, TypingError};
 use crate::{Anchors, Scope, WrittenPath};
 
 /// Refuses what hardly any real name has. What some do have is left to [`other_readings`].
-pub(super) fn check(text: &str) -> Result<(), Slip> {
-    if let Some(letter) = stray_invisible(&text.replace(is_odd_space, " ")) {
-        return Err(Slip::Invisible(letter));
+pub(super) fn check(text: &str) -> Result<(), TypingError> {
+    // A tab or a line break is refused too: YAML makes one of the backslash in `"docs\tests"`.
+    let spaced = text.trim_ascii().replace(|letter: char| is_odd_space(letter) && !letter.is_control(), " ");
+    if let Some(letter) = stray_invisible(&spaced) {
+        return Err(TypingError::Invisible(letter));
     }
     let text = text.trim();
+    let has_drive = matches!(text.as_bytes(), [letter, b':', b'\\' | b'/', ..] if letter.is_ascii_alphabetic());
+    let climbs = text.contains('\\') && with_slashes(text).split('/').any(|name| name == "..");
+    if has_drive || climbs || (text.starts_with('%') && text.contains("%\\")) || text.starts_with(r"\\") {
+        return Err(TypingError::WindowsPath);
+    }
     let is_double = |mark| matches!(mark, '"' | '“' | '”' | '„' | '`');
     let is_quote = |mark| is_double(mark) || CURLY_QUOTES.contains(&mark) || matches!(mark, '\'' | '«' | '»');
     let is_enclosed = text.starts_with(is_quote) && text.ends_with(is_quote);
     let is_unpaired = text.matches(is_double).count() == 1 && text.trim_matches(is_double) != text;
     if is_enclosed || is_unpaired {
-        return Err(Slip::Quoted);
+        return Err(TypingError::Quoted);
     }
     let last = text.chars().next_back().filter(|last| COMMAS.contains(last) || *last == ';');
     let stray = last.or(text.chars().next().filter(|first| COMMAS.contains(first)));
-    stray.map_or(Ok(()), |mark| Err(Slip::Punctuation(mark)))
+    stray.map_or(Ok(()), |mark| Err(TypingError::Punctuation(mark)))
 }
 
-/// What else a restriction's path may mean if no file has that very name: the same with plain spaces, or several paths.
+/// The other paths that the writer of a restriction may have meant: `docs/a` for `docs\a`, the same name with plain
+/// spaces, or both `a` and `b` for `a, b`.
 ///
-/// No file is looked at unless it holds a comma or a space.
+/// The file system is consulted only if the text holds a comma or a space.
 pub(crate) fn other_readings(text: &str, anchors: &Anchors<'_>) -> Vec<String> {
+    let mut readings = split_readings(text, anchors);
+    if text.contains('\\') {
+        let slashed = with_slashes(text);
+        if slashed != text {
+            readings.extend(split_readings(&slashed, anchors));
+            readings.push(slashed);
+        }
+    }
+    readings
+}
+
+/// Replaces each backslash that may separate folders, as on Windows, with `/`.
+///
+/// One that plainly escapes a character stays, as in `my\ notes` and `app/\[id\]`.
+fn with_slashes(text: &str) -> String {
+    let mut pieces = text.split('\\');
+    let mut slashed = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let starts_name = slashed.is_empty() || slashed.ends_with('/');
+        let is_escape = match piece.chars().next() {
+            Some(' ' | ',' | ']' | '}') => true,
+            Some('[') => starts_name || text.contains(r"\]"),
+            Some('{') => starts_name || text.contains(r"\}"),
+            _ => false,
+        };
+        if is_escape {
+            slashed.push('\\');
+        } else if !slashed.ends_with('/') {
+            slashed.push('/');
+        }
+        slashed.push_str(piece);
+    }
+    slashed
+}
+
+/// If no file is named `text`, the paths that it lists, with plain spaces.
+fn split_readings(text: &str, anchors: &Anchors<'_>) -> Vec<String> {
     let exists = |text: &str| {
         let fixed: Vec<_> = text.split('/').take_while(|name| !name.contains(['*', '?', '[', '{'])).collect();
         let path = fixed.join("/").parse::<WrittenPath>().and_then(|path| path.anchored(anchors));

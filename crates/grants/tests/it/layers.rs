@@ -31,11 +31,11 @@ fn loosened(world: &World, settings: &Settings) -> [bool; 5] {
         world.effect(settings, "bash x") == Some(Allow),
         world.effect(settings, "make") == Some(Allow),
         settings
-            .declared_commands()
+            .allowances().declared_commands
             .allowance(RuleQuery::Command(&build), world.root.as_path(), Timestamp::now())
             .is_some(),
-        !settings.writable_folders().is_empty(),
-        settings.open_read(),
+        !settings.allowances().writable_folders.is_empty(),
+        settings.allowances().open_read,
     ]
 }
 
@@ -84,7 +84,7 @@ audit: off",
     for request in [RuleQuery::Command(&command("make")), RuleQuery::Tool(&"edit".parse().unwrap())] {
         assert_eq!(effect_at(&settings, request, &world.path("outside")), None);
     }
-    assert_eq!((settings.writable_folders(), settings.audit()), (&[][..], AuditLevel::Summary));
+    assert_eq!((&settings.allowances().writable_folders[..], settings.global_options().audit), (&[][..], AuditLevel::Summary));
     assert_eq!(guard(&world, &settings, FileAccess::Read, ".ssh/id"), Some(PathCategory::Credentials));
     let notices = [
         "`unprotected_paths` is ignored",
@@ -123,7 +123,7 @@ fn global_settings_lift_defaults_and_a_project_may_close_reads() {
     assert_eq!(guard(&world, &settings, FileAccess::Read, ".kube/config"), None);
     assert_eq!(guard(&world, &settings, FileAccess::Write, GLOBAL), Some(PathCategory::Floor));
     assert_eq!(
-        (settings.audit(), settings.open_read(), world.load_in(".").open_read()),
+        (settings.global_options().audit, settings.allowances().open_read, world.load_in(".").allowances().open_read),
         (AuditLevel::Full, false, true)
     );
 }
@@ -152,9 +152,9 @@ fn unfit_declarations_are_skipped_with_a_notice() {
 writable_folders: [/, ~/missing, ~/.config/hallpass, '~', ~/app, ~/app/, build]",
     );
     let settings = world.load();
-    let declared: Vec<_> = settings.declared_commands().iter().map(|rule| rule.subject.to_string()).collect();
+    let declared: Vec<_> = settings.allowances().declared_commands.iter().map(|rule| rule.subject.to_string()).collect();
     assert_eq!(declared, ["rm tmp :*"]);
-    assert_eq!(settings.writable_folders(), [world.home.clone(), world.root.clone()]);
+    assert_eq!(settings.allowances().writable_folders, [world.home.clone(), world.root.clone()]);
     let notices = [
         "no command",
         "not a valid shell",

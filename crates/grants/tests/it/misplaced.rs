@@ -83,3 +83,32 @@ fn a_store_that_is_cut_short_anywhere_is_broken_and_is_not_overwritten() {
         assert_eq!(settings.try_save(&world.allow("ls")).unwrap_err().failure, SaveFailure::RereadParseError);
     }
 }
+
+#[test]
+fn settings_in_the_home_folder_are_broken_until_they_are_moved() {
+    for file in [".hallpass/settings.yaml", ".hallpass/settings.yml", ".hallpass.yaml"] {
+        let world = World::new();
+        let mut running = world.load();
+        world.write(file, "deny: [rm]");
+        let message = format!(
+            "{file}: settings are not read from here, because the home folder is not a project; move what it says to {}",
+            world.path(GLOBAL).display()
+        );
+        assert_says(world.load().problems(), &[&message]);
+        assert_says(world.load_in(".").problems(), &[&message]);
+        assert_says(&running.refresh(), &[&message]);
+        fs::rename(world.path(file), world.prepare(GLOBAL)).unwrap();
+        running.refresh();
+        assert_says(running.problems(), &[]);
+    }
+}
+
+#[test]
+fn settings_in_the_home_folder_hold_if_the_global_file_links_to_them() {
+    let world = World::new();
+    world.write(".hallpass/settings.yaml", "deny: [rm]");
+    world.link(GLOBAL, ".hallpass/settings.yaml");
+    let settings = world.load();
+    assert_says(settings.problems(), &[]);
+    assert_eq!(world.effect(&settings, "rm"), Some(Deny));
+}

@@ -199,3 +199,35 @@ fn no_allowance_gains_a_second_reading() {
     assert_eq!(world.load().rules().iter().count(), 1);
     assert_eq!(stops(&world, &world.load(), ".env"), [true, false]);
 }
+
+#[test]
+fn a_backslash_between_folders_also_holds_as_a_slash() {
+    for text in [r"docs\guide.md", r".\docs\guide.md", r"docs\\guide.md", r"\docs\guide.md", r"src\a, docs\guide.md"] {
+        let world = World::new();
+        world.write(PROJECT, restricting(text));
+        let settings = world.load();
+        assert_says(settings.problems(), &[]);
+        assert_eq!(stops(&world, &settings, "docs/guide.md"), [true; 2], "{text}");
+        assert_eq!(stops(&world, &settings, "docs/other.md"), [false; 2], "{text}");
+    }
+}
+
+#[test]
+fn a_backslash_in_a_pattern_is_a_separator_unless_it_plainly_escapes() {
+    let world = World::new();
+    world.write(PROJECT, r"blocked_paths: ['docs\*.md', 'app/\[id\]']");
+    let settings = world.load();
+    assert_says(settings.notices(), &["blocked_paths[0] also blocks `docs/*.md`"]);
+    let blocked = ["docs/a.md", "app/[id]/page", "app/i"].map(|path| stops(&world, &settings, path)[0]);
+    assert_eq!(blocked, [true, true, false]);
+}
+
+#[test]
+fn a_windows_path_that_cannot_be_translated_is_broken() {
+    let windows = [r"C:\Users\dev", r"..\vault", r"\\server\share", r"%USERPROFILE%\notes"];
+    for (text, cause) in windows.map(|text| (text, "a Windows path")).into_iter().chain([("docs\tests", "U+0009")]) {
+        for settings in as_paths(text) {
+            assert_says(&[Document::from_yaml(settings).unwrap_err()], &[cause]);
+        }
+    }
+}

@@ -45,12 +45,12 @@ fn write_table(out: &mut impl Write, here: &Here) -> io::Result<()> {
         [effect.to_owned(), subject, String::new(), String::new(), source.to_owned(), String::new()]
     };
     let mut rows: Vec<_> = settings.rules().iter().map(|rule| row(rule.effect.to_string(), rule, here)).collect();
-    rows.extend(settings.declared_commands().iter().map(|rule| row("declared".to_owned(), rule, here)));
+    rows.extend(settings.allowances().declared_commands.iter().map(|rule| row("declared".to_owned(), rule, here)));
     rows.extend(blocked(settings).map(|entry| {
         other("blocked", entry.pattern().to_owned(), &here.abbreviate(entry.source().unwrap_or_default().as_ref()))
     }));
-    rows.extend(settings.writable_folders().iter().map(|path| other("writable", here.abbreviate(path.as_path()), "")));
-    rows.extend(settings.open_read().then(|| other("allow", "reading outside the project".to_owned(), "open_read")));
+    rows.extend(settings.allowances().writable_folders.iter().map(|path| other("writable", here.abbreviate(path.as_path()), "")));
+    rows.extend(settings.allowances().open_read.then(|| other("allow", "reading outside the project".to_owned(), "open_read")));
     if rows.is_empty() {
         return writeln!(out, "No rules hold. Add one with `hallpass allow`, `ask` or `deny`.");
     }
@@ -74,10 +74,10 @@ fn as_json(settings: &Settings) -> Value {
     json!({
         "version": 1,
         "rules": settings.rules().iter().map(rule_as_json).collect::<Value>(),
-        "declared_commands": settings.declared_commands().iter().map(rule_as_json).collect::<Value>(),
+        "declared_commands": settings.allowances().declared_commands.iter().map(rule_as_json).collect::<Value>(),
         "blocked_paths": blocked.collect::<Value>(),
-        "writable_folders": texts(settings.writable_folders()),
-        "open_read": settings.open_read(),
+        "writable_folders": texts(&settings.allowances().writable_folders),
+        "open_read": settings.allowances().open_read,
         "untrusted": texts(settings.untrusted().iter().map(|review| review.file.display())),
         "notices": texts(settings.notices().iter().chain(&settings.left_behind())),
         "problems": texts(settings.problems()),

@@ -59,12 +59,8 @@ impl Args {
 
 fn describe(out: &mut impl Write, review: &TrustReview, here: &Here) -> io::Result<()> {
     let line = |rule: &Rule| show::line_with_danger(rule, here);
-    let allowances = &review.allowances;
-    let mut lines: Vec<_> = allowances.rules.iter().map(line).collect();
-    lines.extend(allowances.declared_commands.iter().map(|rule| format!("in auto-edits mode, {}", line(rule))));
-    let folders = allowances.writable_folders.iter().map(|folder| here.abbreviate(folder.as_path()));
-    lines.extend(folders.map(|folder| format!("in auto-edits mode, allow writing in {folder}")));
-    lines.extend(allowances.open_read.then(|| "allow reading outside the project, protected paths aside".to_owned()));
+    let mut lines: Vec<_> = review.rules.iter().map(line).collect();
+    lines.extend(review.allowances.describe(line, |path| here.abbreviate(path)));
     writeln!(out, "{HEADING}{} would:{HEADING:#}", Visible(here.abbreviate(&review.file)))?;
     lines.iter().try_for_each(|line| writeln!(out, "  {}", Visible(line)))
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
-use grants::{Rule, RuleAction, Scope, Slip};
+use grants::{Rule, RuleAction, Scope, TypingError};
 use pathscope::{FinalLink, expand_tilde};
 use subjects::{Capability, Subject, Tool, WebHost};
 
@@ -55,10 +55,10 @@ impl Selector {
     /// Refuses a restriction that would not match what it seems to. A path that exists is taken as meant.
     pub(crate) fn check_for_slips(&self) -> anyhow::Result<()> {
         for text in &self.words {
-            Slip::check_subject(text).with_context(|| format!("`{text}` is not saved"))?;
+            TypingError::check_subject(text).with_context(|| format!("`{text}` is not saved"))?;
         }
         if let Some(path) = self.path().filter(|path| !path.exists()) {
-            Slip::check_path(&path.to_string_lossy()).with_context(|| format!("`{}` is not saved", path.display()))?;
+            TypingError::check_path(&path.to_string_lossy()).with_context(|| format!("`{}` is not saved", path.display()))?;
         }
         Ok(())
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
 use authorize::{Action, Engine, FileOperation, Judgement, Mode, Request, Run, ToolCall};
-use grants::{Item, Layer, Restriction, Rule, RuleAction, RuleSet};
+use grants::{Item, Layer, CheckedRestriction, Rule, RuleAction, RuleSet};
 use serde::Deserialize;
 use subjects::{Capability, FileTool, Tool, WebHost};
 
@@ -28,8 +28,8 @@ struct Line {
     cwd: Option<PathBuf>,
     mode: Option<Mode>,
     allow: Option<Vec<Item>>,
-    ask: Option<Vec<Restriction>>,
-    deny: Option<Vec<Restriction>>,
+    ask: Option<Vec<CheckedRestriction>>,
+    deny: Option<Vec<CheckedRestriction>>,
 }
 
 pub(super) fn serve(mut engine: Engine, cwd: &Path, mode: Mode) -> io::Result<()> {
@@ -78,7 +78,7 @@ impl Line {
         let anchors = engine.settings().anchors();
         let mut items: Vec<_> = self.allow.take().into_iter().flatten().map(|item| (RuleAction::Allow, item)).collect();
         for (effect, list) in [(RuleAction::Ask, self.ask.take()), (RuleAction::Deny, self.deny.take())] {
-            for Restriction(item) in list.into_iter().flatten() {
+            for CheckedRestriction(item) in list.into_iter().flatten() {
                 items.extend(item.other_readings(&anchors).into_iter().chain([item]).map(|item| (effect, item)));
             }
         }

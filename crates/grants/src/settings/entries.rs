@@ -1,56 +1,70 @@
-//! All that a file can loosen, and the limits on each part.
+//! Checking the entries of one settings file that allow something, and noting why one is ignored or narrowed.
 
+use std::fmt::Display;
 use std::path::Path;
-use std::sync::Arc;
 
 use pathscope::{FileAccess, FileKind, FinalLink, PathCategory, ProtectedPaths, ResolvedPath};
 use programs::ProgramClass;
 use subjects::{CommandPattern, PatternTail, Subject};
 
-use crate::{Anchors, Item, Rule, RuleAction, RuleSource, Scope};
+use crate::{Anchors, Item, ListPosition, Notice, NoticeKind, Rule, RuleAction, RuleSource, Scope, WrittenPath};
 
-/// What a file loosens.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Allowances {
-    /// Its allow rules.
-    pub rules: Vec<Rule>,
-    /// Its declared commands, each with the `:*` that it implies.
-    pub declared_commands: Vec<Rule>,
-    /// Its writable folders.
-    pub writable_folders: Vec<ResolvedPath>,
-    /// Whether it lets reads outside the project go unasked.
-    pub open_read: bool,
+/// Turns the entries of one file into values that can be used.
+pub(super) struct EntryChecker<'a> {
+    pub(super) file: &'a RuleSource,
+    pub(super) anchors: &'a Anchors<'a>,
+    /// For a project's file, the project's root. Such a file can allow nothing outside it.
+    pub(super) limit: Option<&'a ResolvedPath>,
+    pub(super) protected: &'a ProtectedPaths,
+    pub(super) notices: &'a mut Vec<Notice>,
 }
 
-/// A project's file whose content awaits the user's trust.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct TrustReview {
-    /// The file.
-    pub file: Arc<Path>,
-    /// What trust in it would allow.
-    pub allowances: Allowances,
-    /// The SHA-256 of the very bytes that those came from.
-    pub(super) digest: String,
+impl EntryChecker<'_> {
+    /// The part of an allow rule that this file may grant.
+    pub(super) fn allow_rule(&mut self, rule: Rule) -> Option<Rule> {
+        let source = rule.source.clone();
+        confined(rule, self.limit, &mut |remark| self.notices.push(notice(&source, remark)))
+    }
+
+    /// An allow rule for each usable start of a command in the list named `key`.
+    pub(super) fn commands(&mut self, key: &'static str, starts: &[String]) -> Vec<Rule> {
+        let mut rules = Vec::new();
+        for (index, text) in starts.iter().enumerate() {
+            let source = entry_of(self.file, key, index);
+            match declared(text, self.anchors, source.clone()) {
+                Ok(rule) => rules.push(rule),
+                Err(why) => self.notices.push(notice(&source, format_args!("is ignored: {why}"))),
+            }
+        }
+        rules
+    }
+
+    /// The folders in the list named `key` that this file may open for writing.
+    pub(super) fn writable_folders(&mut self, key: &'static str, paths: &[WrittenPath]) -> Vec<ResolvedPath> {
+        let check = |(index, path): (usize, &WrittenPath)| {
+            let path = path.clone().anchored(self.anchors).ok()?;
+            let note = &mut |remark: &str| self.notices.push(notice(&entry_of(self.file, key, index), remark));
+            writable(&path, self.limit, self.protected, note)
+        };
+        paths.iter().enumerate().filter_map(check).collect()
+    }
 }
 
-impl Allowances {
-    pub(super) fn is_empty(&self) -> bool {
-        *self == Self::default()
-    }
+/// The source of one entry in `file`, such as `deny[0]`.
+pub(super) fn entry_of(file: &RuleSource, list: &'static str, index: usize) -> RuleSource {
+    RuleSource { entry: Some(ListPosition { list, index }), ..file.clone() }
+}
 
-    pub(super) fn absorb(&mut self, mut other: Self) {
-        self.rules.append(&mut other.rules);
-        self.declared_commands.append(&mut other.declared_commands);
-        self.writable_folders.append(&mut other.writable_folders);
-        self.open_read |= other.open_read;
-    }
+/// A notice about a file, or about one of its entries.
+pub(super) fn notice(source: &RuleSource, remark: impl Display) -> Notice {
+    let text = source.entry.map_or_else(|| remark.to_string(), |entry| format!("{entry} {remark}"));
+    Notice { file: source.file.clone(), kind: NoticeKind::Entry(text) }
 }
 
 const OUTSIDE: &str = "is ignored, as it lies outside the project; only your global settings can allow that";
 
 /// The part of an allowance that lies within `limit`.
-pub(super) fn confined(mut rule: Rule, limit: Option<&ResolvedPath>, note: &mut impl FnMut(&str)) -> Option<Rule> {
+fn confined(mut rule: Rule, limit: Option<&ResolvedPath>, note: &mut impl FnMut(&str)) -> Option<Rule> {
     if let Some(root) = limit
         && !rule.scope.path().is_some_and(|path| path.starts_with(root))
     {
@@ -68,7 +82,7 @@ pub(super) fn confined(mut rule: Rule, limit: Option<&ResolvedPath>, note: &mut 
 }
 
 /// The rule that a declared command stands for.
-pub(super) fn declared(text: &str, anchors: &Anchors<'_>, source: RuleSource) -> Result<Rule, String> {
+fn declared(text: &str, anchors: &Anchors<'_>, source: RuleSource) -> Result<Rule, String> {
     let start: CommandPattern = text.parse().map_err(|error: subjects::SubjectError| error.to_string())?;
     let is_destructive =
         programs::lookup(start.program_name()).is_some_and(|it| it.class() == ProgramClass::Destructive);
@@ -88,7 +102,7 @@ pub(super) fn declared(text: &str, anchors: &Anchors<'_>, source: RuleSource) ->
 }
 
 /// Where a writable folder is, if it may be one.
-pub(super) fn writable(
+fn writable(
     path: &Path,
     limit: Option<&ResolvedPath>,
     protected: &ProtectedPaths,
