@@ -22,7 +22,7 @@ pub enum Decision {
 /// How a request ends, once nothing is left to ask.
 pub type Outcome = Result<Permit, Denial>;
 
-/// Leave to run a request, or each request of a batch, one time. Only an engine makes one.
+/// Permission to run a request, or each request of a batch, one time. Only an engine can make one.
 ///
 /// ```
 /// fn run(permit: authorize::Permit) -> bool {
@@ -59,11 +59,11 @@ pub struct Permit {
     pub(crate) delegated: Option<Box<Run>>,
 }
 
-/// On what ground a request may run.
+/// Why a request may run.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum PermitBasis {
-    /// Nobody had to be asked, chiefly for this reason.
+    /// Nobody had to be asked. This is the main reason why.
     Judged(Reason),
     /// A person allowed the very same request earlier in this turn.
     TurnCache,
@@ -86,12 +86,13 @@ impl Permit {
         }
     }
 
-    /// The ground for each request, in their order.
+    /// Why each request may run, in the order of the requests.
     pub fn grounds(&self) -> &[PermitBasis] {
         &self.grounds
     }
 
-    /// Whether shell commands must run in the [declared sandbox](Run::has_sandbox). No answer lifts that.
+    /// Whether shell commands must run in the [declared sandbox](Run::has_sandbox). A person's approval does not waive
+    /// that.
     pub fn is_confined(&self) -> bool {
         self.is_confined
     }
@@ -111,14 +112,14 @@ impl Permit {
         &self.confirmed
     }
 
-    /// The run of the child agent named `name`, if this permits a lone [delegation](crate::Action::Delegate).
+    /// If this permits a single [delegation](crate::Action::Delegate), the [`Run`] for the child agent, named `name`.
     pub fn into_child(self, name: impl Into<String>) -> Option<Run> {
         self.delegated.map(|run| Run { child: Some(name.into()), ..*run })
     }
 }
 
 impl PermitBasis {
-    /// Its lasting name in the audit log.
+    /// Its name in the audit log, which stays the same across releases.
     pub fn name(&self) -> &'static str {
         match self {
             Self::Judged(reason) => reason.name(),

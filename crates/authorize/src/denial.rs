@@ -31,9 +31,9 @@ pub enum DeniedBy {
     User,
     /// Plan mode.
     Mode,
-    /// A protected or blocked path, a deny rule, a limit, or the want of a confirmation token.
+    /// A protected or blocked path, a deny rule, a limit, or a missing confirmation token.
     Guard,
-    /// The want of a person to ask.
+    /// The request needs a person's answer, and the run has nobody to ask.
     Unattended,
 }
 
@@ -52,7 +52,7 @@ pub struct ToolResult {
     pub content: String,
 }
 
-/// What a risky call gets in place of its first run.
+/// The token and preview that a risky call gets back when it is first tried.
 #[derive(Clone, Debug)]
 pub(crate) struct Challenge {
     pub(crate) issued: Issued,
@@ -130,7 +130,7 @@ impl Denial {
         if message.len() <= MAX_REASON_LEN {
             return Self::new(by, &message);
         }
-        // What to do instead comes last, so the middle is what goes.
+        // The advice is at the end of the text, so a long reason is cut in the middle.
         let half = (MAX_REASON_LEN - '…'.len_utf8()) / 2;
         let (end, start) = (message.floor_char_boundary(half), message.ceil_char_boundary(message.len() - half));
         Self::new(by, &format!("{}…{}", &message[..end], &message[start..]))
@@ -143,7 +143,7 @@ impl DeniedBy {
         self != Self::User
     }
 
-    /// Who refused, according to an envelope in a transcript. A malformed or reasonless one has nobody.
+    /// Reads who refused from an envelope in a transcript. Returns `None` if it is malformed or has no reason.
     pub fn of_envelope(envelope: &str) -> Option<Self> {
         let envelope: Envelope = serde_json::from_str(envelope).ok()?;
         (!envelope.reason.trim_ascii().is_empty()).then_some(envelope.denied_by)

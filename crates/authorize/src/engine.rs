@@ -1,4 +1,4 @@
-//! The engine: settings and a place, against which requests are judged.
+//! The engine, which holds the settings, project and working folder that requests are judged against.
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
@@ -99,10 +99,10 @@ impl Engine {
         judge::judge(self, request, run, Some(rules))
     }
 
-    /// The grants that a careful person would accept, and that together make the judged request pass.
+    /// Suggests narrow allow rules that together would let the judged request run.
     ///
-    /// There are none if it is not merely [not covered](crate::Verdict::NotCovered), or if one would have to store a
-    /// secret or code, or reach as far as home.
+    /// The list is empty unless the verdict is [`NotCovered`](crate::Verdict::NotCovered). It is also empty if a rule
+    /// would have to store a secret or inline code, or cover the whole home folder.
     pub fn suggest(&self, request: &Request, judgement: &Judgement) -> Vec<Rule> {
         suggest::suggest(self, request, judgement)
     }
@@ -134,7 +134,7 @@ impl Engine {
         self.project().is_some_and(|project| project.contains(path))
     }
 
-    /// The name that rules know a script in a worktree by.
+    /// For a script in a git worktree, its path in the main checkout, which is the path that rules use.
     pub(crate) fn twin_program(&self, program: &Arg<'_>) -> Option<Arg<'static>> {
         let path = program.text().filter(|path| path.starts_with('/'))?;
         let file = ResolvedPath::root().resolve(path, FinalLink::Keep).ok()?;
@@ -144,7 +144,8 @@ impl Engine {
         }
     }
 
-    /// The name that rules know `path` by: in a worktree, that of its twin under the main root.
+    /// The path that rules use for `path`. Worktrees share their rules, so a path in one is mapped to the main
+    /// checkout.
     pub(crate) fn rule_path<'p>(&self, path: &'p ResolvedPath) -> Cow<'p, Path> {
         self.project().map_or(path.as_path().into(), |project| project.in_main_root(path.as_path()))
     }

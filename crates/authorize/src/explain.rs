@@ -22,7 +22,7 @@ impl Judgement {
         }
     }
 
-    /// One line that says what `finding` is about, and why it is ruled so.
+    /// One line that names the command and effect that `finding` is about, and gives the reason for its verdict.
     pub fn message_for(&self, finding: &Finding) -> String {
         let command = finding.step.and_then(|step| command_line(&self.steps[step]));
         let command = command.map(|command| format!("`{}`", excerpt(&command)));
@@ -80,7 +80,7 @@ impl Judgement {
         Visible(text).to_string()
     }
 
-    /// Why `reason` rules as it does. For a denial it goes on to what the agent can do instead.
+    /// `reason` in words. For a denial, the text also says what the agent can do instead.
     pub fn why(&self, reason: &Reason) -> String {
         let text = match reason {
             Reason::ReadOnly => "read-only".to_owned(),
@@ -131,12 +131,12 @@ impl Judgement {
         Visible(text).to_string()
     }
 
-    /// `path` as briefly as it can be told: from the working folder, from home, or whole.
+    /// A short form of `path`: relative to the working folder if it lies there, else starting with `~`, else absolute.
     pub fn short(&self, path: &Path) -> String {
         let cwd = self.cwd.as_ref().filter(|cwd| !cwd.contains(&self.home));
         let text = match cwd.and_then(|cwd| path.strip_prefix(cwd).ok()).map(Path::to_string_lossy) {
             Some(rest) if rest.is_empty() => ".".to_owned(),
-            // It would read as home, or as an option.
+            // Without `./`, this name would look like the home folder or an option.
             Some(rest) if rest.starts_with(['~', '-']) => format!("./{rest}"),
             Some(rest) => rest.into_owned(),
             None => abbreviate_home(path, &self.home),

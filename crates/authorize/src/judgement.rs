@@ -18,10 +18,10 @@ pub struct Judgement {
     pub(crate) home: ResolvedPath,
 }
 
-/// One ruling on a request, a step or an effect.
+/// One reason for a verdict, and the step or effect that it is about.
 #[derive(Clone, Debug)]
 pub struct Finding {
-    /// The ruling.
+    /// The reason, which implies the verdict.
     pub reason: Reason,
     /// The index of the step, unless it is about the whole request.
     pub step: Option<usize>,
@@ -29,13 +29,13 @@ pub struct Finding {
     pub effect: Option<usize>,
 }
 
-/// Whether a request may run. The stricter is the greater.
+/// Whether a request may run. A stricter verdict compares as greater.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[must_use]
 pub enum Verdict {
     /// It may run unasked.
     Allow,
-    /// Nothing allows it, and nothing speaks against it. A person's answer or a grant settles it.
+    /// No rule allows it and none forbids it. A person can allow it once, or grant it.
     NotCovered,
     /// A person must be asked, whatever is granted.
     Ask,
@@ -81,8 +81,8 @@ impl Judgement {
         &self.findings[before(step)..before(step + 1)]
     }
 
-    /// The findings on a step, without those that a stricter one on the same effect overrules, and without
-    /// one for each word that only might be a path.
+    /// The findings on a step that are worth showing. It leaves out those that a stricter finding on the same effect
+    /// overrules, and those about a word that only might be a path.
     pub fn findings_to_show(&self, step: usize) -> impl Iterator<Item = &Finding> {
         let by_effect = self.findings_on(step).chunk_by(|one, next| one.effect == next.effect);
         let says_more = self.steps[step].effects.iter().any(|effect| effect.touch().is_none());
@@ -130,7 +130,7 @@ impl Judgement {
             .copied()
     }
 
-    /// The first of the strictest findings, preferring one that says more.
+    /// The finding that decides: the strictest, then the most informative, then the first.
     fn weightiest<'f>(&self, findings: impl Iterator<Item = &'f Finding>) -> Option<&'f Finding> {
         findings.min_by_key(|finding| {
             (Reverse((finding.reason.verdict(), finding.reason.weight())), self.is_on_mention(finding))

@@ -20,7 +20,7 @@ pub struct Question {
     pub(crate) ticket: Ticket,
 }
 
-/// Requests that stand or fall each on its own. None may run before [`answer_each`](crate::Engine::answer_each).
+/// Independent requests, each with its own outcome. None may run before [`answer_each`](crate::Engine::answer_each).
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Group {
@@ -38,10 +38,10 @@ pub enum Choice {
     Grant(Grant),
 }
 
-/// The rules that a person accepts, and how far they hold.
+/// The rules that a person accepts, and where and for how long they hold.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Grant {
-    /// How far they hold.
+    /// Where and for how long the rules hold.
     pub extent: Extent,
     /// The rules of an [`Offer`] or the person's own, or `None` for the [suggested](Question::suggested) ones. Those
     /// that the request does not need are left out.
@@ -50,7 +50,7 @@ pub struct Grant {
     pub is_confirmed: bool,
 }
 
-/// How far a [`Grant`] holds. A rule about files always keeps its own path.
+/// Where and for how long a [`Grant`] holds. A rule about files always keeps its own path.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Extent {
     /// In the project, until the engine is dropped.
@@ -63,18 +63,18 @@ pub enum Extent {
     Global,
 }
 
-/// One rung of the scope ladder: rules that together allow what was asked.
+/// One choice of how widely to grant, such as `cargo test :*` or `cargo :*`. Its rules together allow the request.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Offer {
     /// The rules.
     pub rules: Vec<Rule>,
     /// Whether these are the suggested ones.
     pub is_recommended: bool,
-    /// If it hands over a whole program, so that the person must confirm it, what that amounts to.
+    /// If the rules allow every use of a program, the kind of program. The person must then confirm the grant.
     pub confirmation: Option<ProgramClass>,
 }
 
-/// Why a reply was not applied. Short of `Audit`, nothing has changed, and an open question stays open.
+/// Why a reply was not applied. Except after `Audit`, nothing has changed, and an open question can still be answered.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum AnswerError {
@@ -84,7 +84,7 @@ pub enum AnswerError {
     /// The rules would not allow the request.
     #[error("that grant does not cover the request; choose another")]
     NotCovering,
-    /// A rule hands over a whole program.
+    /// A rule allows every use of a program, and the person has not confirmed that.
     #[error("that grant covers every use of a program, and must be confirmed")]
     Unconfirmed(ProgramClass),
     /// A rule holds a secret.
@@ -128,7 +128,7 @@ impl Question {
         self.open().any(|case| case.judgement.verdict() == Verdict::Ask)
     }
 
-    /// The grants that a careful person would accept. With none, offer only once and deny.
+    /// The narrow rules that Hallpass suggests granting. If there are none, offer only "once" and "deny".
     pub fn suggested(&self) -> &[Rule] {
         &self.suggested
     }

@@ -11,7 +11,7 @@ use programs::Danger;
 
 use crate::Verdict;
 
-/// A ruling. Each has one [verdict](Self::verdict).
+/// Why a request, or a part of it, is allowed, asked or denied. Each reason implies one [verdict](Self::verdict).
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Reason {
@@ -19,7 +19,7 @@ pub enum Reason {
     ReadOnly,
     /// It reads outside the project, and the settings open such reads.
     OpenRead,
-    /// It obeys no project file, given the environment that the host applies.
+    /// The environment that the host applies keeps the program from reading the project's configuration.
     Isolated,
     /// Auto-edits mode allows this change.
     AutoEdit,
@@ -37,11 +37,11 @@ pub enum Reason {
 
     /// It touches a protected path.
     Protected(ProtectedHit),
-    /// A recursive read would take in protected files that it does not name.
+    /// A recursive read, such as `grep -r x .`, would include protected files that it does not name.
     Brushes {
         /// One of them.
         hit: ProtectedHit,
-        /// The words that make it pass over all of them.
+        /// The arguments that would make the command skip all of them.
         advice: String,
     },
     /// It changes Hallpass's own rules.
@@ -60,7 +60,7 @@ pub enum Reason {
     FreshConfirmation,
     /// The command does not parse, or is too long.
     Unparsed(shellwords::Error),
-    /// The analysis ran out of a budget.
+    /// The command is too large or complex to analyse within the limits.
     Exhausted(ExceededLimit),
     /// The request cannot be understood, for this reason.
     Malformed(String),
@@ -77,11 +77,12 @@ pub enum CoverageGap {
     NoGrant,
     /// This one matches, but its `:*` would have to stand for a dangerous word.
     Dangerous(Arc<Rule>, Danger),
-    /// This one matches, but a command grant does not reach so far.
+    /// This rule matches the command, but a grant of a command does not cover this effect.
     Beyond(Arc<Rule>),
-    /// The link at the first path leads a recursive access out of the project, to the second.
+    /// A recursive access would follow the link at the first path out of the project, to the second path.
     Escape(PathBuf, ResolvedPath),
-    /// It writes something that runs later, which no mode and no grant on a folder above approves.
+    /// It writes a file that is run later. That needs a grant of its own: neither a mode nor a grant on a parent folder
+    /// allows it.
     NeedsOwnGrant(ProtectedHit),
     /// Git's history may hold a file that is blocked or denied.
     UnseenHistory,
@@ -89,7 +90,7 @@ pub enum CoverageGap {
     HostPlanMode,
 }
 
-/// What a confined command may not do without asking. The stronger is the greater.
+/// What a sandboxed command may not do without a question. A more serious one compares as greater.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum SandboxException {
     /// Rewriting version-control history.
@@ -101,7 +102,7 @@ pub enum SandboxException {
 }
 
 impl Reason {
-    /// What follows from it.
+    /// The verdict that this reason implies.
     pub fn verdict(&self) -> Verdict {
         match self {
             Self::ReadOnly
@@ -131,7 +132,7 @@ impl Reason {
         }
     }
 
-    /// Its lasting name in the audit log, such as `plan_mode`.
+    /// Its name in the audit log, such as `plan_mode`, which stays the same across releases.
     pub fn name(&self) -> &'static str {
         match self {
             Self::ReadOnly => "read_only",
@@ -171,7 +172,7 @@ impl Reason {
         }
     }
 
-    /// Among reasons with one verdict, the heavier is the one to report.
+    /// A rank for choosing among reasons with the same verdict. The highest is reported.
     pub(crate) fn weight(&self) -> u8 {
         match self {
             Self::ReadOnly | Self::PlanMode | Self::NotCovered(CoverageGap::NoGrant) => 0,

@@ -103,7 +103,8 @@ impl ToolCall {
     }
 }
 
-/// The complete request, as the agent wrote it but for a confirmation token. Show it only as [`Visible`](crate::Visible).
+/// The complete request as the agent wrote it, without any confirmation token. Show it only as
+/// [`Visible`](crate::Visible).
 impl fmt::Display for Action {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         use FileOperation::{

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 /// What a host declares about a run. The default is an attended run in build mode that declares nothing.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Run {
-    /// How much goes unasked.
+    /// The mode, which decides what may run without a question.
     pub mode: Mode,
     /// Whether the host enforces its own plan mode, as a coding agent that calls a hook does. A request that only plan
     /// mode would deny is then merely not covered, so that the agent can still write its plan file, for example.
@@ -29,7 +29,7 @@ pub struct Run {
     pub child: Option<String>,
 }
 
-/// How much goes unasked.
+/// What may run without a question.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Mode {
@@ -65,11 +65,11 @@ impl Run {
         !self.is_unattended && self.child.is_none()
     }
 
-    /// The run of a child agent that may change only the files in `scope`, and is otherwise bound as this one is.
+    /// The run for a child agent. It may change only the files in `scope`, and has this run's other limits.
     ///
     /// # Errors
-    /// Unless this run has declared all of them itself. If it declares nothing, have an
-    /// [`Action::Delegate`](crate::Action::Delegate) decided, and take the run [from its permit](crate::Permit::into_child).
+    /// If this run has not itself declared all of those files. If it declares no scope, decide an
+    /// [`Action::Delegate`](crate::Action::Delegate), and take the run [from its permit](crate::Permit::into_child).
     pub fn for_child(&self, name: impl Into<String>, scope: DeclaredScope) -> Result<Self, WiderScope> {
         let is_narrower = self.scope.as_ref().map_or(scope.is_empty(), |own| scope.is_within(own));
         if is_narrower { Ok(Self { child: Some(name.into()), ..self.handing(scope) }) } else { Err(WiderScope) }

@@ -1,4 +1,4 @@
-//! What a prompt shows of a request. All of its text is [`Visible`], and none of it bears on a verdict.
+//! What a prompt shows of a request. All of its text is escaped with [`Visible`], and none of it affects a verdict.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
@@ -15,7 +15,7 @@ const FACT_LEN: usize = 120;
 const MAX_ROWS: usize = 6;
 const OVERFLOW: &str = "… and more; inspect the complete request";
 
-/// One request, told for the person who has to decide it.
+/// A description of one request, for the person who has to decide it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Summary {
@@ -27,11 +27,11 @@ pub struct Summary {
     pub shape: String,
     /// What it would do to each path and host, the gravest first: "deletes build".
     pub targets: Vec<String>,
-    /// Why it is asked, the weightiest reason first.
+    /// Why it is asked, the most important reason first.
     pub reasons: Vec<String>,
     /// Whether there are more targets or reasons than the few that are listed.
     pub overflows: bool,
-    /// Whether it may do more than is told, as it runs code or has parts that are not understood.
+    /// Whether it may do more than the summary says, because it runs code or has parts that are not understood.
     pub is_incomplete: bool,
     /// What deserves a second look.
     pub warnings: Vec<Warning>,
@@ -45,7 +45,7 @@ pub struct Summary {
 pub enum Warning {
     /// It can do harm of this kind.
     Destructive(Danger),
-    /// So far it is allowed only in this folder, which lies below the one that it now asks for.
+    /// The request would widen an existing grant, which covers only this subfolder of what is now asked for.
     Escalation(String),
 }
 
@@ -124,7 +124,7 @@ impl Deed {
         }
     }
 
-    /// `objects` are what it is done to. An empty one has no name.
+    /// `objects` are the paths or hosts that it acts on. An empty string stands for one whose name is not known.
     fn tell(self, objects: &BTreeSet<String>) -> String {
         let (verb, unnamed, many) = match self {
             Self::Delete => ("deletes", "unknown paths", "paths"),

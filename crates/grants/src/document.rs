@@ -6,7 +6,7 @@ use serde::Deserialize;
 use crate::lenient::{any_case, list, patterns, permissions, restrictions};
 use crate::{Item, ListPosition, RuleAction, SettingsProblem, WrittenPath, yaml};
 
-/// The keys of one settings file, checked but not yet tied to a home or a project.
+/// The keys of one settings file. Their syntax is checked, but `~` and relative paths are not yet resolved.
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
@@ -23,7 +23,7 @@ pub struct Document {
     /// Rules that name their own effect, and allow if they name none.
     #[serde(deserialize_with = "permissions")]
     pub permissions: Vec<Item>,
-    /// Paths that nothing may touch.
+    /// Paths that may not be listed, read or changed.
     #[serde(deserialize_with = "patterns::<true, _>")]
     pub blocked_paths: Vec<PathPattern>,
     /// Paths, and categories of them, that lose their default protection.
@@ -58,7 +58,7 @@ pub enum AuditLevel {
     Full,
 }
 
-/// Proof that a file has a format that this release reads. So far there is only version 1.
+/// The `version` key. It deserialises only from a version that this release reads, which so far is 1.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
 #[serde(try_from = "u64")]
 pub(crate) struct FormatVersion;
@@ -86,7 +86,7 @@ impl Document {
         Ok(document)
     }
 
-    /// Takes out every rule, with its place and the effect of its list.
+    /// Takes out every rule, with its position and the effect of the list that it is in.
     pub(crate) fn drain_items(&mut self) -> impl Iterator<Item = (ListPosition, RuleAction, Item)> {
         let lists = [
             ("allow", RuleAction::Allow, &mut self.allow),

@@ -13,13 +13,13 @@ use crate::SettingsProblem;
 
 pub(crate) const MEBIBYTE: usize = 1 << 20;
 
-/// What one look at a file found.
+/// The result of reading a file once.
 #[derive(Debug, Clone)]
 pub(crate) struct Reading {
     /// `None` if there is no such file.
     pub(crate) contents: Result<Option<Vec<u8>>, SettingsProblem>,
     pub(crate) is_link: bool,
-    /// Present only if any later change is sure to alter it.
+    /// Present only if any later change to the file is sure to change the stamp.
     stamp: Option<Stamp>,
 }
 
@@ -65,7 +65,8 @@ pub(crate) fn dangling(link: &Path) -> SettingsProblem {
     )
 }
 
-/// The kernel moves a file's change time on every write, rename and change of mode, and no program can set it back.
+/// A file's identity, size and change time, which together show whether it has changed. The kernel updates the change
+/// time on every write, rename and change of mode, and no program can set it back.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Stamp {
     identity: (u64, u64),
@@ -81,7 +82,7 @@ impl Stamp {
         Self { identity: (file.dev(), file.ino()), size: file.len(), changed: (file.ctime(), file.ctime_nsec()) }
     }
 
-    /// The file's stamp, if a further change would fall in a later tick.
+    /// The file's stamp, unless the file changed so recently that a second change could get the same time.
     pub(crate) fn settled(file: &Metadata) -> Option<Self> {
         (file.ctime() < Timestamp::now().as_second() - Self::TICK).then(|| Self::of(file))
     }

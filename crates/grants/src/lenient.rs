@@ -1,4 +1,4 @@
-//! Reading values as people write them, with errors that fall on the value's own line.
+//! Deserialisers that forgive empty rows and letter case, and report an error on the line of the faulty value.
 
 use std::fmt;
 
@@ -66,7 +66,7 @@ pub(crate) fn variant<T: DeserializeOwned>(name: &str) -> Result<T, de::value::E
     T::deserialize(de::value::StringDeserializer::new(name.trim().to_lowercase()))
 }
 
-/// A [`list`] of patterns. If they are `BLOCKED`, one with a slip is refused.
+/// A [`list`] of patterns. If they are `BLOCKED` paths, one with a typing error is refused.
 pub(crate) fn patterns<'de, const BLOCKED: bool, D: Deserializer<'de>>(
     deserializer: D,
 ) -> Result<Vec<PathPattern>, D::Error> {
@@ -113,7 +113,7 @@ pub(crate) fn patterns<'de, const BLOCKED: bool, D: Deserializer<'de>>(
     deserializer.deserialize_any(Rows::<BLOCKED>)
 }
 
-/// Gives a cause that names no fix the general one.
+/// Appends a general fix to a message that is not yet of the form `cause; fix`.
 pub(crate) fn with_fix(cause: impl fmt::Display) -> String {
     let cause = cause.to_string();
     if cause.contains("; ") { cause } else { cause + "; correct the entry, or remove it" }

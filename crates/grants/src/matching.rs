@@ -1,4 +1,4 @@
-//! Whether one rule is about one request, and which of two matches counts.
+//! Matching one rule against one request, and choosing between two matches.
 
 use std::cmp::{Ordering, Reverse};
 use std::path::{Path, PathBuf};
@@ -26,19 +26,19 @@ pub enum RuleQuery<'a> {
 
 /// A rule that matches a request.
 ///
-/// Of two matches, from one set or from several, the greater counts: the stricter, then the surer, then the more
-/// specific. The order of the rules plays no part.
+/// Matches are ordered so that the greatest one decides, even across rule sets: the stricter effect wins, then the more
+/// certain match, then the more specific rule. The order in which rules were written plays no part.
 #[derive(Debug, Clone, Copy)]
 pub struct RuleMatch<'a> {
     /// The rule.
     pub rule: &'a Rule,
-    /// For a command, how many of its words the rule spells. Its `:*` stands for the others.
+    /// For a command, how many of its words the rule writes out. The rule's `:*` stands for the rest.
     pub pinned: usize,
     /// False if a restriction only might match, as a word, the folder or the host is unknown.
     pub is_certain: bool,
 }
 
-/// How little a rule covers. The greater is the narrower.
+/// How specific a rule is. A greater value means a narrower rule.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct Specificity {
     pinned: usize,
@@ -46,7 +46,8 @@ struct Specificity {
     depth: usize,
 }
 
-/// The [`PathFacts`](subjects::PathFacts) of the real file system.
+/// Where `path` leads after following links, or `None` if nothing is there. Pass this function as the
+/// [`PathFacts`](subjects::PathFacts) of the real file system.
 pub fn on_disk(path: &Path) -> Option<PathBuf> {
     let found = ResolvedPath::root().resolve(path, FinalLink::Follow).ok()?;
     (found.kind() != FileKind::Missing).then(|| found.path().as_path().to_owned())
@@ -58,7 +59,8 @@ impl RuleMatch<'_> {
         if self.is_certain { self.rule.effect } else { RuleAction::Ask }
     }
 
-    /// More words come first, then a closed subject before an open one, then a deeper scope.
+    /// A rule with more words is more specific. On a tie, one without `:*` wins, and then the one with the deeper
+    /// scope.
     fn specificity(&self) -> Specificity {
         let closedness = match &self.rule.subject {
             Subject::Command(pattern) => match pattern.tail() {
@@ -100,9 +102,10 @@ impl PartialEq for RuleMatch<'_> {
 impl Eq for RuleMatch<'_> {}
 
 impl Rule {
-    /// Whether its subject is about a fully recorded request: narrowly for an allowance, broadly for a restriction.
+    /// Whether the rule's subject matches a request that is fully known. An allow rule must match exactly, while a
+    /// restriction also matches other spellings.
     ///
-    /// Scope and expiry are not looked at, so an audit can ask this of a rule that has long gone.
+    /// Scope and expiry are ignored, so that an audit can check an old request against a rule that has since expired.
     pub fn matches(&self, request: RuleQuery<'_>) -> Option<RuleMatch<'_>> {
         let (pinned, is_certain) = match (self.effect, request) {
             (RuleAction::Allow, _) => (self.narrowly(request)?, true),
@@ -162,7 +165,8 @@ pub(crate) fn domains(host: &WebHost) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(host.name()), |name| Some(name.split_once('.')?.1))
 }
 
-/// Whether a restriction on `own` holds for `tool`. No neighbouring tool is a way around it.
+/// Whether a restriction on the tool `own` also holds for `tool`. One on `write` covers `delete`, for example, so that
+/// a related tool is no way around it.
 fn reaches(own: &Tool, tool: &Tool) -> bool {
     use FileTool::{Delete, Mkdir, Move, Read, ReadImage, Search};
     match (own, tool) {

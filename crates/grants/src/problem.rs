@@ -1,4 +1,4 @@
-//! What is wrong with a file, and what is worth knowing about one.
+//! Errors in a settings file, and notices about one.
 
 use std::fmt;
 use std::path::{Path, PathBuf};

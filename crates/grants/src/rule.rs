@@ -12,7 +12,7 @@ use subjects::{Subject, Tool, WebHost};
 
 use crate::{Scope, lenient};
 
-/// An allowance or a restriction.
+/// A rule that allows, asks about or denies the requests that it matches.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Rule {
     /// What it does to a request that it matches.
@@ -23,7 +23,7 @@ pub struct Rule {
     pub host: Option<WebHost>,
     /// Where it holds.
     pub scope: Scope,
-    /// Why, in its writer's words.
+    /// The reason that its writer gave.
     pub reason: Option<String>,
     /// The first instant at which it no longer holds.
     pub expires: Option<Timestamp>,
@@ -31,7 +31,7 @@ pub struct Rule {
     pub source: RuleSource,
 }
 
-/// What a rule does. The stricter is the greater.
+/// What a rule does. The values are ordered `Allow < Ask < Deny`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum RuleAction {
@@ -90,7 +90,7 @@ impl Rule {
         self.expires.is_none_or(|end| now < end)
     }
 
-    /// What two rules share if one is a duplicate of the other.
+    /// The fields that make two rules duplicates if they are equal. Reason, expiry and source are not among them.
     pub fn identity(&self) -> (RuleAction, &Subject, Option<&WebHost>, &Scope) {
         (self.effect, &self.subject, self.host.as_ref(), &self.scope)
     }
@@ -100,7 +100,7 @@ impl Rule {
         matches!(self.subject, Subject::Tool(Tool::File(_) | Tool::Capability(_)))
     }
 
-    /// What to keep in memory of a rule that could not be saved. A global allowance shrinks to `folder`.
+    /// The rule to keep in memory when this one could not be saved. A global allow rule is narrowed to `folder`.
     pub fn degraded(self, folder: &ResolvedPath) -> Self {
         let shrinks = self.effect == RuleAction::Allow && self.scope == Scope::Global;
         Self { scope: if shrinks { folder.clone().into() } else { self.scope }, source: Layer::Session.into(), ..self }

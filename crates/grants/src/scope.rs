@@ -11,11 +11,12 @@ use pathscope::{FinalLink, LetterCase, ResolvedPath};
 pub enum Scope {
     /// Everywhere.
     Global,
-    /// In the project with this main root. A restriction holds for all of a run in it, wherever that goes.
+    /// In the project with this main root. A restriction holds for a whole run that starts there, even after `cd ..`.
     Project(ResolvedPath),
     /// At this clean absolute path and below. It may name a single file.
     ///
-    /// It is compared, as it stands, with resolved paths. So an allowance never follows a link.
+    /// The path is compared with resolved paths without being resolved itself. So an allow rule never follows a link,
+    /// and changing a link cannot widen it.
     Folder(Arc<Path>),
 }
 
@@ -34,7 +35,7 @@ impl Scope {
         self.path().is_none_or(|scope| LetterCase::Exact.relative(scope, path.as_ref()).is_some())
     }
 
-    /// Of two scopes that hold at one path, the narrower has the greater depth.
+    /// How deep the scope starts. Of two scopes that contain one path, the deeper is the narrower.
     pub(crate) fn depth(&self) -> usize {
         self.path().map_or(0, |path| path.as_os_str().len())
     }

@@ -1,4 +1,4 @@
-//! Signs, in the folders around a file, that it was meant to be read and is not.
+//! Detecting a settings file that would silently go unread, because it is misnamed or behind a dangling link.
 
 use std::ffi::OsStr;
 use std::fs;
@@ -10,14 +10,14 @@ use crate::SettingsProblem;
 use crate::file::{Stamp, dangling};
 
 const STEMS: [&str; 4] = ["settings", "setting", "config", "hallpass"];
-/// Backups and examples end otherwise, and are nobody's settings.
+/// Backups and examples, such as `settings.yaml.bak`, have other endings and are not reported.
 const ENDINGS: [&str; 8] = ["yaml", "yml", "json", "jsonc", "toml", "txt", "rtf", "local"];
 
-/// What one look around a file found.
+/// The result of checking the folders around a file.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Surroundings {
     pub(crate) problem: Option<SettingsProblem>,
-    /// The nearest folder that exists, if any change to its names is sure to alter its stamp.
+    /// The nearest folder that exists, with a stamp that changes when a file is added to it or removed.
     witness: Option<(PathBuf, Stamp)>,
 }
 
@@ -28,7 +28,8 @@ impl Surroundings {
         let Some((folder, entry)) = nearest else { return Self::default() };
         let found = match if entry.is_symlink() { folder.metadata() } else { Ok(entry) } {
             Ok(found) => found,
-            // A link to below `/dev/null` keeps anything from being saved, and has lost nothing.
+            // Linking the data folder to a path under `/dev/null` turns saving off. No rule is lost, so that is no
+            // problem.
             Err(error) if error.kind() == ErrorKind::NotADirectory && !is_written_by_hand => return Self::default(),
             Err(_) => return Self { problem: Some(dangling(folder).in_file(&folder.into())), witness: None },
         };

@@ -25,7 +25,7 @@ impl Payload<'_> {
         let Self { tool, workspace, risk_class, arguments, preview } = self;
         let mut hasher = Sha256::new();
         for text in [tool, workspace, risk_class] {
-            // The length keeps the end of one field from passing as the start of the next.
+            // Each field is prefixed with its length, so that `("ab", "c")` and `("a", "bc")` hash differently.
             hasher.update((text.len() as u64).to_be_bytes());
             hasher.update(text);
         }

@@ -8,7 +8,7 @@ use serde::Deserialize;
 /// The methods that HTTP defines as read-only (RFC 9110, section 9.2.1).
 const SAFE_METHODS: [&str; 4] = ["GET", "HEAD", "OPTIONS", "TRACE"];
 
-/// What is declared about a call. Declarations only add up: none takes back another.
+/// What is declared about the risk of a call. A further declaration can raise the requirement, but never lower it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Risk {
     reasons: BTreeSet<RiskReason>,
@@ -107,7 +107,7 @@ impl Requirement {
     }
 }
 
-/// Why a call has a requirement, as a clause for the caller to read. The strictest sort first.
+/// Why a call has a requirement, as a clause for the caller to read. Stricter reasons sort first.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum RiskReason {

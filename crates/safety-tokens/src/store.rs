@@ -13,8 +13,8 @@ use crate::{AuditSuffix, Digest, Payload, Token};
 
 /// Issues single-use tokens and redeems them. Threads share it by reference.
 ///
-/// It keeps digests of tokens, never tokens. An expired token is remembered for one more lifetime,
-/// so that a late caller is told why it failed, and is then swept.
+/// It stores only the digests of tokens. An expired token is remembered for one more lifetime, so that a late caller is
+/// told that it expired. After that it is removed.
 pub struct TokenStore {
     ledger: Box<dyn Ledger>,
     clock: Box<dyn Fn() -> SystemTime + Send + Sync>,
@@ -86,8 +86,8 @@ impl TokenStore {
         Ok(Issued { token, expires_at, payload_hash })
     }
 
-    /// Spends `token` on `payload`. Of all who present one token, at most one succeeds.
-    /// A mismatch spends it too, so that nobody can probe for a payload that fits.
+    /// Uses up `token` to confirm `payload`. If several callers present the same token, at most one succeeds. A
+    /// mismatch also uses it up, so that nobody can try payloads until one fits.
     ///
     /// # Errors
     ///
@@ -192,7 +192,7 @@ pub enum IssueError {
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum RedeemError {
-    /// The token was never issued, is spent, or has been swept or dropped for room.
+    /// The token was never issued, was already used, expired long ago, or was dropped from a full store.
     #[error(
         "the confirmation token is unknown or already used; check whether the call has run, \
          and if not, repeat the dry run for a new token"
@@ -220,7 +220,8 @@ pub struct Unavailable(#[source] Box<dyn Error + Send + Sync>);
 
 /// Where records are kept, each under its token's digest. Both operations are atomic.
 trait Ledger: Send + Sync {
-    /// Sweeps what is due at `now`, drops what is due soonest until there is room, and adds.
+    /// Removes the records that are due for removal at `now`, then the soonest due until there is room, and adds this
+    /// one.
     fn insert(&self, key: Digest, record: Record, now: SystemTime, capacity: NonZeroUsize) -> Result<(), Unavailable>;
 
     /// Removes a record and returns it.

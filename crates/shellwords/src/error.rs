@@ -22,7 +22,7 @@ pub enum ErrorKind {
     /// Constructs nest deeper than [`MAX_DEPTH`].
     #[error("the command nests deeper than the limit of {MAX_DEPTH} levels")]
     TooDeep,
-    /// Forms that must be read twice, such as `$((a) )`, nest too much to parse in linear time.
+    /// Constructs that must be parsed twice, such as `$((a) )`, are nested too deeply to parse in linear time.
     #[error("the command nests too many forms that must be read twice")]
     TooAmbiguous,
     /// The input holds a NUL byte, which no shell can be given.

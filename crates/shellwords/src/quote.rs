@@ -13,7 +13,7 @@ pub fn quote(text: &str) -> Cow<'_, str> {
         return Cow::Borrowed(text);
     }
     let mut quoted = String::with_capacity(text.len() + 2);
-    // Each quote mark goes between the quoted runs, so `''` never shows: zsh can read it as a quote.
+    // Each `'` is escaped outside the quoted runs, and no run is empty, because zsh can read `''` as a literal quote.
     for (index, run) in text.split('\'').enumerate() {
         if index > 0 {
             quoted.push_str("\\'");

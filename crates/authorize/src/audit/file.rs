@@ -13,8 +13,8 @@ const OWNER_ONLY: u32 = 0o600;
 
 /// A file with one line of JSON for each record, which only its owner can read.
 ///
-/// Any number of processes may share it, as a record is one appending write. A full file replaces the one before it,
-/// under its name plus `.1`, so the log takes about twice its limit at most.
+/// Any number of processes may share it, because each record is appended in one write. A full file is renamed to its
+/// name plus `.1`, replacing the previous one, so the log takes at most about twice its limit.
 #[derive(Clone, Debug)]
 pub struct JsonLines {
     path: PathBuf,
@@ -84,12 +84,13 @@ impl JsonLines {
         }
     }
 
-    /// Of all who find a file full, the one who holds its lock while it still has its name moves it. Nobody waits.
+    /// Renames a full file. Several processes may find it full at once, so only the one that gets the lock, and finds
+    /// the file not yet renamed, does it. The others do not wait.
     fn rotate(&self, file: &File, full: &Metadata) -> io::Result<()> {
         let is_unmoved = || fs::metadata(&self.path).is_ok_and(|now| now.ino() == full.ino());
         match file.try_lock() {
             Err(fs::TryLockError::WouldBlock) => Ok(()),
-            // Without locks, a race costs old records, which is better than a log with no bound.
+            // If the file system has no locks, rename anyway: a race can lose old records, but the log stays bounded.
             _ if is_unmoved() => fs::rename(&self.path, self.older()),
             _ => Ok(()),
         }

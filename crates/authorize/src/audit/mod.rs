@@ -33,7 +33,7 @@ pub enum RevokeError {
     /// The rule still holds.
     #[error(transparent)]
     Save(#[from] SaveError),
-    /// The rule is gone, but the log does not say so.
+    /// The rule was removed, but the removal could not be logged.
     #[error("the rule is revoked; {0}")]
     Audit(#[from] AuditError),
 }
@@ -89,7 +89,7 @@ impl Engine {
         Ok(existed)
     }
 
-    /// Hands the sink a record, which is made only if it is wanted.
+    /// Writes a record to the sink. The record is not even built if auditing is off.
     pub(crate) fn emit(&self, make: impl FnOnce(AuditLevel) -> Record) -> Result<(), AuditError> {
         match (&self.sink, self.settings.global_options().audit) {
             (None, _) | (_, AuditLevel::Off) => Ok(()),

@@ -63,7 +63,7 @@ pub struct Record {
     /// Under `audit: full`, the request's text.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub request: Option<String>,
-    /// Under `audit: full`, the ground in words. For a failed save, always its cause.
+    /// Under `audit: full`, the reason in words. For a failed save it is the cause, and is always present.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
 }

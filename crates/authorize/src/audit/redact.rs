@@ -7,9 +7,9 @@ use crate::{Judgement, Request};
 
 /// What stands for text that is left out.
 const WITHHELD: &str = "…";
-/// A longer word is prose or data that stands where a name should.
+/// The longest word that is logged as a name. A longer one is probably text or data.
 const MAX_NAME_LEN: usize = 128;
-/// No command is longer. Of a longer tool call, the start is kept.
+/// The most text that is logged. Any command fits, and a longer tool call is cut at the end.
 const MAX_TEXT_LEN: usize = 1 << 20;
 
 /// The request's text, unless it holds a secret.

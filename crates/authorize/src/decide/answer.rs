@@ -10,7 +10,7 @@ use crate::{
     Verdict,
 };
 
-/// What a reply comes to. No case in it is open.
+/// The result of checking a reply. Every request in it is either allowed or denied.
 struct Plan {
     cases: Vec<Case>,
     grants: Vec<Placed>,
@@ -107,7 +107,7 @@ impl Engine {
     fn apply(&mut self, question: &Question, Plan { cases, grants }: Plan) -> Result<Outcome, AuditError> {
         let run = &question.run;
         let event = if question.is_open() { Event::Decided } else { Event::Matched };
-        // Each refused request is on the record, though the agent is told of one.
+        // Every refused request is logged, although the agent gets only one denial.
         for case in cases.iter().filter(|case| case.is_denied()).skip(1) {
             self.record_case(event, case, run, |_| {})?;
         }
@@ -127,7 +127,7 @@ impl Engine {
     }
 }
 
-/// Whether the person was shown every reason for which `now` must be asked.
+/// Whether the question that the person saw included every reason to ask that the fresh judgement `now` has.
 fn is_forced_no_further(now: &Judgement, shown: &Judgement) -> bool {
     let forced = |judgement: &Judgement| -> std::collections::HashSet<_> {
         let findings = judgement.findings().iter().filter(|finding| finding.reason.verdict() == Verdict::Ask);

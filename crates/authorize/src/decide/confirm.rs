@@ -8,7 +8,8 @@ use crate::denial::Challenge;
 use crate::{Action, Denial, DeniedBy, Engine, Request, Run, ToolCall};
 
 impl Engine {
-    /// Turns a risky call that has no token, or is a dry run, into a denial that brings one. Returns whether it did.
+    /// If a risky call has no token or is a dry run, denies it with a new token for the next try. Returns whether it
+    /// did.
     pub(super) fn challenge(&self, case: &mut Case, run: &Run) -> bool {
         let is_dry_run =
             |call: &ToolCall| call.arguments.get("dry_run").is_some_and(|flag| flag != false && !flag.is_null());
@@ -66,7 +67,7 @@ fn workspace(case: &Case, run: &Run) -> String {
 }
 
 fn payload<'a>(call: &'a ToolCall, workspace: &'a str, risk_class: &'a str) -> Result<Payload<'a>, EncodeError> {
-    // A call with no arguments comes back with an object that holds only the token.
+    // A call without arguments is confirmed with an object that holds only the token, so both must hash alike.
     let none = Value::Object(serde_json::Map::new());
     let arguments = Digest::of_arguments(if call.arguments.is_null() { &none } else { &call.arguments })?;
     Ok(Payload { tool: &call.name, workspace, risk_class, arguments, preview: Digest::of(&call.preview)? })

@@ -1,4 +1,4 @@
-//! The rules of an answer: checked, given their scope, and kept.
+//! Checking, scoping and saving the rules that a person grants.
 
 use std::collections::HashSet;
 use std::hash::Hash;
@@ -56,7 +56,8 @@ impl Engine {
             .collect()
     }
 
-    /// Saves each rule. One that cannot be saved holds in memory, as far as each request that needs it reaches.
+    /// Saves each rule. One that cannot be saved is kept in memory, narrowed to the folders of the requests that need
+    /// it.
     pub(super) fn keep(&mut self, grants: Vec<Placed>, cases: &[Case], run: &Run) -> Result<Vec<KeptRule>, AuditError> {
         let mut kept: Vec<KeptRule> = Vec::new();
         for Placed { rule, case, folder, extent } in grants {
@@ -85,7 +86,7 @@ impl Engine {
         Ok(kept)
     }
 
-    /// Where `rule` is to hold, unless that would take in home.
+    /// The scope to give `rule`, unless it would cover the whole home folder.
     fn scope_for(&self, rule: &Rule, folder: &ResolvedPath, extent: Extent) -> Option<Scope> {
         let project = self.project().filter(|project| project.contains(folder));
         let scope = match (extent, project) {
@@ -98,13 +99,14 @@ impl Engine {
         (!scope.contains(self.home())).then_some(scope)
     }
 
-    /// `folder` as rules know it, where its twin under the main root exists.
+    /// The path that rules use for `folder`: in a worktree, the same folder in the main checkout, if that exists.
     fn rule_folder(&self, folder: &ResolvedPath) -> ResolvedPath {
         ResolvedPath::folder(self.rule_path(folder)).unwrap_or_else(|_| folder.clone())
     }
 }
 
-/// The gravest thing that `rules` hand over beyond what was `suggested`, if a person must confirm that.
+/// If `rules` allow a whole program beyond what was `suggested`, the most dangerous kind of such a program. The person
+/// must confirm that.
 pub(super) fn confirmation(rules: &[Rule], suggested: &[Rule]) -> Option<ProgramClass> {
     let chosen = rules.iter().filter(|rule| !suggested.iter().any(|known| known.subject == rule.subject));
     let patterns = chosen.flat_map(|rule| match &rule.subject {
@@ -124,7 +126,7 @@ fn holds_secret(rule: &Rule) -> bool {
     rule.subject.holds_secret() || rule.reason.as_deref().is_some_and(subjects::text_holds_secret)
 }
 
-/// Those of `rules` that `judgement` rests on, each with every folder in which it does.
+/// The `rules` that `judgement` actually used, each with the folders in which it was used.
 fn uses<'a>(judgement: &'a Judgement, rules: &'a [Rule]) -> Vec<(&'a Rule, &'a ResolvedPath)> {
     distinct(judgement.findings().iter().filter_map(|finding| {
         let cited = finding.reason.rule()?.identity();

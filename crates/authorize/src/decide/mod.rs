@@ -20,7 +20,7 @@ use crate::{
 
 const NOBODY_TO_ASK: &str = "; nobody is here to approve it, so find another way, or report what you need";
 
-/// One request, with where it stands.
+/// One request, with its judgement and whether it is allowed, denied or still open.
 #[derive(Clone, Debug)]
 pub(crate) struct Case {
     pub(crate) request: Request,
@@ -32,7 +32,7 @@ pub(crate) struct Case {
 pub(crate) enum Standing {
     Allowed(PermitBasis),
     Open,
-    /// With the ground for the audit log.
+    /// It also carries the reason to write to the audit log.
     Denied(Denial, &'static str),
 }
 
@@ -91,7 +91,8 @@ impl Engine {
         }
     }
 
-    /// The denial that stops `requests`, or else all of them, with any that are open ready to be shown.
+    /// Judges `requests`. Returns the denial that stops them, or else all of them, with the open ones ready to be
+    /// shown.
     fn consider(
         &mut self,
         requests: &[Request],
@@ -123,7 +124,7 @@ impl Engine {
         Ok(Ok(Question { cases, run: run.clone(), turn: self.turn.number(), summaries, suggested, ticket }))
     }
 
-    /// Where a request stands, by its judgement and the turn's answers.
+    /// Whether a request is allowed, denied or still open, given its judgement and the earlier answers of this turn.
     fn hear(&self, request: &Request, run: &Run) -> Case {
         let judgement = self.judge(request, run);
         let reason = judgement.deciding().map_or(&Reason::ReadOnly, |finding| &finding.reason);
@@ -142,7 +143,7 @@ impl Engine {
             Standing::Denied(denial, _) => Some((case, denial)),
             _ => None,
         });
-        // What no person could allow says more than that nobody is there.
+        // If no answer could allow the request, report that cause. It helps the agent more than "nobody can be asked".
         let Some((case, denial)) = denied.min_by_key(|(case, _)| case.judgement.verdict() != Verdict::Deny) else {
             return Ok(None);
         };
@@ -227,7 +228,7 @@ impl Case {
     }
 }
 
-/// What there is to tell of settings that were just loaded.
+/// The notices to show for settings that were just loaded.
 pub(crate) fn first_notices(settings: &Settings) -> Vec<Notice> {
     let broken = |problem: &grants::SettingsProblem| Notice {
         file: problem.file.clone(),

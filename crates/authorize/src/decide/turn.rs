@@ -12,7 +12,7 @@ use super::confirm::risky_call;
 use super::{Case, Standing};
 use crate::{Action, CoverageGap, Denial, DeniedBy, Judgement, PermitBasis, Reason, Request, Run, Verdict};
 
-/// The refusal of one request at which an unattended agent is told to wrap up.
+/// After this many refusals of one request, an unattended agent is told to wrap up.
 const MAX_REFUSALS: u32 = 5;
 
 #[derive(Debug, Default)]
@@ -41,7 +41,7 @@ impl Turn {
         *self = Self { number: self.number + 1, ..Self::default() };
     }
 
-    /// Where a request stands that would otherwise be asked.
+    /// Applies the turn's earlier answer, if there is one, to a request that would otherwise be asked.
     pub(super) fn replay(&self, request: &Request, run: &Run, judgement: &Judgement) -> Standing {
         if self.answers.is_empty() || is_asked_each_time(judgement) {
             return Standing::Open;
@@ -106,8 +106,8 @@ fn without_token(request: &Request) -> Request {
     request
 }
 
-/// What is at a path may differ the second time, so each deletion or move is a new question. So is each forced ask,
-/// though a refusal outlasts broken settings.
+/// Whether an answer can be reused. A deletion or move is asked each time, because the path may hold something else by
+/// then. So is a forced ask, except that a refusal given while the settings are broken is remembered.
 fn is_asked_each_time(judgement: &Judgement) -> bool {
     let is_forced = |reason: &Reason| reason.verdict() == Verdict::Ask && !matches!(reason, Reason::BrokenSettings(_));
     judgement.findings().iter().any(|finding| is_forced(&finding.reason)) || judgement.steps().iter().any(removes)

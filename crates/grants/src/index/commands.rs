@@ -1,8 +1,8 @@
-//! Where restrictions on commands are filed.
+//! The index keys of ask and deny rules on commands.
 //!
-//! Broad matching forgives much, but a rule's operand still has to turn up among the command's words. So a rule is filed
-//! under one operand, and a command looks under each of its words. Whatever could match in any other way looks at all
-//! of the program's rules.
+//! A restriction matches many spellings of a command, but its operands still have to appear among the command's words.
+//! So a rule on `git push` is filed under one operand, `push`, and a command is looked up under each of its words. A
+//! command that could match in another way, such as through an alias, is checked against all of the program's rules.
 
 use programs::{Danger, Meaning, ProgramEffect};
 use subjects::{Candidate, CommandPattern, Invocation};
@@ -21,7 +21,7 @@ pub(super) fn file(pattern: &CommandPattern, number: usize, table: &mut Table) {
     let operands = meaning.operands.iter().filter(|_| is_plain).filter_map(|operand| landmark(operand.start()));
     let rarest = operands.map(|name| program.then(name)).min_by_key(|&key| table.count(key));
     if rarest.is_some() {
-        // A subcommand that is cut short or an alias is a possible match, whatever the operands.
+        // An abbreviated subcommand or an alias might match any rule, whatever that rule's operands are.
         (0..meaning.path.len()).for_each(|depth| table.file(program.then(&meaning.path[..depth]), number));
     }
     for key in [on(Shelf::AnyProgram), program, rarest.unwrap_or(program.then(Shelf::NoOperand))] {
@@ -33,7 +33,7 @@ pub(super) fn file(pattern: &CommandPattern, number: usize, table: &mut Table) {
     }
 }
 
-/// Where the restrictions on a command are, with no key twice.
+/// The keys under which to look for restrictions on a command, without duplicates.
 pub(super) fn keys(command: &Invocation<'_>, meaning: &Meaning<'_>, folder: Option<&str>, table: &Table) -> Keys {
     let mut keys = Keys::new();
     let Some(programs) = Candidate::new(command, meaning, folder).broad_keys() else {

@@ -1,6 +1,7 @@
 //! Where a rule is filed, and where to look for the rules that could match a request.
 //!
-//! The two sides are written in pairs. A request must look under at least one key of each rule that matches it.
+//! Filing and lookup must agree: if a rule matches a request, the request has to look under at least one of that rule's
+//! keys, or the rule is missed.
 
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
@@ -39,10 +40,10 @@ pub(super) enum Shelf {
     AnyHost,
 }
 
-/// No index is kept of the words after these.
+/// Only this many leading words of a command are indexed.
 const MAX_WORDS: usize = 12;
 
-/// Files `rule` as `number`. `target` is where a restriction's scope leads.
+/// Files `rule` under its keys, by its `number`. `target` is where a restriction's scope leads if that is a link.
 pub(super) fn file(rule: &Rule, number: usize, target: Option<&Path>, table: &mut Table) {
     let restricts = rule.effect != RuleAction::Allow;
     let mut file = |key| table.file(key, number);
@@ -69,7 +70,7 @@ pub(super) fn file(rule: &Rule, number: usize, target: Option<&Path>, table: &mu
     }
 }
 
-/// Where the allowances for a request at `path` are.
+/// The keys under which to look for allow rules for a request at `path`.
 pub(super) fn of_allowances(request: RuleQuery<'_>, path: &Path) -> Keys {
     match request {
         RuleQuery::Command(command) => of_words(command.environment(), command.words()).collect(),
@@ -86,7 +87,7 @@ pub(super) fn of_allowances(request: RuleQuery<'_>, path: &Path) -> Keys {
     }
 }
 
-/// Where the restrictions on a request are, unless it is a [simple command](commands::keys).
+/// The keys under which to look for restrictions on a request. A simple command has [its own](commands::keys).
 pub(super) fn of_restrictions(request: RuleQuery<'_>, path: Option<&Path>) -> Keys {
     let root = Path::new("/");
     let mut keys = of_allowances(request, path.unwrap_or(root));
@@ -98,7 +99,7 @@ pub(super) fn of_restrictions(request: RuleQuery<'_>, path: Option<&Path>) -> Ke
     keys
 }
 
-/// Where the rules for file tools are whose scope lies strictly below `folder`.
+/// The keys under which to look for file-tool rules whose scope lies strictly below `folder`.
 pub(super) fn below(folder: &Path) -> Key {
     of_folders(folder).last().unwrap_or(Key::START).then(Shelf::Below)
 }
@@ -122,8 +123,8 @@ fn of_pattern(pattern: &CommandPattern) -> Key {
     of_words(pattern.environment(), fixed).last().unwrap_or(Key::START)
 }
 
-/// A key for the root, then for each folder down to `path`. Letter case and Unicode form play no part
-/// in them, so all names that are not plain ASCII share one.
+/// A key for the root, then one for each folder down to `path`. A file system may ignore letter case and Unicode form,
+/// so the keys do too: all names that are not plain ASCII share one key.
 fn of_folders(path: &Path) -> impl Iterator<Item = Key> {
     let bytes = path.as_os_str().as_bytes();
     bytes.strip_suffix(b"/").unwrap_or(bytes).split(|&byte| byte == b'/').scan(Key::START, |key, name| {
@@ -147,7 +148,7 @@ fn of_tool(tool: &Tool) -> Key {
     }
 }
 
-/// Once punctuation is respelled, a tool's name may seem to end its server's name early: `a--b` becomes `a__b`.
+/// Some agents write `_` for punctuation, which can make a server's name seem to end early: `a--b` becomes `a__b`.
 fn of_server(server: &str) -> Key {
     let server = Tool::unpunctuated(server);
     on(Shelf::Tool).then(server.split("__").next().map(|start| start.trim_end_matches('_')))

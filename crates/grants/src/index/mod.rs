@@ -1,4 +1,4 @@
-//! A set of rules, indexed so that unrelated ones cost nothing.
+//! A set of rules, indexed so that a lookup does not visit unrelated ones.
 
 mod commands;
 mod keys;
@@ -24,9 +24,10 @@ pub struct RuleSet {
     rules: Vec<Rule>,
     allowances: Table,
     restrictions: Table,
-    /// For each restriction on a folder, where its path leads if that is elsewhere.
+    /// For each restriction on a folder that is reached through a link, the link's target.
     targets: HashMap<usize, Option<ResolvedPath>>,
-    /// The restrictions that are a literal or a compound, by their numbers. They may start at any step of a command.
+    /// The numbers of the restrictions that are a literal or a compound. They are not indexed, because they may start
+    /// at any step of a command.
     sequences: Vec<(usize, Sequence)>,
     has_whole_commands: bool,
 }
@@ -37,7 +38,7 @@ impl RuleSet {
         Self::default()
     }
 
-    /// Adds a rule. The folder of a restriction is resolved, so that it holds by both name and target.
+    /// Adds a rule. If a restriction's folder is a link, it holds for both the link and its target.
     pub fn insert(&mut self, rule: Rule) {
         self.rules.push(rule);
         self.index(self.rules.len() - 1);
@@ -64,7 +65,8 @@ impl RuleSet {
         !self.restrictions.is_empty()
     }
 
-    /// Whether any rule is a literal or a compound. If not, a whole command needs neither a canonical form nor an outline.
+    /// Whether any rule is a literal or a compound. If none is, the caller can skip working out a command's canonical
+    /// form and outline.
     pub fn has_whole_commands(&self) -> bool {
         self.has_whole_commands
     }
@@ -117,7 +119,7 @@ impl RuleSet {
         }
     }
 
-    /// The [restriction](Self::restriction) on a command, for a caller that has its `meaning` at hand.
+    /// Like [`restriction`](Self::restriction), for a caller that has already worked out the command's `meaning`.
     pub fn command_restriction(
         &self,
         command: &Invocation<'_>,
@@ -132,7 +134,8 @@ impl RuleSet {
 
     /// The strongest restriction that is a literal or a compound, and occurs anywhere in a command.
     ///
-    /// `occurrences` tells how sure each occurrence of a rule is, and the folder that it runs in if that is known.
+    /// For a rule, `occurrences` gives each place where it occurs: how certain the match is, and the folder that it
+    /// runs in if that is known.
     pub fn sequence_restriction(
         &self,
         now: Timestamp,
@@ -152,7 +155,8 @@ impl RuleSet {
         found.max()
     }
 
-    /// The restrictions on a file tool whose scope lies strictly below `folder`: what a recursive use may reach.
+    /// The restrictions on a file tool whose scope lies strictly below `folder`. A recursive use such as `grep -r` may
+    /// reach them.
     pub fn restrictions_below(&self, tool: &Tool, folder: &Path, now: Timestamp) -> SmallVec<[RuleMatch<'_>; 4]> {
         let filed = self.filed(&self.restrictions, [keys::below(folder)], now);
         let below =
@@ -173,7 +177,7 @@ impl RuleSet {
         narrower.max_by_key(|scope| (scope.components().count(), *scope))
     }
 
-    /// Whether the folder of some restriction now leads elsewhere.
+    /// Whether a link has changed, so that the folder of some restriction now leads elsewhere.
     pub(crate) fn has_moved(&self) -> bool {
         self.targets.iter().any(|(&number, target)| self.rules[number].scope.target() != *target)
     }

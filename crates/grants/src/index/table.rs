@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, Hash};
 use foldhash::HashMap;
 use foldhash::fast::FixedState;
 
-/// The hash of a series of parts. Two series may share one, so what is found under it has to be checked.
+/// The hash of a series of parts. Hashes can collide, so a rule found under one must still be matched.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Key(u64);
 

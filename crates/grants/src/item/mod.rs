@@ -19,9 +19,11 @@ pub use self::path::WrittenPath;
 use crate::lenient::with_fix;
 use crate::{Rule, RuleAction, RuleSource, Scope, SettingsProblem, TypingError, slips, yaml};
 
-/// A rule as it is written in settings, in the store or in a request: checked, but not yet tied to a place.
+/// A rule as it is written in settings, in the store or in a request. Its syntax is checked, but `~` and relative paths
+/// are not yet resolved.
 ///
-/// It reads from a string or from an entry, and writes as a string where that says it all.
+/// It deserialises from a string such as `"npm :*"` or from a map with a `subject`. It serialises as a string unless it
+/// has further keys.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Item {
     subject: Subject,
@@ -29,14 +31,16 @@ pub struct Item {
     details: Option<Box<Details>>,
 }
 
-/// An item of an `ask` or `deny` list that a person wrote. It is read as any item is, and refused if it has a [`TypingError`].
+/// An [`Item`] that a person typed into an `ask` or `deny` list. Deserialising it fails on a [`TypingError`], because a
+/// mistyped restriction would match nothing.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct CheckedRestriction(pub Item);
 
-/// An item of the `permissions` list, which is a [`CheckedRestriction`] if its own effect says so.
+/// An item of the `permissions` list. It is checked like a [`CheckedRestriction`] if its `effect` is `ask` or `deny`.
 pub(crate) struct Permission(pub(crate) Item);
 
-/// What an item leaves to its surroundings.
+/// What is needed to turn an [`Item`] into a [`Rule`]: the folders that `~` and relative paths start at, and the scope
+/// of an item that names none.
 #[derive(Debug, Clone)]
 pub struct Anchors<'a> {
     pub(crate) home: &'a ResolvedPath,
@@ -89,7 +93,7 @@ enum Place {
 }
 
 impl Item {
-    /// The shortest item that gives `rule` back, when it is read with `anchors` in a list of allowances.
+    /// The shortest item that turns back into `rule` when it is read from an `allow` list with these `anchors`.
     pub fn from_rule(rule: &Rule, anchors: &Anchors<'_>) -> Self {
         // For an allowance, the project and its root folder are the same place.
         let is_usual = rule.scope == anchors.scope
@@ -105,7 +109,8 @@ impl Item {
         Self::with(rule.subject.clone(), Details { host, place, effect, reason, expires: rule.expires })
     }
 
-    /// The rule that it stands for in a list of `effect`. An effect of its own counts if that is stricter.
+    /// The rule that this item stands for in the `allow`, `ask` or `deny` list given by `effect`. If the item names a
+    /// stricter effect, that one is used.
     ///
     /// No file is looked at.
     ///
@@ -125,8 +130,9 @@ impl Item {
         Ok(Rule { effect, subject, host, scope, reason, expires, source })
     }
 
-    /// For a restriction, the further items that its path may mean: `/secrets` as in a `.gitignore`, or `a, b` if no file
-    /// has that name. They should hold beside it.
+    /// Further items for the other paths that a restriction's writer may have meant. `/secrets` may start at the
+    /// project's root, as in a `.gitignore`, and `a, b` may be two paths. Add them beside this item, so that it holds
+    /// either way.
     pub fn other_readings(&self, anchors: &Anchors<'_>) -> Vec<Self> {
         let Some(details @ Details { place: Some(Place::Path(path)), .. }) = self.details.as_deref() else {
             return Vec::new();
@@ -140,7 +146,7 @@ impl Item {
         readings.iter().filter_map(|text| text.parse().ok()).map(at).collect()
     }
 
-    /// The effect that it names itself.
+    /// The value of the item's own `effect` key.
     pub fn effect(&self) -> Option<RuleAction> {
         self.details.as_ref()?.effect
     }
@@ -153,7 +159,7 @@ impl Item {
         yaml::write(&[self])
     }
 
-    /// Whether it asks or denies in any list.
+    /// Whether its own `effect` is `ask` or `deny`, which makes it a restriction whatever list it is in.
     pub(crate) fn is_restriction(&self) -> bool {
         self.effect() > Some(RuleAction::Allow)
     }
@@ -234,7 +240,7 @@ impl<'de> Deserialize<'de> for Permission {
 }
 
 struct EitherForm {
-    /// The mildest effect of the list, if its restrictions are to be checked for slips.
+    /// The list's default effect, if a person typed the list. Its restrictions are then checked for typing errors.
     typed_under: Option<RuleAction>,
 }
 

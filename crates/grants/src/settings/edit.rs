@@ -20,7 +20,7 @@ pub struct KeptRule {
 }
 
 impl Settings {
-    /// Saves a rule, or failing that keeps it [in memory](Rule::degraded), for the request in `folder`.
+    /// Saves a rule. If that fails, the rule is kept in memory, [narrowed](Rule::degraded) to the request's `folder`.
     pub fn save(&mut self, rule: Rule, folder: &ResolvedPath) -> KeptRule {
         self.keep_in(self.slot_of(&rule), rule, folder)
     }
@@ -57,8 +57,8 @@ impl Settings {
         self.session.push(rule);
     }
 
-    /// Removes a rule and its duplicates from the saved file that its source names, or else from memory and from the
-    /// file that it would be saved to. Returns whether there was one.
+    /// Removes a rule and its duplicates, and returns whether there was one. If the rule's source names a saved file,
+    /// it is removed from that file. Otherwise it is removed from memory and from the file that it would be saved to.
     ///
     /// # Errors
     /// As [`try_save`](Self::try_save).
@@ -82,7 +82,7 @@ impl Settings {
         self.edit(slot, |saved, anchors| remove(saved, &Item::from_rule(rule, anchors), anchors).is_some())
     }
 
-    /// Trusts the content that `review` was made from, in place of any that its file had before.
+    /// Trusts the exact content that `review` was made from. Earlier trust in the same file is replaced.
     ///
     /// # Errors
     /// As [`try_save`](Self::try_save).

@@ -1,4 +1,4 @@
-//! One layer's file, as last seen.
+//! One layer's file, and what it held when it was last read.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -23,7 +23,7 @@ pub(super) enum Slot {
 }
 
 impl Slot {
-    /// Where the items of this slot's file start, and hold unless they say otherwise.
+    /// The folders that this file's relative paths start at, and the default scope of its rules.
     pub(super) fn anchors<'a>(self, home: &'a ResolvedPath, main_root: Option<&'a ResolvedPath>) -> Anchors<'a> {
         match (self, main_root) {
             (Self::Project | Self::SavedForProject | Self::SavedBeforeMove, Some(root)) => Anchors::project(home, root),
@@ -37,9 +37,9 @@ pub(super) struct LayerFile {
     pub(super) slot: Slot,
     pub(super) path: Arc<Path>,
     pub(super) reading: Reading,
-    /// A saved file that is there needs none.
+    /// `None` for a saved file that exists: nobody can have misnamed it, and no link above it is dangling.
     surroundings: Option<Surroundings>,
-    /// The last contents that were understood, while the present ones may not be.
+    /// The last contents that parsed. Their restrictions stay in force while the file is broken.
     earlier: Option<Vec<u8>>,
     is_understood: bool,
 }
@@ -50,7 +50,7 @@ impl LayerFile {
         Self { slot, reading, surroundings, path: path.into(), earlier: None, is_understood: false }
     }
 
-    /// Looks again, and tells whether there is any difference.
+    /// Reads the file again, and returns whether anything changed.
     pub(super) fn reread(&mut self) -> bool {
         // A missing file cannot appear without a change to the folder above it.
         let is_same_file = self.is_missing() || self.reading.is_current(&self.path);
@@ -68,7 +68,7 @@ impl LayerFile {
         has_changed || problem_before.as_ref() != self.problem_nearby()
     }
 
-    /// A dangling link above the file, or a file that was meant to be it.
+    /// A dangling link above the file, or a file with nearly its name, such as `settings.yml`.
     pub(super) fn problem_nearby(&self) -> Option<&SettingsProblem> {
         self.surroundings.as_ref()?.problem.as_ref()
     }
@@ -90,7 +90,8 @@ impl LayerFile {
         let contents = self.reading.contents.as_ref().map_err(Clone::clone);
         let parsed = contents.and_then(|bytes| bytes.as_deref().map(parse).transpose());
         self.is_understood = matches!(parsed, Ok(Some(_)));
-        // Removing a project's file is no way out of its restrictions.
+        // A project's earlier restrictions are kept when its file is removed, so that an agent cannot delete its way
+        // out.
         if self.is_understood || (self.is_missing() && self.slot != Slot::Project && self.problem_nearby().is_none()) {
             self.earlier = None;
         }
@@ -107,7 +108,7 @@ impl Slot {
     fn limit(self) -> usize {
         match self {
             Self::Global => yaml::LIMIT,
-            // It is read before it is trusted.
+            // A project's file is read before it is trusted, so its limit is lower.
             Self::Project | Self::MisplacedInHome => MEBIBYTE,
             Self::SavedGlobally | Self::SavedForProject | Self::SavedBeforeMove => store::LIMIT,
         }

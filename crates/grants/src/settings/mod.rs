@@ -1,4 +1,4 @@
-//! The layers together: what holds for one user in one project.
+//! The merged settings of one user in one project.
 
 mod edit;
 mod entries;
@@ -19,7 +19,7 @@ use self::merge::{Merged, Merger};
 use self::moved::Bookmark;
 use crate::{Anchors, Document, Locations, Notice, NoticeKind, Rule, RuleSet, Scope, SettingsProblem};
 
-/// What holds for one user in one project.
+/// The settings that are in force for one user in one project.
 ///
 /// While a file is [broken](Self::problems), every allowance of every layer is left out.
 #[derive(Debug, Clone)]
@@ -28,7 +28,7 @@ pub struct Settings {
     main_root: Option<ResolvedPath>,
     origin: Origin,
     bookmark: Option<Bookmark>,
-    /// Rules that no file holds.
+    /// Rules that are kept only in memory.
     session: Vec<Rule>,
     merged: Merged,
 }
@@ -55,7 +55,8 @@ enum Origin {
 impl Settings {
     /// Reads every layer. It cannot fail: a file that cannot be used becomes a [problem](Self::problems).
     ///
-    /// The first time that it finds restrictions saved for a project, it bookmarks them, so that they outlast a move.
+    /// If restrictions are saved for the project, this also writes a bookmark, so that they are found after the
+    /// project's folder is moved.
     pub fn load(locations: &Locations, project: Option<&Project>) -> Self {
         let mut files = Vec::with_capacity(6);
         files.push(LayerFile::read(Slot::Global, locations.global_settings()));
@@ -92,7 +93,7 @@ impl Settings {
         }
     }
 
-    /// Takes in what has changed on disk, and returns one notice for each file that did.
+    /// Reloads the files that have changed on disk, and returns one notice for each.
     ///
     /// When nothing has, it makes one or two system calls for each file, and resolves the folders of restrictions again.
     pub fn refresh(&mut self) -> Vec<Notice> {

@@ -1,8 +1,8 @@
 //! Keeping a project's saved restrictions when its folder is moved or renamed.
 //!
-//! A saved file is found by the project's path. So one with restrictions also gets a bookmark: a link to it that is
-//! named after the folder's inode and time of birth, which a move within a file system keeps. Allowances and trust
-//! were given to a place, and stay behind.
+//! A saved file is named after the project's path, so a move would lose it. A file with restrictions therefore also
+//! gets a bookmark: a link to it that is named after the folder's inode and creation time, which a move within one file
+//! system keeps. Allow rules and trust were given for the old path, and do not move.
 
 use std::fs;
 use std::os::unix::fs::{MetadataExt, symlink};
@@ -27,7 +27,8 @@ pub(super) struct Bookmark {
 impl Bookmark {
     pub(super) fn of(locations: &Locations, main_root: &ResolvedPath) -> Option<Self> {
         let folder = main_root.as_path().metadata().ok()?;
-        // Inodes are used again, and devices are numbered anew at each start, so the time of birth is the better half.
+        // Inode numbers are reused and device numbers can change at boot, so the creation time is preferred to the
+        // device.
         let born = folder.created().ok().and_then(|born| born.duration_since(UNIX_EPOCH).ok());
         let name = format!("{:x}-{:x}", folder.ino(), born.map_or(folder.dev().into(), |born| born.as_nanos()));
         let link = locations.data_folder().join("bookmarks").join(name);
@@ -40,7 +41,8 @@ impl Bookmark {
         self.target.clone().filter(|target| target != own)
     }
 
-    /// A failure is let pass: the rules are saved, and [`Settings::left_behind`] tells of them after a move.
+    /// Points the bookmark at `file`. A failure is ignored, because the rules are saved anyway and
+    /// [`Settings::left_behind`] reports them after a move.
     fn point_at(&mut self, file: &Path) {
         let (Some(folder), Some(name)) = (self.link.parent(), file.file_name()) else { return };
         if self.target.as_deref() != Some(file) {

@@ -1,9 +1,9 @@
-//! Slips in a command.
+//! Typing errors in a command.
 
 use super::invisible::stray_invisible;
 use super::{COMMAS, CURLY_QUOTES, TypingError};
 
-/// What stands in for a character that is quoted.
+/// The placeholder for a quoted character, which the checks must not see.
 const QUOTED: char = '_';
 
 pub(super) fn check(text: &str) -> Result<(), TypingError> {

@@ -1,7 +1,7 @@
-//! Slips of typing and pasting that leave a restriction valid, but about nothing.
+//! Typing and pasting errors that leave a restriction valid but matching nothing, such as `git push —force`.
 //!
-//! An allowance with such a slip only costs a question. A restriction would be lost with no sign, so it is refused or,
-//! where the text could be meant, held in both readings.
+//! A mistyped allow rule only costs a question, but a mistyped restriction would be lost without a sign. So it is
+//! refused. If the text could also be intended, as with the path `a, b`, both readings are enforced.
 
 mod command;
 mod invisible;
@@ -38,7 +38,7 @@ impl TypingError {
     /// Checks the subject of a restriction, as it was typed. What the shell's quotes enclose is taken as meant.
     ///
     /// # Errors
-    /// The first slip in it.
+    /// The first typing error in it.
     pub fn check_subject(text: &str) -> Result<(), Self> {
         command::check(text)
     }
@@ -46,7 +46,7 @@ impl TypingError {
     /// Checks the path or pattern of a restriction, as it was typed.
     ///
     /// # Errors
-    /// The first slip in it.
+    /// The first typing error in it.
     pub fn check_path(text: &str) -> Result<(), Self> {
         path::check(text)
     }

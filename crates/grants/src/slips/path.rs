@@ -1,4 +1,4 @@
-//! Slips in a path or a pattern of paths.
+//! Typing errors in a path or a pattern of paths.
 
 use std::path::Path;
 
@@ -6,7 +6,7 @@ use super::invisible::stray_invisible;
 use super::{COMMAS, CURLY_QUOTES, TypingError};
 use crate::{Anchors, Scope, WrittenPath};
 
-/// Refuses what hardly any real name has. What some do have is left to [`other_readings`].
+/// Refuses text that is hardly ever a real name. Text that might be one is handled by [`other_readings`].
 pub(super) fn check(text: &str) -> Result<(), TypingError> {
     // A tab or a line break is refused too: YAML makes one of the backslash in `"docs\tests"`.
     let spaced = text.trim_ascii().replace(|letter: char| is_odd_space(letter) && !letter.is_control(), " ");
@@ -98,8 +98,8 @@ fn split_readings(text: &str, anchors: &Anchors<'_>) -> Vec<String> {
 
 /// Whether a restriction's absolute path may also start at the project's root, as `/secrets` does in a `.gitignore`.
 ///
-/// In a project's own settings any may, short of one that leads through home or the project. Elsewhere only one may
-/// whose first folder does not exist.
+/// In a project's own settings this holds for any absolute path that does not start with the home folder or the
+/// project's. In other files it holds only if the first folder does not exist, so `/usr` means only the system's.
 pub(crate) fn also_starts_at_project(path: &Path, anchors: &Anchors<'_>) -> bool {
     let Some(root) = anchors.root.filter(|_| path.is_absolute()) else { return false };
     let top: std::path::PathBuf = path.components().take(2).collect();

@@ -13,7 +13,7 @@ use crate::document::FormatVersion;
 use crate::file::{MEBIBYTE, Reading};
 use crate::{Item, SettingsProblem};
 
-/// Why a file was left as it was.
+/// Why a save failed. The file is left as it was.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("cannot save to {}: {detail}", target.as_deref().unwrap_or(Path::new("a file")).display())]
 pub struct SaveError {
@@ -57,7 +57,7 @@ pub(crate) const LIMIT: usize = 32 * MEBIBYTE;
 pub(crate) struct Saved {
     #[serde(rename = "version")]
     _version: FormatVersion,
-    /// The main root that the file belongs to, for a person who looks inside.
+    /// The main root of the project that the file belongs to. The file's name is only a hash of it.
     #[serde(default)]
     pub(crate) project: Option<String>,
     /// For each of the project's settings files, the SHA-256 of the content that the user trusted.
@@ -106,7 +106,7 @@ impl Saved {
             return Err(failed(SaveFailure::WriteError)(crate::file::too_large(LIMIT)));
         }
         if before.as_ref() != Some(&after) {
-            // A rule that was built by hand may be one that no file can spell.
+            // A rule that was built in code may have no written form that reads back.
             Self::parse(&after).map_err(|problem| SaveError::new(path, SaveFailure::WriteError, &problem.cause))?;
             lock.replace(&after)?;
         }

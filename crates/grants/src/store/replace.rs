@@ -14,7 +14,7 @@ use super::{SaveError, SaveFailure};
 const LOCK_TIMEOUT: Duration = Duration::from_secs(5);
 const LOCK_POLL: Duration = Duration::from_millis(2);
 
-/// The right to replace a file. The kernel releases it when its holder ends, however that happens.
+/// A lock on replacing one file. The kernel releases it when the process ends, even after a crash.
 pub(super) struct Lock {
     /// Where the file really is, so that a link to it stays a link.
     target: PathBuf,
@@ -46,7 +46,7 @@ impl Lock {
     }
 
     pub(super) fn replace(self, contents: &[u8]) -> Result<(), SaveError> {
-        // One fixed name, so that writers who are killed leave at most one stray file between them.
+        // The temporary file has a fixed name, so writers that are killed leave at most one stray file behind.
         let draft = self.target.with_added_extension("new");
         _ = fs::remove_file(&draft);
         let failed = |failure, error| {
@@ -55,7 +55,8 @@ impl Lock {
         };
         write(&draft, contents).map_err(|error| failed(SaveFailure::WriteError, error))?;
         fs::rename(&draft, &self.target).map_err(|error| failed(SaveFailure::RenameError, error))?;
-        // The file is in place. This only hurries that fact to the disk, which not every file system can do.
+        // The file is already in place. Syncing its folder only makes that durable sooner, and not every file system
+        // supports it.
         _ = self.target.parent().map(|folder| File::open(folder)?.sync_all());
         Ok(())
     }

@@ -1,7 +1,8 @@
 //! Finding a restriction that YAML has folded into the one before it.
 //!
-//! A line that is indented further than unquoted text continues that text, even if it starts with a dash. The parser
-//! reports only the joined text, which can be a real name such as `OneDrive - Work`, so the lines are looked at.
+//! In YAML, a line that is indented further than unquoted text continues that text, even if it starts with a dash. Two
+//! rules then become one, such as `git push - make`. The joined text could also be a real name such as `OneDrive -
+//! Work`, so this module checks the source lines and not the parsed value.
 
 use crate::SettingsProblem;
 
@@ -9,7 +10,7 @@ const RESTRICTING_KEYS: [&str; 4] = ["deny", "ask", "permissions", "blocked_path
 /// Programs that write YAML wrap lines of about 80 columns. A line this long may have been wrapped.
 const WRAPPED_LEN: usize = 60;
 
-/// A value that lines with more than `column` blanks continue.
+/// A value that is continued by any following line that is indented by more than `column`.
 struct Value {
     column: usize,
     /// Whether it has no quotes, brackets or block mark, which would show that several lines are meant.

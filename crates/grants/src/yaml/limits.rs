@@ -1,6 +1,7 @@
-//! Refusing text that would cost the parser more than its size suggests.
+//! Refusing YAML that is small but very slow to parse.
 //!
-//! A project's file is read before anyone has trusted it, and a host may take a hook that hangs for one that agrees.
+//! A project's file is read before anyone has trusted it. It must not be able to stall us, because an agent may treat a
+//! hook that times out as approval.
 
 use std::cell::Cell;
 use std::fmt;
@@ -11,9 +12,10 @@ use super::{LIMIT, explain};
 use crate::SettingsProblem;
 use crate::file::MEBIBYTE;
 
-/// The parser looks at every open bracket for each word that it reads.
+/// The parser's time for each word grows with the number of open brackets, so that number is limited.
 const MAX_OPEN_BRACKETS: usize = 256;
-/// How long a number's text is cannot be seen, and the format needs only one, `version`.
+/// The parser does not tell how long a number's text was, so numbers are charged a fixed cost. The format has only one,
+/// `version`.
 const NUMBER_COST: usize = LIMIT / 64;
 
 pub(super) fn check(text: &str) -> Result<(), SettingsProblem> {
@@ -63,7 +65,7 @@ fn closes_soon(text: &[u8]) -> Option<()> {
     }
 }
 
-/// Walks a document with its aliases expanded, keeping nothing, until the bytes that are left run out.
+/// Measures a document with its aliases expanded, without storing it, and fails once it exceeds the remaining bytes.
 #[derive(Clone, Copy)]
 struct Budget<'a>(&'a Cell<usize>);
 

@@ -1,4 +1,4 @@
-//! All that knows YAML.
+//! Reading and writing YAML. No other module uses the YAML library.
 
 mod folds;
 mod limits;
@@ -47,7 +47,8 @@ fn explain(error: serde_yaml::Error) -> SettingsProblem {
         ("more than one document", "remove the `---` between them"),
     ];
     let message = error.to_string();
-    // A cloned link can put any file here. If it is no mapping at all, its text must not be repeated.
+    // In a cloned project this file may be a link to a secret. If it is not a mapping, the error must not quote its
+    // text.
     if message.starts_with("invalid type") {
         return SettingsProblem {
             line: Some(1),

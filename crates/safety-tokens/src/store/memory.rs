@@ -11,7 +11,7 @@ use crate::Digest;
 #[derive(Default)]
 pub(super) struct Memory(Mutex<Records>);
 
-/// Trees, unlike hash tables, need no seed and give their memory back as they empty.
+/// B-trees are used because, unlike hash tables, they need no random seed and free their memory as they empty.
 #[derive(Default)]
 struct Records {
     by_key: BTreeMap<Digest, Record>,
@@ -20,7 +20,7 @@ struct Records {
 
 impl Memory {
     fn lock(&self) -> MutexGuard<'_, Records> {
-        // No half-done update can bring a spent token back, so a poisoned lock is safe to use.
+        // A poisoned lock is safe to use, because an interrupted update cannot make a used token valid again.
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -18,7 +18,7 @@ pub(crate) type Result<T> = std::result::Result<T, Failure>;
 /// An error in a box, which keeps the results of hot calls small.
 pub(crate) struct Failure(pub(crate) Box<Error>);
 
-/// A position in text. Unless a method says "raw", it sees through line continuations.
+/// A position in text. Methods skip line continuations (a backslash before a newline) unless their docs say "raw".
 ///
 /// The text lives for `'t`; it is either the input, which lives for `'a`, or an [`Excerpt`] of it.
 #[derive(Clone, Copy)]
@@ -44,7 +44,7 @@ impl<'a> Lexer<'a, 'a> {
 }
 
 impl<'t, 'a> Lexer<'t, 'a> {
-    /// The raw byte at `at`, or NUL at the end: the text holds none of its own.
+    /// The raw byte at `at`, or NUL at the end. That is unambiguous, because input with a NUL is refused.
     #[inline]
     pub(crate) fn raw(&self, at: usize) -> u8 {
         self.text.as_bytes().get(at).copied().unwrap_or(0)

@@ -91,7 +91,7 @@ impl<'a> Lexer<'_, 'a> {
 
     #[cold]
     fn copied_span(&self, start: usize, end: usize) -> Span {
-        // An empty span clings to the byte before it, so that it stays within its parent.
+        // An empty span is placed right after the byte before it, so that it stays within its parent's span.
         let after = |at: usize| match at.checked_sub(1) {
             Some(last) => self.origin.locate(last) + 1,
             None => self.origin.locate(0),

@@ -6,7 +6,7 @@ use super::word::AMBIGUOUS;
 use crate::lexer::{Class, Result};
 use crate::{ArrayElement, AssignedValue, Assignment, Part, Word};
 
-/// Where a word stands in a simple command, which decides how much of an assignment it can be.
+/// Where a word stands in a simple command. Bash accepts different forms of assignment in different positions.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Place {
     /// Before the program, with no redirection so far.
@@ -15,7 +15,7 @@ pub(super) enum Place {
     RedirectedStart,
     /// Before the program, after an assignment and then a redirection.
     Prefix,
-    /// An argument of `declare` or its kin. A redirection ends the reading of arrays.
+    /// An argument of `declare` or a similar builtin. After a redirection, bash no longer accepts arrays there.
     Declaration { arrays: bool },
     /// An argument of `alias`, `eval` or `let`, where only an array is special.
     Evaluated,
@@ -74,7 +74,7 @@ impl<'a> Parser<'_, 'a> {
         if self.after_name().0 == b'[' { self.subscripted_word() } else { self.word() }
     }
 
-    /// Refuses `name=` and `name[` in the odd places where bash reads them as at a command's start.
+    /// Refuses `name=` and `name[` in the unusual positions where bash parses them as if they began a command.
     pub(super) fn refuse_assignment_shape(&self) -> Result<()> {
         let (byte, at) = self.after_name();
         if matches!((byte, self.src.look(at + 1).0), (b'=' | b'[', _) | (b'+', b'=')) {
@@ -175,7 +175,7 @@ impl<'a> Parser<'_, 'a> {
 
 /// Whether a subscript may hold a `$` or a backtick as text.
 ///
-/// In an array or after `declare`, bash expands the subscript again, and that text comes alive.
+/// In an array or after `declare`, bash expands the subscript a second time, so a quoted `$(cmd)` in it would run.
 fn may_expand_twice(raw: &str) -> bool {
     let expands = |after: &str| after.starts_with(|c: char| c.is_ascii_alphanumeric() || "_{(#".contains(c));
     raw.contains('\\') || raw.contains('\'') && raw.contains(['$', '`']) || !raw.split('$').skip(1).all(expands)

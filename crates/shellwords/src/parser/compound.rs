@@ -44,7 +44,7 @@ impl<'a> Parser<'_, 'a> {
                 self.src.pos += 1;
                 return Ok(CommandKind::Arithmetic(expression));
             }
-            // Bash now reads a copy of the text, in which lines do not work as usual.
+            // From here bash parses a copy of the text, in which line breaks are not handled as usual.
             let read = self.src.raw_from(start);
             let has_lines = read.contains(['#', '<']) || self.heredocs.any_pending();
             if matches!(self.src.raw(self.src.pos), b'\n' | b'\\') || has_lines && read.contains('\n') {

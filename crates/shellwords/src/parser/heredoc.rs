@@ -90,7 +90,8 @@ impl<'a> HereDocs<'a> {
 impl<'t, 'a> Parser<'t, 'a> {
     /// Notes the here-document that the redirection at `start` opens. Its body is attached later.
     pub(super) fn open_heredoc(&mut self, word: &Word<'a>, strip_tabs: bool, start: usize) -> Result<Box<HereDoc<'a>>> {
-        // Bash marks quoted text with these two control characters, and confuses them with it.
+        // Bash uses these two control characters internally to mark quoted text, and mistakes literal ones for its
+        // marks.
         let Some(text) = word.literal().filter(|text| !text.contains(['\x01', '\x7f'])) else {
             return Err(self.src.unsupported(start, "a delimiter that is not plain text"));
         };

@@ -145,7 +145,7 @@ impl<'a> Parser<'_, 'a> {
         if keyword != Some(Keyword::Time) {
             return Ok(keyword);
         }
-        // `time` names a program here, as long as bash still remembers the pipe.
+        // Right after a pipe, bash takes `time` for a program's name and not for the keyword.
         if after_pipe.skip_blanks() == b'\n' && !command.pipes_stderr {
             after_pipe.bump();
             after_pipe.skip_blanks();

@@ -36,7 +36,7 @@ struct Parser<'t, 'a> {
     heredocs: HereDocs<'a>,
     /// Whether the text is the body of a here-document.
     in_document: bool,
-    /// How many bytes may still be read again. It keeps nested second readings linear.
+    /// How many more bytes may be parsed a second time. The limit keeps nested backtracking linear.
     allowance: &'t Cell<usize>,
 }
 
@@ -69,7 +69,8 @@ impl<'t, 'a> Parser<'t, 'a> {
         parsed
     }
 
-    /// Parses text that bash reads only when it runs, so that a syntax error in it is `None`.
+    /// Parses text that bash parses only at run time. A syntax error in it gives `None`, and does not fail the whole
+    /// input.
     fn deferred<'s, T>(
         &'s self,
         src: Lexer<'s, 'a>,

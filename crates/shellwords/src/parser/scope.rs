@@ -1,4 +1,5 @@
-//! The places where text stands: how each ends, and what quotes mean in it.
+//! The contexts that text can appear in, such as double quotes or arithmetic: what ends each, and what quotes mean in
+//! it.
 
 use crate::lexer::{Class, escapes_in_double_quotes};
 
@@ -51,7 +52,8 @@ pub(super) enum Quoting {
     Subscript,
     /// Inside double quotes or a here-document, where they are text.
     Quoted,
-    /// Arithmetic, or the word of `"${name:-word}"`: they pair up, but expansion sees through them.
+    /// In arithmetic, or the word of `"${name:-word}"`. Quotes must pair up there, but what they enclose is still
+    /// expanded.
     Weak,
 }
 
@@ -75,7 +77,7 @@ impl Scope {
         Self::new(end, Quoting::Weak)
     }
 
-    /// A class that holds every byte that is not always text here.
+    /// A class of bytes that includes every byte with a special meaning in this context.
     pub(super) fn breaks(&self) -> Class {
         match self.end {
             End::Word => Class::WORD_BREAK,
@@ -103,7 +105,7 @@ impl Scope {
         !self.is_quoted() || matches!(self.end, End::Operand(_))
     }
 
-    /// The brackets that bash counts here without regard for the expansions that hold them.
+    /// The brackets that bash counts to find the end of this context, even when they are inside a nested expansion.
     pub(super) fn blindly_counted(&self) -> Option<[u8; 2]> {
         match self.end {
             End::Parenthesis | End::Clause => Some(*b"()"),

@@ -115,7 +115,7 @@ impl<'a> Parser<'_, 'a> {
         if inner.any_pending() {
             return Err(self.src.unsupported(start, "a here-document that outlasts its substitution"));
         }
-        // Bash 5.2 does not know `time` as a substitution's first word.
+        // Bash 5.2 does not recognise the keyword `time` as the first word of a substitution.
         if let Some(first) = list.statements.first().map(|statement| &statement.first)
             && first.time.is_some()
             && !matches!(first.commands.first().map(|c| &c.kind), Some(CommandKind::Simple(_)))
@@ -170,7 +170,7 @@ fn safely_placed_heredocs(list: &List<'_>) -> usize {
     redirects.filter(|redirect| matches!(redirect.kind, RedirectKind::HereDoc(_))).count()
 }
 
-/// Whether the brackets of `text` pair up, to a reader who knows only quotes and backslashes.
+/// Whether the brackets in `text` are balanced when only quotes and backslashes are taken into account.
 fn is_balanced(text: &str, [open, close]: [u8; 2]) -> bool {
     let mut depth = 0_usize;
     let mut quote = None;

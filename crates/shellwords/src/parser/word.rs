@@ -5,7 +5,7 @@ use super::scope::{End, Quoting, Scope};
 use crate::lexer::{Class, Result};
 use crate::{Opaque, Part, PartKind, Parts, Word};
 
-/// The characters that change a stretch of text if quotes do not protect them after all.
+/// The characters that would have a special meaning if bash turned out to ignore the quotes around them.
 const ACTIVE: &[u8] = b"$`\\\"'}]";
 
 impl<'a> Parser<'_, 'a> {
@@ -145,7 +145,7 @@ impl<'a> Parser<'_, 'a> {
 
     fn ansi_c(&mut self, scope: &Scope) -> Result<PartKind<'a>> {
         let bytes = self.src.ansi_c()?;
-        // Inside an expansion, bash may expand the decoded text, or in a document not decode it.
+        // Inside an expansion, bash may expand the decoded text again. In a here-document it may not decode it at all.
         let in_expansion = scope.quoting != Quoting::Unquoted || matches!(scope.end, End::Operand(_));
         let ambiguous = in_expansion && (self.in_document || is_active(&bytes) || bytes.contains(&b'('));
         Ok(if ambiguous { AMBIGUOUS } else { PartKind::AnsiC(bytes) })

@@ -6,7 +6,7 @@ use std::{fmt, mem, slice};
 
 use crate::{Assignment, List, Parameter, Span};
 
-/// A word, or other text in which the shell expands things: an operand, arithmetic, a document.
+/// A word, or other text that the shell expands: an operand of `${...}`, arithmetic, or a here-document's body.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Word<'a> {
     /// The parts, in order. Two [`PartKind::Literal`]s are never adjacent.
@@ -100,7 +100,7 @@ pub enum PartKind<'a> {
     /// That is any assignment after an unquoted `declare`, `export`, `local`, `readonly` or
     /// `typeset`, and an array after `alias`, `eval` or `let`. Braces in it are still expanded.
     Assignment(Box<Assignment<'a>>),
-    /// Text that bash accepts for now and reads only when it runs. **It may run any command.**
+    /// Text that bash parses only at run time, and that this parser cannot model. **It may run any command.**
     Opaque(Opaque),
 }
 
