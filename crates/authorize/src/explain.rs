@@ -52,7 +52,9 @@ impl Judgement {
             EffectKind::Run(CodeSource::Files) => "runs code from files".to_owned(),
             EffectKind::Run(CodeSource::Inline) => "runs code that comes with the command".to_owned(),
             EffectKind::Run(CodeSource::Program) => "makes changes".to_owned(),
-            EffectKind::ForeignRepository => "obeys a repository that is not the project's own".to_owned(),
+            EffectKind::ForeignRepository => {
+                "uses the configuration of a repository that is not the project's own".to_owned()
+            }
             EffectKind::Configured(_) => "may take code from the project's files".to_owned(),
             EffectKind::ChangedEnvironment(Some(name)) => format!("has {} changed in its environment", excerpt(name)),
             EffectKind::ChangedEnvironment(None) => "has an emptied environment".to_owned(),
@@ -70,7 +72,7 @@ impl Judgement {
                 format!("has an argument that is not understood, {}", excerpt(word))
             }
             EffectKind::Unknown(UnknownPart::TooLarge, _) => {
-                "has more parts than the limit that is followed".to_owned()
+                "has more parts than the limit that Hallpass analyses".to_owned()
             }
             EffectKind::Unknown(UnknownPart::Value | UnknownPart::Evaluated, _) => {
                 "has a word that is not known until it runs".to_owned()
@@ -85,7 +87,7 @@ impl Judgement {
         let text = match reason {
             Reason::ReadOnly => "read-only".to_owned(),
             Reason::OpenRead => "the settings open reads outside the project".to_owned(),
-            Reason::Isolated => "the host's environment makes it ignore them".to_owned(),
+            Reason::Isolated => "the host's environment makes it ignore the project's files".to_owned(),
             Reason::AutoEdit => "auto-edits mode allows that".to_owned(),
             Reason::DeclaredCommand(rule) => format!("the project declares {}", quoted(rule)),
             Reason::DeclaredScope => "the run declared that".to_owned(),
@@ -199,13 +201,15 @@ impl Judgement {
             PathCategory::EnvFiles | PathCategory::KeyFiles => {
                 format!("{path} may hold secrets, so it is asked each time")
             }
-            PathCategory::VersionControl => format!("{path} steers version control, so it is asked each time"),
+            PathCategory::VersionControl => {
+                format!("{path} controls what version control does, so it is asked each time")
+            }
             PathCategory::StartUp => format!("{path} runs later, so it is asked each time"),
             PathCategory::RunsLater => {
                 format!("an agent, editor or build tool runs {path} later, so it needs a grant of its own")
             }
             PathCategory::Programs => format!("{path} is on PATH, so it needs a grant of its own"),
-            PathCategory::AgentSettings => format!("{path} steers an agent, so it is asked each time"),
+            PathCategory::AgentSettings => format!("{path} configures an agent, so it is asked each time"),
         }
     }
 

@@ -16,23 +16,32 @@ mod suggest;
 mod summary;
 mod visible;
 
-pub use audit::{AuditError, Event, JsonLines, Record, RevokeError, RuleRecord, Sink};
+pub use audit::{AuditError, AuditEvent, JsonLines, Record, RevokeError, RuleRecord, Sink};
 pub use decision::{Decision, Outcome, Permit, PermitBasis};
 pub use denial::{Denial, DeniedBy, ToolResult};
-pub use effects::{Dialect, FileOperation, Inherited};
 pub use engine::{Engine, OpenError};
-pub use grants::{Document, KeptRule, Locations, Notice, Rule, RuleSet, Scope, Settings};
 pub use judgement::{Finding, Judgement, Verdict};
-pub use pathscope::{Project, ResolvedPath};
-pub use programs::{Danger, ProgramClass};
 pub use question::{AnswerError, Choice, Extent, Grant, Group, Offer, Question};
 pub use reason::{CoverageGap, Reason, SandboxException};
 pub use request::{Action, AmbiguousMcpName, Request, ToolCall};
 pub use run::{DeclaredScope, Mode, Run, WiderScope};
-pub use safety_tokens::{Risk, TokenStore};
-pub use subjects::{Subject, WebHost};
-pub use summary::{Summary, Warning};
+pub use summary::{Summary, SummaryWarning};
 pub use visible::Visible;
 
-// The crates whose other types the API mentions, so that a host needs to depend on this one alone.
-pub use {effects, grants, pathscope, programs, safety_tokens, serde_json, shellwords, subjects, uuid};
+// The types of other crates that this API mentions, so that a host needs to depend on this crate alone. They are
+// exported by name, because the rest of those crates is no part of what this one promises.
+pub use effects::{
+    Access, Dialect, Effect, EffectKind, ExceededLimit, FileOperation, Inherited, PathAccess, PathTarget, Step,
+};
+pub use grants::{
+    Allowances, AuditLevel, Document, GlobalOptions, KeptRule, Layer, Locations, LocationsError, Notice, NoticeKind,
+    Rule, RuleAction, RuleSet, RuleSource, SaveError, SaveFailure, Scope, Settings, SettingsProblem, Timestamp,
+    TrustReview,
+};
+pub use pathscope::{FinalLink, Project, ProtectedHit, Resolution, ResolveError, ResolvedPath};
+pub use programs::{Danger, ProgramClass};
+pub use safety_tokens::{Annotations, Confirmed, Issued, Risk, Token, TokenStore};
+pub use serde_json;
+pub use shellwords::{Error as ParseError, ErrorKind as ParseErrorKind, Span};
+pub use subjects::{Subject, WebHost};
+pub use uuid::Uuid;

@@ -34,7 +34,7 @@ pub struct Summary {
     /// Whether it may do more than the summary says, because it runs code or has parts that are not understood.
     pub is_incomplete: bool,
     /// What deserves a second look.
-    pub warnings: Vec<Warning>,
+    pub warnings: Vec<SummaryWarning>,
     /// Every line of the request, and of a tool's preview, with nothing cut.
     pub lines: Vec<String>,
 }
@@ -42,7 +42,7 @@ pub struct Summary {
 /// Something about a request that deserves a second look.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Warning {
+pub enum SummaryWarning {
     /// It can do harm of this kind.
     Destructive(Danger),
     /// The request would widen an existing grant, which covers only this subfolder of what is now asked for.
@@ -80,7 +80,7 @@ impl Summary {
         if let Action::Tool(call) = &request.action {
             lines.extend(call.preview.iter().map(|preview| format!("preview {}", Visible(preview))));
         }
-        let dangers = dangers(&request.action, judgement, &deeds).into_iter().map(Warning::Destructive);
+        let dangers = dangers(&request.action, judgement, &deeds).into_iter().map(SummaryWarning::Destructive);
         Self {
             index,
             sentence: sentence(&request.action, &deeds),
@@ -91,13 +91,13 @@ impl Summary {
             is_incomplete: deeds.contains_key(&Deed::Run)
                 || deeds.contains_key(&Deed::Unclear)
                 || matches!(request.action, Action::Tool(_)),
-            warnings: dangers.chain(escalation.map(|folder| Warning::Escalation(fact(&folder)))).collect(),
+            warnings: dangers.chain(escalation.map(|folder| SummaryWarning::Escalation(fact(&folder)))).collect(),
             lines,
         }
     }
 }
 
-impl fmt::Display for Warning {
+impl fmt::Display for SummaryWarning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Destructive(danger) => write!(f, "it {}", danger.describe()),

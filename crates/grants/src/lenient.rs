@@ -7,7 +7,7 @@ use serde::de::{self, DeserializeOwned, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
 use crate::item::Permission;
-use crate::{Item, CheckedRestriction, TypingError};
+use crate::{CheckedRestriction, Item, TypingError};
 
 /// Each pattern with a wildcard is compiled as it is read.
 const MAX_PATTERNS: usize = 10_000;

@@ -18,7 +18,7 @@ mod yaml;
 
 pub use document::{AuditLevel, Document};
 pub use index::RuleSet;
-pub use item::{Anchors, Item, ItemError, CheckedRestriction, WrittenPath, parse_expiry};
+pub use item::{Anchors, CheckedRestriction, Item, ItemError, WrittenPath, parse_expiry};
 pub use jiff::Timestamp;
 pub use locations::{Locations, LocationsError};
 pub use matching::{RuleMatch, RuleQuery, on_disk};

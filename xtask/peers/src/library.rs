@@ -4,15 +4,15 @@ use std::env;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use authorize::programs::Arg;
-use authorize::subjects::{Environment, Invocation, ProgramFacts, ProgramFile};
 use authorize::{Engine, Request, Run, Scope, Verdict};
 use grants::{Rule, RuleAction, RuleSet, Timestamp, on_disk};
+use programs::Arg;
 use rippy_cli::analyzer::Analyzer;
 use rippy_cli::config::Config;
 use rippy_cli::verdict::Decision;
 use safe_chains::pathctx::PathCtx;
 use shellwords::tokenize;
+use subjects::{Environment, Invocation, ProgramFacts, ProgramFile};
 
 use crate::home::localize;
 use crate::race::{Side, race};

@@ -9,7 +9,7 @@ use std::{fmt, io};
 use grants::{AuditLevel, Rule, SaveError};
 
 pub use self::file::JsonLines;
-pub use self::record::{Event, Record, RuleRecord};
+pub use self::record::{AuditEvent, Record, RuleRecord};
 pub(crate) use self::record::{first_distinct, millisecond_time};
 use crate::{Engine, Judgement, Request, Run, Verdict};
 
@@ -51,7 +51,7 @@ impl Engine {
     /// # Errors
     /// If the sink fails.
     pub fn record(&self, request: &Request, run: &Run, judgement: &Judgement) -> Result<(), AuditError> {
-        self.emit(|detail| Record::of_request(Event::Matched, request, run, judgement, detail))
+        self.emit(|detail| Record::of_request(AuditEvent::Matched, request, run, judgement, detail))
     }
 
     /// As [`record`](Self::record), for a hook that also logs what it [told](Record::told) its agent.
@@ -69,7 +69,7 @@ impl Engine {
         let told = if told == Verdict::NotCovered { "no_opinion" } else { told.as_str() };
         self.emit(|detail| Record {
             told: Some(told.to_owned()),
-            ..Record::of_request(Event::Matched, request, run, judgement, detail)
+            ..Record::of_request(AuditEvent::Matched, request, run, judgement, detail)
         })
     }
 
@@ -83,7 +83,7 @@ impl Engine {
             self.emit(|detail| Record {
                 folder: Some(self.cwd.display().to_string()),
                 rules: vec![RuleRecord::new(rule, detail)],
-                ..Record::new(Event::Revoked)
+                ..Record::new(AuditEvent::Revoked)
             })?;
         }
         Ok(existed)

@@ -22,7 +22,7 @@ pub struct Record {
     #[serde(serialize_with = "millisecond_time")]
     pub time: Timestamp,
     /// What happened.
-    pub event: Event,
+    pub event: AuditEvent,
     /// `allow`, `ask` or `deny`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub verdict: Option<String>,
@@ -72,7 +72,7 @@ pub struct Record {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
-pub enum Event {
+pub enum AuditEvent {
     /// A request got its verdict with no question.
     Matched,
     /// A question was handed to the host.
@@ -106,14 +106,14 @@ pub struct RuleRecord {
 
 impl Record {
     /// The version of the format that this release writes and reads.
-    pub const VERSION: u32 = 1;
+    pub(crate) const VERSION: u32 = 1;
 
-    pub(crate) fn new(event: Event) -> Self {
+    pub(crate) fn new(event: AuditEvent) -> Self {
         Self { version: Self::VERSION, id: Uuid::now_v7(), time: Timestamp::now(), event, ..Self::default() }
     }
 
     pub(crate) fn of_request(
-        event: Event,
+        event: AuditEvent,
         request: &Request,
         run: &Run,
         judgement: &Judgement,

@@ -6,8 +6,8 @@ use super::grant::Placed;
 use super::turn::Key;
 use super::{Case, Standing, Ticket};
 use crate::{
-    AnswerError, AuditError, Choice, Denial, DeniedBy, Engine, Event, Group, Judgement, Outcome, PermitBasis, Question,
-    Verdict,
+    AnswerError, AuditError, AuditEvent, Choice, Denial, DeniedBy, Engine, Group, Judgement, Outcome, PermitBasis,
+    Question, Verdict,
 };
 
 /// The result of checking a reply. Every request in it is either allowed or denied.
@@ -106,7 +106,7 @@ impl Engine {
 
     fn apply(&mut self, question: &Question, Plan { cases, grants }: Plan) -> Result<Outcome, AuditError> {
         let run = &question.run;
-        let event = if question.is_open() { Event::Decided } else { Event::Matched };
+        let event = if question.is_open() { AuditEvent::Decided } else { AuditEvent::Matched };
         // Every refused request is logged, although the agent gets only one denial.
         for case in cases.iter().filter(|case| case.is_denied()).skip(1) {
             self.record_case(event, case, run, |_| {})?;

@@ -9,7 +9,9 @@ use programs::ProgramClass;
 use subjects::{CommandPattern, Subject};
 
 use super::{Case, Standing};
-use crate::{AnswerError, AuditError, Engine, Event, Extent, Grant, Judgement, Question, RuleRecord, Run, Verdict};
+use crate::{
+    AnswerError, AuditError, AuditEvent, Engine, Extent, Grant, Judgement, Question, RuleRecord, Run, Verdict,
+};
 
 /// A rule, with the request that needs it.
 pub(super) struct Placed {
@@ -76,7 +78,7 @@ impl Engine {
             };
             if let Some(error) = &held.error {
                 tracing::warn!(failure = ?error.failure, "a grant could not be saved");
-                self.record_case(Event::SaveFailed, &cases[case], run, |record| {
+                self.record_case(AuditEvent::SaveFailed, &cases[case], run, |record| {
                     record.rules = vec![RuleRecord::new(&held.rule, self.settings.global_options().audit)];
                     (record.failure, record.message) = (Some(error.failure), Some(error.to_string()));
                 })?;

@@ -14,7 +14,7 @@ use self::grant::Placed;
 pub(crate) use self::ticket::Ticket;
 pub(crate) use self::turn::Turn;
 use crate::{
-    Action, AuditError, Decision, Denial, DeniedBy, Engine, Event, Group, Judgement, Mode, Outcome, Permit,
+    Action, AuditError, AuditEvent, Decision, Denial, DeniedBy, Engine, Group, Judgement, Mode, Outcome, Permit,
     PermitBasis, Question, Reason, Record, Request, RuleRecord, Run, Summary, Verdict,
 };
 
@@ -107,13 +107,13 @@ impl Engine {
                 }
             }
         }
-        if let Some(denial) = self.first_denial(&cases, run, Event::Matched)? {
+        if let Some(denial) = self.first_denial(&cases, run, AuditEvent::Matched)? {
             return Ok(Err(denial));
         }
         let mut summaries = Vec::new();
         let (mut suggested, mut is_complete) = (Vec::new(), true);
         for (index, case) in cases.iter().enumerate().filter(|(_, case)| matches!(case.standing, Standing::Open)) {
-            self.record_case(Event::Shown, case, run, |_| {})?;
+            self.record_case(AuditEvent::Shown, case, run, |_| {})?;
             let rules = self.suggest(&case.request, &case.judgement);
             summaries.push(Summary::new(first + index, case, self.escalation(case, &rules)));
             is_complete &= !rules.is_empty();
@@ -138,7 +138,7 @@ impl Engine {
         Case { request: request.clone(), judgement, standing }
     }
 
-    fn first_denial(&mut self, cases: &[Case], run: &Run, event: Event) -> Result<Option<Denial>, AuditError> {
+    fn first_denial(&mut self, cases: &[Case], run: &Run, event: AuditEvent) -> Result<Option<Denial>, AuditError> {
         let denied = cases.iter().filter_map(|case| match &case.standing {
             Standing::Denied(denial, _) => Some((case, denial)),
             _ => None,
@@ -193,7 +193,7 @@ impl Engine {
 
     fn record_case(
         &self,
-        event: Event,
+        event: AuditEvent,
         case: &Case,
         run: &Run,
         amend: impl FnOnce(&mut Record),
@@ -222,9 +222,9 @@ impl Case {
         matches!(self.standing, Standing::Denied(..))
     }
 
-    fn event(&self) -> Event {
+    fn event(&self) -> AuditEvent {
         let is_answered = matches!(self.standing, Standing::Allowed(PermitBasis::Once | PermitBasis::Granted(_)));
-        if is_answered { Event::Decided } else { Event::Matched }
+        if is_answered { AuditEvent::Decided } else { AuditEvent::Matched }
     }
 }
 

@@ -205,9 +205,7 @@ fn a_grant_that_cannot_be_saved_holds_in_memory_for_its_own_folder() {
     let permit = world.reply("cd src && cargo test", &Choice::grant(Extent::Global)).unwrap();
     assert!(permit.kept()[0].error.is_some());
     world.check(&[("cd src && cargo test --lib", "allow"), ("cargo test", "ask")]);
-    assert!(
-        world.records().iter().any(|record| record.failure == Some(authorize::grants::SaveFailure::LockAcquireError))
-    );
+    assert!(world.records().iter().any(|record| record.failure == Some(authorize::SaveFailure::LockAcquireError)));
 }
 
 #[test]

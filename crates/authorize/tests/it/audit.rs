@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::{fs, io, thread};
 
-use authorize::{Choice, Event, Extent, JsonLines, Record, Sink};
+use authorize::{AuditEvent, Choice, Extent, JsonLines, Record, Sink};
 
 use crate::world::{World, request};
 
@@ -97,7 +97,9 @@ fn a_bare_judgement_goes_to_a_log_that_only_its_owner_can_read() {
         assert_eq!((mode(log.path()), mode(log.path().parent().unwrap())), (0o600, 0o700));
         fs::set_permissions(log.path(), fs::Permissions::from_mode(0o644)).unwrap();
     }
-    assert!(matches!(&read(&log)[..], [first, _] if first.event == Event::Matched && first.id.get_version_num() == 7));
+    assert!(
+        matches!(&read(&log)[..], [first, _] if first.event == AuditEvent::Matched && first.id.get_version_num() == 7)
+    );
 }
 
 /// Each record opens the file afresh, so threads meet in the kernel just as processes do.

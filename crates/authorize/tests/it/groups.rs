@@ -1,6 +1,6 @@
 //! Batches, and groups of independent requests.
 
-use authorize::{AnswerError, Choice, Decision, Event, Extent, Group, PermitBasis, Request};
+use authorize::{AnswerError, AuditEvent, Choice, Decision, Extent, Group, PermitBasis, Request};
 
 use crate::world::{World, outcome, own, question, request};
 
@@ -43,7 +43,7 @@ fn one_forced_ask_leaves_a_batch_only_once_or_deny() {
     let asked = question(batch(&mut world, &["cargo test", "cat .env"]));
     assert!(asked.is_forced() && world.engine.offers(&asked).is_empty());
     assert!(world.engine.answer(&asked, &Choice::Deny(String::new())).unwrap().is_err());
-    assert_eq!(world.records().iter().filter(|record| record.event == Event::Decided).count(), 2);
+    assert_eq!(world.records().iter().filter(|record| record.event == AuditEvent::Decided).count(), 2);
 }
 
 #[test]
@@ -70,7 +70,7 @@ fn a_group_that_is_dropped_or_badly_answered_resolves_nothing() {
     let choices = [Choice::grant(Extent::Project), own(Extent::Project, &["cargo build"], false)];
     assert!(matches!(world.engine.answer_each(&group, &choices), Err(AnswerError::NotCovering)));
     assert!(matches!(world.engine.answer_each(&group, &choices[..1]), Err(AnswerError::Count { asked: 2, given: 1 })));
-    assert!(world.records().iter().all(|record| record.event == Event::Shown));
+    assert!(world.records().iter().all(|record| record.event == AuditEvent::Shown));
     world.check(&[("make", "ask"), ("cargo test", "ask")]);
 }
 

@@ -1,6 +1,6 @@
 //! Each rule of judgement, in their order, and the ways in which matching text gets them wrong.
 
-use authorize::grants::NoticeKind;
+use authorize::NoticeKind;
 use authorize::{DeclaredScope, Mode, Request};
 
 use crate::world::{World, verdict};

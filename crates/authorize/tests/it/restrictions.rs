@@ -81,7 +81,7 @@ fn a_denial_is_found_before_any_folder_is_listed() {
     for walk in ["grep -r x .", "cat .e*", "cat **/../.e*", "find . -type f | xargs cat", "cat $(find . -type f)"] {
         let finds_secret = |text: &str| {
             let judgement = world.engine.judge(&Request::shell(text), &world.run);
-            let is_secret = |hit: &authorize::pathscope::ProtectedHit| hit.path.ends_with(".env");
+            let is_secret = |hit: &authorize::ProtectedHit| hit.path.ends_with(".env");
             let reasons = judgement.findings().iter().map(|finding| &finding.reason);
             let mut hits = reasons.filter_map(|reason| match reason {
                 Reason::Protected(hit) | Reason::Brushes { hit, .. } => Some(hit),

@@ -1,6 +1,6 @@
 //! What a prompt shows.
 
-use authorize::{Choice, Danger, Extent, Summary, Visible, Warning};
+use authorize::{Choice, Danger, Extent, Summary, SummaryWarning, Visible};
 
 use crate::world::World;
 
@@ -66,12 +66,12 @@ fn harm_and_wider_scopes_are_warned_of() {
     world.allow("cd src && cargo test", &Choice::grant(Extent::Folder));
     world.allow("@edit src/a.rs", &Choice::grant(Extent::Folder));
     let cases = [
-        ("cargo test", vec![Warning::Escalation("src".to_owned())]),
-        ("@create top", vec![Warning::Escalation("src".to_owned())]),
+        ("cargo test", vec![SummaryWarning::Escalation("src".to_owned())]),
+        ("@create top", vec![SummaryWarning::Escalation("src".to_owned())]),
         ("cd build && cargo test", vec![]),
         ("cargo build", vec![]),
-        ("@delete src/a.rs", vec![Warning::Destructive(Danger::Deletes)]),
-        ("git rebase main", vec![Warning::Destructive(Danger::RewritesHistory)]),
+        ("@delete src/a.rs", vec![SummaryWarning::Destructive(Danger::Deletes)]),
+        ("git rebase main", vec![SummaryWarning::Destructive(Danger::RewritesHistory)]),
     ];
     for (text, warnings) in cases {
         assert_eq!(summary(&mut world, text).warnings, warnings, "{text}");

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use authorize::grants::RuleAction;
+use authorize::RuleAction;
 use authorize::{
     Choice, Decision, DeclaredScope, Denial, Engine, Extent, FileOperation, Grant, Locations, Mode, Outcome, Permit,
     Project, Question, Record, Request, ResolvedPath, Rule, Run, Scope, Settings,
@@ -77,7 +77,7 @@ impl World {
     }
 
     pub(crate) fn path(&self, path: &str) -> ResolvedPath {
-        ResolvedPath::root().resolve(self.root.join(path), authorize::pathscope::FinalLink::Keep).unwrap().into_path()
+        ResolvedPath::root().resolve(self.root.join(path), authorize::FinalLink::Keep).unwrap().into_path()
     }
 
     pub(crate) fn writes(&self, paths: &[&str]) -> DeclaredScope {

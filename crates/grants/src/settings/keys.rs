@@ -43,7 +43,8 @@ impl Allowances {
     pub fn describe(&self, rule: impl Fn(&Rule) -> String, path: impl Fn(&Path) -> String) -> Vec<String> {
         // Every field is named, so that a new key does not compile until the review shows it.
         let Self { declared_commands, writable_folders, open_read } = self;
-        let mut lines: Vec<_> = declared_commands.iter().map(|it| format!("in auto-edits mode, {}", rule(it))).collect();
+        let mut lines: Vec<_> =
+            declared_commands.iter().map(|it| format!("in auto-edits mode, {}", rule(it))).collect();
         let folders = writable_folders.iter().map(|folder| path(folder.as_path()));
         lines.extend(folders.map(|folder| format!("in auto-edits mode, allow writing in {folder}")));
         lines.extend(open_read.then(|| "allow reading outside the project, protected paths aside".to_owned()));

@@ -12,8 +12,8 @@ use std::sync::Arc;
 
 use pathscope::{FileAccess, FinalLink, Project, ProtectedPaths, Protection, ResolvedPath};
 
-pub use self::keys::{Allowances, GlobalOptions};
 pub use self::edit::KeptRule;
+pub use self::keys::{Allowances, GlobalOptions};
 use self::layer::{LayerFile, Slot};
 use self::merge::{Merged, Merger};
 use self::moved::Bookmark;

@@ -31,7 +31,8 @@ fn loosened(world: &World, settings: &Settings) -> [bool; 5] {
         world.effect(settings, "bash x") == Some(Allow),
         world.effect(settings, "make") == Some(Allow),
         settings
-            .allowances().declared_commands
+            .allowances()
+            .declared_commands
             .allowance(RuleQuery::Command(&build), world.root.as_path(), Timestamp::now())
             .is_some(),
         !settings.allowances().writable_folders.is_empty(),
@@ -84,7 +85,10 @@ audit: off",
     for request in [RuleQuery::Command(&command("make")), RuleQuery::Tool(&"edit".parse().unwrap())] {
         assert_eq!(effect_at(&settings, request, &world.path("outside")), None);
     }
-    assert_eq!((&settings.allowances().writable_folders[..], settings.global_options().audit), (&[][..], AuditLevel::Summary));
+    assert_eq!(
+        (&settings.allowances().writable_folders[..], settings.global_options().audit),
+        (&[][..], AuditLevel::Summary)
+    );
     assert_eq!(guard(&world, &settings, FileAccess::Read, ".ssh/id"), Some(PathCategory::Credentials));
     let notices = [
         "`unprotected_paths` is ignored",
@@ -152,7 +156,8 @@ fn unfit_declarations_are_skipped_with_a_notice() {
 writable_folders: [/, ~/missing, ~/.config/hallpass, '~', ~/app, ~/app/, build]",
     );
     let settings = world.load();
-    let declared: Vec<_> = settings.allowances().declared_commands.iter().map(|rule| rule.subject.to_string()).collect();
+    let declared: Vec<_> =
+        settings.allowances().declared_commands.iter().map(|rule| rule.subject.to_string()).collect();
     assert_eq!(declared, ["rm tmp :*"]);
     assert_eq!(settings.allowances().writable_folders, [world.home.clone(), world.root.clone()]);
     let notices = [

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::io::{BufWriter, Write};
 use std::process::ExitCode;
 
-use authorize::{Event, JsonLines, Locations, Record, Visible};
+use authorize::{AuditEvent, JsonLines, Locations, Record, Visible};
 
 use crate::text::{table, warn};
 
@@ -75,8 +75,8 @@ fn row(record: &Record) -> [String; 5] {
     let ground = record.ground.iter().map(|ground| ground.replace('_', " "));
     let why = ground.chain(rule).collect::<Vec<_>>().join(" ");
     let (event, why) = match (record.event, record.rules.first()) {
-        (Event::Revoked, Some(rule)) => ("revoke", format!("{} {why}", rule.effect)),
-        (Event::SaveFailed, _) => ("unsaved", record.message.clone().unwrap_or(why)),
+        (AuditEvent::Revoked, Some(rule)) => ("revoke", format!("{} {why}", rule.effect)),
+        (AuditEvent::SaveFailed, _) => ("unsaved", record.message.clone().unwrap_or(why)),
         _ => (record.verdict.as_deref().unwrap_or("?"), why),
     };
     let event = match record.told.as_deref().filter(|told| *told != event) {

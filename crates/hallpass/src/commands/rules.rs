@@ -49,8 +49,16 @@ fn write_table(out: &mut impl Write, here: &Here) -> io::Result<()> {
     rows.extend(blocked(settings).map(|entry| {
         other("blocked", entry.pattern().to_owned(), &here.abbreviate(entry.source().unwrap_or_default().as_ref()))
     }));
-    rows.extend(settings.allowances().writable_folders.iter().map(|path| other("writable", here.abbreviate(path.as_path()), "")));
-    rows.extend(settings.allowances().open_read.then(|| other("allow", "reading outside the project".to_owned(), "open_read")));
+    rows.extend(
+        settings
+            .allowances()
+            .writable_folders
+            .iter()
+            .map(|path| other("writable", here.abbreviate(path.as_path()), "")),
+    );
+    rows.extend(
+        settings.allowances().open_read.then(|| other("allow", "reading outside the project".to_owned(), "open_read")),
+    );
     if rows.is_empty() {
         return writeln!(out, "No rules hold. Add one with `hallpass allow`, `ask` or `deny`.");
     }

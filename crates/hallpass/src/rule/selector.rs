@@ -58,7 +58,8 @@ impl Selector {
             TypingError::check_subject(text).with_context(|| format!("`{text}` is not saved"))?;
         }
         if let Some(path) = self.path().filter(|path| !path.exists()) {
-            TypingError::check_path(&path.to_string_lossy()).with_context(|| format!("`{}` is not saved", path.display()))?;
+            TypingError::check_path(&path.to_string_lossy())
+                .with_context(|| format!("`{}` is not saved", path.display()))?;
         }
         Ok(())
     }

@@ -31,7 +31,7 @@ pub struct RedisServer {
 
 impl RedisServer {
     /// How long connecting, sending and receiving may each take, unless [set](Self::with_timeout).
-    pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(2);
+    const DEFAULT_TIMEOUT: Duration = Duration::from_secs(2);
 
     /// Names a server, as `redis://[user:password@]host[:port][/database]` or
     /// `redis+unix:///path`. Connections are made when needed, and kept for reuse.
@@ -54,7 +54,7 @@ impl RedisServer {
         Self { namespace: namespace.into(), ..self }
     }
 
-    /// Sets how long connecting, sending and receiving may each take. Zero means the default.
+    /// Sets how long connecting, sending and receiving may each take. Zero means the default of 2 seconds.
     pub fn with_timeout(self, timeout: Duration) -> Self {
         Self { timeout: if timeout.is_zero() { Self::DEFAULT_TIMEOUT } else { timeout }, ..self }
     }

@@ -151,7 +151,7 @@ enum Storage<'a> {
 impl<'a> Parts<'a> {
     /// Adds a part at the end.
     #[inline]
-    pub fn push(&mut self, part: Part<'a>) {
+    pub(crate) fn push(&mut self, part: Part<'a>) {
         match &mut self.0 {
             Storage::Many(parts) if parts.is_empty() => self.0 = Storage::One(part),
             Storage::Many(parts) => parts.push(part),

@@ -1,6 +1,6 @@
 //! Laws of delegation to child agents.
 
-use authorize::pathscope::FinalLink;
+use authorize::FinalLink;
 use authorize::{
     Action, Choice, Decision, DeclaredScope, Document, Engine, FileOperation, Mode, Request, ResolvedPath, Run, Verdict,
 };

@@ -63,7 +63,11 @@ pub fn an_untrusted_file_allows_nothing(bytes: &[u8]) {
     let is_sound = Document::from_yaml(bytes).is_ok();
     assert_eq!(settings.problems().is_empty(), is_sound);
     assert_eq!(layers, Vec::from_iter(is_sound.then_some(Layer::Global)));
-    assert!(settings.allowances().declared_commands.is_empty() && settings.allowances().writable_folders.is_empty() && !settings.allowances().open_read);
+    assert!(
+        settings.allowances().declared_commands.is_empty()
+            && settings.allowances().writable_folders.is_empty()
+            && !settings.allowances().open_read
+    );
 }
 
 /// Every law that takes the bytes of a settings file.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
 use authorize::{Action, Engine, FileOperation, Judgement, Mode, Request, Run, ToolCall};
-use grants::{Item, Layer, CheckedRestriction, Rule, RuleAction, RuleSet};
+use grants::{CheckedRestriction, Item, Layer, Rule, RuleAction, RuleSet};
 use serde::Deserialize;
 use subjects::{Capability, FileTool, Tool, WebHost};
 

@@ -96,7 +96,8 @@ fn names_only_indexed_files(call: &Call<'_>) -> bool {
 fn examples() {
     crate::examples::check(&[
         (
-            "git diff --stat -U5 main..HEAD -- src", "repository, tracked main..HEAD, tracked src, IndexAndHistory files src, submodules",
+            "git diff --stat -U5 main..HEAD -- src",
+            "repository, tracked main..HEAD, tracked src, IndexAndHistory files src, submodules",
         ),
         ("git diff --no-index a b", "repository, read tree a b, submodules"),
         ("git diff . ../empty", "repository, read tree . ../empty, Index files .? ../empty?, submodules"),
