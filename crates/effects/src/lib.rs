@@ -6,7 +6,9 @@ mod effect;
 mod expand;
 mod file_tool;
 mod git_selection;
+mod locate;
 mod program;
+mod progress;
 mod shell;
 mod stale;
 mod step;
@@ -21,7 +23,7 @@ pub use effect::{Effect, EffectKind, EffectOrigin, OpaqueConstruct};
 pub use file_tool::FileOperation;
 pub use git_selection::GitSelection;
 pub use programs::{Access, Dialect};
-pub use step::{Analysis, Detail, OuterStep, Step};
+pub use step::{Analysis, AnalysisOptions, OuterStep, Step};
 pub use touch::{PathAccess, PathTarget};
 pub use visit::Traversal;
 
@@ -30,10 +32,22 @@ pub use visit::Traversal;
 /// # Errors
 /// If `text` does not parse.
 pub fn analyse(text: &str, context: &Context<'_>) -> Result<Analysis, shellwords::Error> {
-    Ok(analyse_parsed(text, &shellwords::parse(text)?, context, Detail { lists_folders: true, outlines: false }))
+    Ok(analyse_parsed(
+        text,
+        &shellwords::parse(text)?,
+        context,
+        AnalysisOptions { lists_folders: true, outlines: false },
+    ))
 }
 
-/// As [`analyse`], for a caller that has the syntax `tree` of `text`, and chooses the `detail`.
-pub fn analyse_parsed(text: &str, tree: &shellwords::List<'_>, context: &Context<'_>, detail: Detail) -> Analysis {
-    walk::Walker::new(context, text, detail).analyse(tree)
+/// As [`analyse`], for a caller that has the syntax `tree` of `text`, and chooses the `options`.
+pub fn analyse_parsed(
+    text: &str,
+    tree: &shellwords::List<'_>,
+    context: &Context<'_>,
+    options: AnalysisOptions,
+) -> Analysis {
+    let mut progress = progress::Progress::new(context, text, options);
+    let exhausted = walk::walk(tree, &mut progress).err();
+    progress.finish(exhausted)
 }

@@ -18,7 +18,7 @@ const IGNORE_FILES: [&str; 4] = [".fdignore", ".gitignore", ".ignore", ".rgignor
 
 /// What the analysis assumed of the file system, and which steps may run at the same time.
 #[derive(Default)]
-pub(crate) struct Ledger {
+pub(crate) struct StaleCheck {
     assumptions: Vec<(usize, Assumption)>,
     /// Each of these steps may run before any other of them.
     unordered: Vec<Range<usize>>,
@@ -49,7 +49,7 @@ struct Change {
     access: Access,
 }
 
-impl Ledger {
+impl StaleCheck {
     pub(crate) fn assume(&mut self, step: usize, assumption: Assumption) {
         self.assumptions.push((step, assumption));
     }

@@ -17,16 +17,16 @@ pub struct Analysis {
     pub exhausted: Option<ExceededLimit>,
     /// What is left for the [visits](crate::Traversal::walk) of its recursive effects.
     pub names: NameBudget,
-    /// How its commands are joined and redirected, if that was [asked for](Detail::outlines).
+    /// How its commands are joined and redirected, if that was [asked for](AnalysisOptions::outlines).
     pub outline: Option<Outline>,
-    /// Whether a folder had to be listed, and [was not](Detail::lists_folders). The steps are then good for finding
+    /// Whether a folder had to be listed, and [was not](AnalysisOptions::lists_folders). The steps are then good for finding
     /// what speaks against the command, and must not be used to allow it.
     pub is_provisional: bool,
 }
 
 /// How much an analysis finds out.
 #[derive(Clone, Copy, Debug)]
-pub struct Detail {
+pub struct AnalysisOptions {
     /// Whether it looks at the names in folders, which may take long. If not, each glob stands for its own text, as
     /// it does when nothing matches, and each name that `find` hands on is taken to be harmless.
     pub lists_folders: bool,

@@ -38,7 +38,10 @@ impl Judge<'_> {
         }
         if let Some(hit) = reach.protected.iter().max_by_key(|hit| hit.protection()).cloned() {
             let only_brushes = !touch.access.changes() && !reach.protected.iter().any(|hit| visit.asks_for(&hit.path));
-            let advice = visit.avoid().filter(|_| only_brushes).and_then(|avoid| advice(avoid, &unwanted));
+            let advice = visit.avoid().filter(|_| only_brushes).and_then(|avoid| {
+                let names = plain_names(&unwanted)?;
+                if self.tool.is_some() { Some(glob_advice(&names)) } else { option_advice(avoid, &names) }
+            });
             add(advice.map_or(hit.clone().into(), |advice| Reason::Brushes { hit, advice }));
         }
     }
@@ -89,16 +92,27 @@ impl Judge<'_> {
     }
 }
 
-/// The words that make a program pass over each of `paths`.
-fn advice(avoid: SkipOptions, paths: &[&Path]) -> Option<String> {
-    let name = |path: &&Path| {
-        let is_plain = |name: &&str| name.chars().all(|letter| letter.is_alphanumeric() || "._- ".contains(letter));
-        Some((path.is_dir(), path.file_name()?.to_str().filter(is_plain)?.to_owned()))
-    };
-    let names: BTreeSet<_> = paths.iter().map(name).collect::<Option<_>>()?;
+/// The distinct names of `paths`, each with whether it is a folder's. `None` if they are too many, or if one has a
+/// character that a glob might read as special.
+fn plain_names<'p>(paths: &[&'p Path]) -> Option<BTreeSet<(bool, &'p str)>> {
+    let is_plain = |name: &&str| name.chars().all(|letter| letter.is_alphanumeric() || "._- ".contains(letter));
+    let name = |path: &&'p Path| Some((path.is_dir(), path.file_name()?.to_str().filter(is_plain)?));
+    paths.iter().map(name).collect::<Option<BTreeSet<_>>>().filter(|names| names.len() <= MAX_ADVISED_NAMES)
+}
+
+/// Names the one glob that makes an agent's search tool skip each of `names`.
+fn glob_advice(names: &BTreeSet<(bool, &str)>) -> String {
+    match *names.iter().map(|&(_, name)| name).collect::<Vec<_>>() {
+        [name] => format!("the glob `!{name}`"),
+        ref names => format!("the glob `!{{{}}}`", names.join(",")),
+    }
+}
+
+/// The options that make a program skip each of `names`, such as `--exclude=.env`.
+fn option_advice(avoid: SkipOptions, names: &BTreeSet<(bool, &str)>) -> Option<String> {
     let options = |is_folder: bool| if is_folder { avoid.folder } else { avoid.file };
     let words =
         names.iter().flat_map(|(is_folder, name)| options(*is_folder).iter().map(move |word| word.replace("{}", name)));
     let is_possible = names.iter().all(|(is_folder, _)| !options(*is_folder).is_empty());
-    (is_possible && names.len() <= MAX_ADVISED_NAMES).then(|| format!("`{}`", shellwords::join(words)))
+    is_possible.then(|| format!("`{}`", shellwords::join(words)))
 }

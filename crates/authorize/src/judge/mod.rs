@@ -16,7 +16,7 @@ mod whole;
 use std::cell::{Cell, OnceCell};
 use std::collections::HashSet;
 
-use effects::{Analysis, Context, Detail, EffectKind, NameBudget, Step};
+use effects::{Analysis, AnalysisOptions, Context, EffectKind, NameBudget, Step};
 use grants::RuleSet;
 use pathscope::{ResolvedPath, Snapshot};
 use subjects::FileTool;
@@ -112,7 +112,7 @@ impl Judgement {
                     Err(error) => return self.add_unfollowed(Reason::Unparsed(error), run),
                 };
                 for lists_folders in [false, true] {
-                    let detail = Detail { lists_folders, outlines: rules.has_whole_commands() };
+                    let detail = AnalysisOptions { lists_folders, outlines: rules.has_whole_commands() };
                     let analysis = effects::analyse_parsed(text, &tree, context, detail);
                     let is_provisional = analysis.is_provisional;
                     let whole = Whole::new(text, &tree, &analysis, context, rules);

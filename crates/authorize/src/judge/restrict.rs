@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use effects::{Analysis, Context, Detail, Step};
+use effects::{Analysis, AnalysisOptions, Context, Step};
 use pathscope::ResolvedPath;
 use programs::{Certainty, Meaning};
 use subjects::{Candidate, CommandPattern, HiddenScript, Invocation, MatchCertainty, Respelling, StepFacts};
@@ -48,7 +48,7 @@ pub(super) fn findings(analysis: &Analysis, context: &Context<'_>, rules: Rules<
 
     while let Some((origin, script)) = hidden.waiting.pop() {
         let Ok(tree) = shellwords::parse(&script) else { continue };
-        let detail = Detail { lists_folders: false, outlines: rules.has_whole_commands() };
+        let detail = AnalysisOptions { lists_folders: false, outlines: rules.has_whole_commands() };
         let cwd = analysis.steps[origin].folder.as_ref().unwrap_or(context.cwd);
         let context = &Context { cwd, cwd_as_given: cwd.as_path(), ..*context };
         let mut inner = effects::analyse_parsed(&script, &tree, context, detail);

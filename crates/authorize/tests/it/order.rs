@@ -39,6 +39,17 @@ fn a_search_that_only_brushes_a_secret_is_told_how_to_avoid_it() {
 }
 
 #[test]
+fn a_search_tool_is_told_the_glob_that_avoids_the_secrets() {
+    let mut world = World::new("");
+    for (secret, glob) in [("src/.env", "!.env"), ("src/.env.local", "!{.env,.env.local}")] {
+        world.write(secret, "KEY=1");
+        let reason = world.denial("@search src").reason().to_owned();
+        assert!(reason.contains(&format!("try again with the glob `{glob}`")), "{reason}");
+        world.check(&[(&format!("@search src {glob}"), "allow")]);
+    }
+}
+
+#[test]
 fn deny_rules_match_broadly_and_beat_everything_that_allows() {
     let mut world = World::new("allow: ['rm :*', 'timeout :*']\ndeny: ['rm -rf :*', 'ls :*']").in_mode(Mode::AutoEdits);
     world.check(&[

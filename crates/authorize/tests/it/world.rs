@@ -144,6 +144,7 @@ pub(crate) fn request(text: &str) -> Request {
         ["tree", path] => FileOperation::Tree(path.into()).into(),
         ["file_count", path] => FileOperation::FileCount(path.into()).into(),
         ["search", path] => FileOperation::Search { path: path.into(), glob: None }.into(),
+        ["search", path, glob] => FileOperation::Search { path: path.into(), glob: Some(glob.into()) }.into(),
         ["create", path] => FileOperation::Create(path.into()).into(),
         ["edit", path] => FileOperation::Edit(path.into()).into(),
         ["mkdir", path] => FileOperation::CreateFolder(path.into()).into(),

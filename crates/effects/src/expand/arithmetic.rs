@@ -5,9 +5,9 @@
 
 use shellwords::{Span, Word, is_variable_name};
 
-use super::{Expander, Hole, Piece, Quoting};
+use super::{Expander, Piece, Quoting, UnknownText};
 use crate::budget::ExceededLimit;
-use crate::shell::{Content, Sign};
+use crate::shell::{Sign, VariableValue};
 use crate::{OpaqueConstruct, variables};
 
 /// What an expression does.
@@ -34,7 +34,7 @@ const KEEPING_SIGN: [&str; 14] = ["++", "+=", "+", "/", "%", "=", "<", "<=", ">"
 impl Expander<'_, '_> {
     /// Checks `$((expression))`.
     pub(super) fn arithmetic_value(&mut self, expression: &Word<'_>, span: Span) -> Result<Sign, ExceededLimit> {
-        if self.walker.raw(span).starts_with("$[") {
+        if self.progress.raw(span).starts_with("$[") {
             self.beyond_posix(span);
         }
         let calculation = self.arithmetic(expression, span)?;
@@ -46,20 +46,21 @@ impl Expander<'_, '_> {
 
     pub(crate) fn arithmetic(&mut self, expression: &Word<'_>, span: Span) -> Result<Calculation, ExceededLimit> {
         // With a line break between the two parentheses, zsh sees a subshell.
-        if [")\\\n", "(\\\n", "$\\\n"].iter().any(|split| self.walker.raw(span).contains(split)) {
+        if [")\\\n", "(\\\n", "$\\\n"].iter().any(|split| self.progress.raw(span).contains(split)) {
             self.opaque(OpaqueConstruct::DiffersInZsh, span);
         }
-        if self.walker.raw(expression.span).contains('"') {
+        if self.progress.raw(expression.span).contains('"') {
             self.opaque(OpaqueConstruct::DiffersInOldBash, span);
         }
         let pieces = self.pieces(expression, Quoting::Quoted)?;
         let spell = |piece| match piece {
-            &Piece::Hole(Hole::Number(sign)) => Some(if sign == Sign::Natural { NATURAL } else { SIGNED }),
+            &Piece::Unknown(UnknownText::Number(sign)) => Some(if sign == Sign::Natural { NATURAL } else { SIGNED }),
             piece => piece.text(),
         };
         let text: Option<String> = pieces.iter().map(spell).collect();
         let tokens = text.as_deref().and_then(tokens);
-        let calculation = tokens.and_then(|tokens| Reader { expander: self, assigned: Vec::new() }.read(&tokens));
+        let calculation =
+            tokens.and_then(|tokens| ExpressionReader { expander: self, assigned: Vec::new() }.read(&tokens));
         if calculation.is_none() {
             self.opaque(OpaqueConstruct::Arithmetic, span);
         }
@@ -89,12 +90,12 @@ fn tokens(mut text: &str) -> Option<Vec<&str>> {
     }
 }
 
-struct Reader<'r, 'w, 'c> {
+struct ExpressionReader<'r, 'w, 'c> {
     expander: &'r Expander<'w, 'c>,
     assigned: Vec<String>,
 }
 
-impl Reader<'_, '_, '_> {
+impl ExpressionReader<'_, '_, '_> {
     /// `expression = [ name assignment ] term { binary term }`, or nothing.
     fn read(mut self, tokens: &[&str]) -> Option<Calculation> {
         let mut rest = match *tokens {
@@ -162,7 +163,7 @@ impl Reader<'_, '_, '_> {
     /// The text of an operand whose value is known.
     fn constant<'t>(&'t self, operand: &'t str) -> Option<&'t str> {
         match self.expander.shell.variable(operand) {
-            Some(Content::Text(text)) if !self.assigned.iter().any(|name| name == operand) => Some(text),
+            Some(VariableValue::Text(text)) if !self.assigned.iter().any(|name| name == operand) => Some(text),
             _ => Sign::of(operand).map(|_| operand),
         }
     }

@@ -5,13 +5,13 @@ use shellwords::{AssignedValue, Assignment, Span, Word};
 use super::{Expander, Quoting, Words, tilde};
 use crate::OpaqueConstruct;
 use crate::budget::ExceededLimit;
-use crate::shell::Content;
+use crate::progress::Attribute;
+use crate::shell::VariableValue;
 use crate::variables::may_be_exported;
-use crate::walk::Attribute;
 
 impl Expander<'_, '_> {
     /// What an assignment would store. Arrays are not followed.
-    pub(crate) fn assignment_content(&mut self, assignment: &Assignment<'_>) -> Result<Content, ExceededLimit> {
+    pub(crate) fn assignment_content(&mut self, assignment: &Assignment<'_>) -> Result<VariableValue, ExceededLimit> {
         self.subscript(assignment.subscript.as_ref(), assignment.span)?;
         if assignment.append {
             self.beyond_posix(assignment.span);
@@ -22,32 +22,32 @@ impl Expander<'_, '_> {
                 self.beyond_posix(assignment.span);
                 // An array cannot be exported, so the variable leaves the environment, even for its own elements.
                 if self.shell.exported(&assignment.name).is_some()
-                    || may_be_exported(&assignment.name, self.walker.context.inherited)
+                    || may_be_exported(&assignment.name, self.progress.context.inherited)
                 {
                     self.opaque(OpaqueConstruct::ShellState, assignment.span);
                 }
-                self.walker.add_attribute(&assignment.name, Attribute::Array)?;
+                self.progress.add_attribute(&assignment.name, Attribute::Array)?;
                 for element in elements {
                     self.subscript(element.subscript.as_ref(), element.span)?;
                     self.fields(&element.value, &mut Words::default())?;
                 }
-                Content::Unknown
+                VariableValue::Unknown
             }
         };
         Ok(match (assignment.append, self.shell.variable(&assignment.name)) {
             (false, _) => content,
-            (true, None | Some(Content::Inherited)) => Content::Inherited,
-            (true, Some(_)) => Content::Unknown,
+            (true, None | Some(VariableValue::Inherited)) => VariableValue::Inherited,
+            (true, Some(_)) => VariableValue::Unknown,
         })
     }
 
     /// Expands the value of an assignment.
-    pub(crate) fn assigned(&mut self, word: &Word<'_>) -> Result<Content, ExceededLimit> {
+    pub(crate) fn assigned(&mut self, word: &Word<'_>) -> Result<VariableValue, ExceededLimit> {
         let pieces = self.pieces(word, Quoting::Quoted)?;
         let content = self.content(&pieces)?;
         let expands_later = tilde::follows_colon(&pieces);
         self.may_fail |= expands_later;
-        Ok(if expands_later { Content::Unknown } else { content })
+        Ok(if expands_later { VariableValue::Unknown } else { content })
     }
 
     fn subscript(&mut self, subscript: Option<&Word<'_>>, span: Span) -> Result<(), ExceededLimit> {

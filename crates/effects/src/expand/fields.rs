@@ -5,7 +5,7 @@ use shellwords::Span;
 
 use super::braces::SEAM;
 use super::piece::known_start;
-use super::{Expander, Hole, Piece, Quoting, Words, braces, glob, unknown_words};
+use super::{Expander, Piece, Quoting, UnknownText, Words, braces, glob, unknown_words};
 use crate::budget::ExceededLimit;
 use crate::shell::Sign;
 use crate::{Access, EffectKind, OpaqueConstruct, PathAccess};
@@ -16,39 +16,41 @@ impl Expander<'_, '_> {
             |letters: &[char]| pieces.iter().any(|piece| matches!(piece, Piece::Open(text) if text.contains(letters)));
         let is_patterned = is_open(&['*', '?', '[', '{']);
         let mut holes = pieces.iter().filter_map(|piece| match piece {
-            Piece::Hole(hole) => Some(*hole),
+            Piece::Unknown(hole) => Some(*hole),
             _ => None,
         });
         let arg = match (holes.clone().next(), pieces) {
             (None, _) if is_nothing(pieces) => return Ok(()),
             (None, _) if is_patterned => return self.patterned(&pattern(pieces), span, out),
             (None, _) => Arg::exact(known_start(pieces)),
-            (_, [Piece::Hole(Hole::Name(names) | Hole::Names(names))]) => Arg::unknown(Certainty::Names(*names)),
-            (_, [Piece::Hole(Hole::Numbers)]) => {
+            (_, [Piece::Unknown(UnknownText::Name(names) | UnknownText::Names(names))]) => {
+                Arg::unknown(Certainty::Names(*names))
+            }
+            (_, [Piece::Unknown(UnknownText::Numbers)]) => {
                 out.numbers.push(out.args.len());
                 unknown_words()
             }
-            (_, [Piece::Hole(Hole::Atom(Quoting::Bare))]) if out.vanishing.is_none() => {
+            (_, [Piece::Unknown(UnknownText::Atom(Quoting::Bare))]) if out.vanishing.is_none() => {
                 out.vanishing = Some(out.args.len());
                 Arg::unknown(Certainty::Atom)
             }
-            _ if is_open(&['*', '?', '[']) || holes.clone().any(|hole| hole == Hole::Globs) => {
+            _ if is_open(&['*', '?', '[']) || holes.clone().any(|hole| hole == UnknownText::Globs) => {
                 self.add(EffectKind::Path(PathAccess::unknown(Access::List, "…")), span);
                 unknown_words()
             }
             _ if is_patterned || may_split(pieces) => unknown_words(),
-            _ if holes.all(|hole| matches!(hole, Hole::Number(_) | Hole::Atom(_))) && is_atom(pieces) => {
+            _ if holes.all(|hole| matches!(hole, UnknownText::Number(_) | UnknownText::Atom(_))) && is_atom(pieces) => {
                 Arg::unknown(Certainty::Atom)
             }
             _ => Arg::prefixed(known_start(pieces)),
         };
-        self.walker.budget.word(arg.start().len())?;
+        self.progress.budget.word(arg.start().len())?;
         out.push(arg, span);
         Ok(())
     }
 
     fn patterned(&mut self, pattern: &str, span: Span, out: &mut Words) -> Result<(), ExceededLimit> {
-        let Some(alternatives) = braces::expand(pattern, &mut self.walker.budget)? else {
+        let Some(alternatives) = braces::expand(pattern, &mut self.progress.budget)? else {
             self.opaque(OpaqueConstruct::DiffersInZsh, span);
             out.push(unknown_words(), span);
             return Ok(());
@@ -94,9 +96,9 @@ fn is_nothing(pieces: &[Piece<'_>]) -> bool {
 
 fn may_split(pieces: &[Piece<'_>]) -> bool {
     pieces.iter().enumerate().any(|(index, piece)| match piece {
-        Piece::Hole(Hole::Words | Hole::Numbers | Hole::Names(_)) => true,
+        Piece::Unknown(UnknownText::Words | UnknownText::Numbers | UnknownText::Names(_)) => true,
         // Blanks before the number would end the word.
-        Piece::Hole(Hole::Atom(Quoting::Bare)) => index > 0 || is_nothing(&pieces[1..]),
+        Piece::Unknown(UnknownText::Atom(Quoting::Bare)) => index > 0 || is_nothing(&pieces[1..]),
         _ => false,
     })
 }
@@ -106,7 +108,7 @@ fn is_atom(pieces: &[Piece<'_>]) -> bool {
     let text: String = pieces.iter().filter_map(Piece::text).collect();
     let is_range = text.contains("..") && text.contains(|letter: char| letter.is_ascii_alphanumeric());
     let rest = if is_range { text.replacen("...", "", 1).replacen("..", "", 1) } else { text.clone() };
-    let is_signed = pieces.iter().any(|piece| matches!(piece, Piece::Hole(Hole::Number(Sign::Any))));
+    let is_signed = pieces.iter().any(|piece| matches!(piece, Piece::Unknown(UnknownText::Number(Sign::Any))));
     let may_be_option = text.starts_with('-') || (is_signed && known_start(pieces).is_empty());
     // If the program prints nothing, zsh reads `~name` as that user's home.
     let may_be_home =

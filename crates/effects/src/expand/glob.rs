@@ -49,7 +49,7 @@ impl Expander<'_, '_> {
     }
 
     fn matching(&mut self, pattern: &str, span: Span) -> Result<Vec<String>, Failure> {
-        if !self.walker.may_list_folders() {
+        if !self.progress.may_list_folders() {
             return Ok(Vec::new());
         }
         let folder = self.shell.folder().cloned();
@@ -60,7 +60,7 @@ impl Expander<'_, '_> {
             let slash = if index > 0 { "/" } else { "" };
             let literal = if ends_in_literal { component } else { "" };
             let known = [slash, &unescape(literal)].concat();
-            self.walker.budget.text(paths.len() * known.len())?;
+            self.progress.budget.text(paths.len() * known.len())?;
             for path in &mut paths {
                 path.push_str(&known);
             }
@@ -92,7 +92,7 @@ impl Expander<'_, '_> {
         component: &str,
         out: &mut Vec<String>,
     ) -> Result<PathTarget, Failure> {
-        self.walker.budget.names.open(Path::new(path))?;
+        self.progress.budget.names.open(Path::new(path))?;
         let target = PathTarget::resolve(base, if path.is_empty() { "." } else { path }, FinalLink::Follow);
         let Some(PathTarget::Resolved(found)) = target else { return Err(Failure::Uncertain) };
         let wants_hidden = component.starts_with('.') || component.starts_with("\\.");
@@ -103,13 +103,13 @@ impl Expander<'_, '_> {
         self.assumptions.push(Assumption::SameNames(found.path().clone()));
         if found.kind() == FileKind::Folder {
             for entry in fs::read_dir(found.path()).map_err(|_| Failure::Uncertain)? {
-                self.walker.budget.names.spend(1)?;
-                self.walker.budget.text(component.len() / 16)?;
+                self.progress.budget.names.spend(1)?;
+                self.progress.budget.text(component.len() / 16)?;
                 let name = entry.map_err(|_| Failure::Uncertain)?.file_name();
                 let text = name.to_string_lossy();
                 let is_visible = wants_hidden || !text.starts_with('.');
                 if is_visible && matches_in_any_locale(component, &text).ok_or(Failure::Uncertain)? {
-                    self.walker.budget.word(path.len() + text.len())?;
+                    self.progress.budget.word(path.len() + text.len())?;
                     out.push([path, name.to_str().ok_or(Failure::Uncertain)?].concat());
                 }
             }
@@ -125,7 +125,7 @@ impl Expander<'_, '_> {
     ) -> Result<Vec<String>, Failure> {
         let mut existing = Vec::new();
         for path in paths {
-            self.walker.budget.names.spend(1)?;
+            self.progress.budget.names.spend(1)?;
             let Some(PathTarget::Resolved(found)) = PathTarget::resolve(base, &path, FinalLink::Keep) else {
                 return Err(Failure::Uncertain);
             };

@@ -15,20 +15,32 @@ mod words;
 use std::borrow::Cow;
 
 use programs::{Arg, Certainty};
-use shellwords::{Part, PartKind, Span, Word};
+use shellwords::{List, Part, PartKind, Span, Word};
 
-use self::piece::{Hole, Piece, Pieces, Quoting};
+use self::piece::{Piece, Pieces, Quoting, UnknownText};
 pub(crate) use self::words::Words;
 use crate::budget::ExceededLimit;
-use crate::shell::{Content, Shell};
+use crate::progress::Progress;
+use crate::shell::{PipeContents, Shell, VariableValue};
 use crate::stale::Assumption;
 use crate::touch::PIPE_NAME;
-use crate::walk::Walker;
 use crate::{Effect, EffectKind, OpaqueConstruct};
+
+/// How an [`Expander`] has its caller deal with the commands inside a word, as in `$(date)` or `<(sort a)`.
+pub(crate) trait Substitutions {
+    /// Adds the steps of `list`, run in a copy of `shell`, and returns what they print.
+    fn walk(
+        &mut self,
+        progress: &mut Progress<'_>,
+        list: &List<'_>,
+        shell: &Shell,
+    ) -> Result<PipeContents, ExceededLimit>;
+}
 
 /// Expands the words of one command, and gathers what the shell does on the way.
 pub(crate) struct Expander<'w, 'c> {
-    pub(crate) walker: &'w mut Walker<'c>,
+    pub(crate) progress: &'w mut Progress<'c>,
+    substitutions: &'w mut dyn Substitutions,
     pub(crate) shell: Shell,
     /// Whether the shell may give up on the command before it starts.
     pub(crate) may_fail: bool,
@@ -37,15 +49,22 @@ pub(crate) struct Expander<'w, 'c> {
 }
 
 impl<'w, 'c> Expander<'w, 'c> {
-    pub(crate) fn new(walker: &'w mut Walker<'c>, shell: &Shell) -> Self {
-        Self { walker, shell: shell.clone(), may_fail: false, effects: Vec::new(), assumptions: Vec::new() }
+    pub(crate) fn new(progress: &'w mut Progress<'c>, substitutions: &'w mut dyn Substitutions, shell: &Shell) -> Self {
+        Self {
+            progress,
+            substitutions,
+            shell: shell.clone(),
+            may_fail: false,
+            effects: Vec::new(),
+            assumptions: Vec::new(),
+        }
     }
 
     /// Expands an argument into any number of words.
     pub(crate) fn fields(&mut self, word: &Word<'_>, out: &mut Words) -> Result<(), ExceededLimit> {
         let is_inert = |byte| !matches!(byte, b'*' | b'?' | b'[' | b'{' | b'}' | b'~' | b'=' | b'$');
         if let Some(text) = word.plain().filter(|text| text.bytes().all(is_inert)) {
-            self.walker.budget.word(text.len())?;
+            self.progress.budget.word(text.len())?;
             out.push(Arg::exact(text.to_owned()), word.span);
             return Ok(());
         }
@@ -56,7 +75,7 @@ impl<'w, 'c> Expander<'w, 'c> {
     }
 
     /// Expands a word that stays one, as in `[[ ]]`, `case` and here-documents.
-    pub(crate) fn single(&mut self, word: &Word<'_>) -> Result<Content, ExceededLimit> {
+    pub(crate) fn single(&mut self, word: &Word<'_>) -> Result<VariableValue, ExceededLimit> {
         let pieces = self.pieces(word, Quoting::Quoted)?;
         self.content(&pieces)
     }
@@ -71,7 +90,7 @@ impl<'w, 'c> Expander<'w, 'c> {
 
     /// Ends the expansion. What it took for granted is charged to the step that comes next, with these effects.
     pub(crate) fn finish(self) -> Vec<Effect> {
-        self.assumptions.into_iter().for_each(|assumption| self.walker.assume(assumption));
+        self.assumptions.into_iter().for_each(|assumption| self.progress.assume(assumption));
         self.effects
     }
 
@@ -90,7 +109,7 @@ impl<'w, 'c> Expander<'w, 'c> {
         out: &mut Pieces<'t>,
     ) -> Result<(), ExceededLimit> {
         for (index, part) in parts.iter().enumerate() {
-            self.walker.budget.text(own_length(part))?;
+            self.progress.budget.text(own_length(part))?;
             self.check_continuation(part);
             let piece = match &part.kind {
                 PartKind::Literal(text) => Piece::Open(self.checked_for_zsh(text, part.span)),
@@ -106,7 +125,7 @@ impl<'w, 'c> Expander<'w, 'c> {
                 PartKind::Translated(inner) | PartKind::ExtGlob(_, inner) => {
                     self.parts(inner, Quoting::Quoted, &mut Pieces::new())?;
                     self.opaque(OpaqueConstruct::DiffersInZsh, part.span);
-                    Piece::Hole(Hole::Words)
+                    Piece::Unknown(UnknownText::Words)
                 }
                 PartKind::Parameter(parameter) => {
                     self.check_what_follows(parameter, part.span, parts.get(index + 1));
@@ -114,28 +133,29 @@ impl<'w, 'c> Expander<'w, 'c> {
                 }
                 PartKind::Command(list) | PartKind::Backticks(list) => {
                     self.check_end_in_old_bash(part.span, quoting)?;
-                    let printed = self.walker.subshell(list, &self.shell)?;
+                    let printed = self.substitutions.walk(self.progress, list, &self.shell)?;
                     self.substituted(printed, quoting)?
                 }
                 PartKind::Arithmetic(expression) => {
-                    Piece::Hole(Hole::Number(self.arithmetic_value(expression, part.span)?))
+                    Piece::Unknown(UnknownText::Number(self.arithmetic_value(expression, part.span)?))
                 }
                 PartKind::Process(_, list) => {
                     self.beyond_posix(part.span);
-                    self.walker.concurrently(|walker| walker.subshell(list, &self.shell))?;
+                    self.progress.start_in_background();
+                    self.substitutions.walk(self.progress, list, &self.shell)?;
                     // Bash makes no word of an empty one.
                     if list.statements.is_empty() {
                         self.opaque(OpaqueConstruct::DiffersInZsh, part.span);
                     }
-                    if parts.len() == 1 { Piece::Closed(PIPE_NAME.into()) } else { Piece::Hole(Hole::Text) }
+                    if parts.len() == 1 { Piece::Closed(PIPE_NAME.into()) } else { Piece::Unknown(UnknownText::Text) }
                 }
                 PartKind::Assignment(assignment) => {
                     self.assignment_content(assignment)?;
-                    Piece::Hole(Hole::Words)
+                    Piece::Unknown(UnknownText::Words)
                 }
                 PartKind::Opaque(_) => {
-                    self.walker.unseen_command(&self.shell, part.span);
-                    Piece::Hole(Hole::Words)
+                    self.progress.unseen_command(&self.shell, part.span);
+                    Piece::Unknown(UnknownText::Words)
                 }
             };
             out.push(piece);

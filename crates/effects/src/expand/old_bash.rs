@@ -12,19 +12,19 @@ use crate::budget::ExceededLimit;
 impl Expander<'_, '_> {
     /// Checks the `$(...)` at `span`. No other system still has that bash.
     pub(super) fn check_end_in_old_bash(&mut self, span: Span, quoting: Quoting) -> Result<(), ExceededLimit> {
-        let raw = self.walker.raw(span);
+        let raw = self.progress.raw(span);
         if !cfg!(target_os = "macos")
             || !raw.starts_with("$(")
             || !["<<", "#", "case"].iter().any(|mark| raw.contains(mark))
         {
             return Ok(());
         }
-        let onward = &self.walker.text()[span.start()..];
+        let onward = &self.progress.text()[span.start()..];
         let length = paired_length(onward);
         // With no end at all it is a syntax error, and nothing runs.
         let differs = length.is_some_and(|length| differs(raw, length, quoting));
         let overrun = length.unwrap_or(onward.len()).saturating_sub(raw.len());
-        self.walker.budget.text(overrun)?;
+        self.progress.budget.text(overrun)?;
         if differs {
             self.opaque(OpaqueConstruct::DiffersInOldBash, span);
         }

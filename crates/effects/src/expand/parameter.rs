@@ -2,9 +2,9 @@
 
 use shellwords::{FallbackOp, Parameter, ParameterOp, PatternOp, Span, Word, is_variable_name};
 
-use super::{Expander, Hole, Piece, Pieces, Quoting};
+use super::{Expander, Piece, Pieces, Quoting, UnknownText};
 use crate::budget::ExceededLimit;
-use crate::shell::{Content, Sign};
+use crate::shell::{Sign, VariableValue};
 use crate::{EffectKind, OpaqueConstruct, variables};
 
 impl Expander<'_, '_> {
@@ -18,7 +18,7 @@ impl Expander<'_, '_> {
         let mut is_list = parameter.name == "@";
         if parameter.indirect {
             self.opaque(OpaqueConstruct::Evaluation, span);
-            content = Content::Unknown;
+            content = VariableValue::Unknown;
         }
         if let Some(subscript) = &parameter.subscript {
             is_list |= subscript.literal().is_some_and(|text| text == "@");
@@ -32,45 +32,45 @@ impl Expander<'_, '_> {
                 self.check_operand(word, matches!(operation, ParameterOp::Fallback { .. }));
                 self.parts(&word.parts, Quoting::Quoted, &mut operands)?;
             }
-            is_list |= operands.iter().any(|piece| matches!(piece, Piece::Hole(Hole::Words)));
+            is_list |= operands.iter().any(|piece| matches!(piece, Piece::Unknown(UnknownText::Words)));
             content = self.operate(operation, content, span);
         }
         if is_list && quoting == Quoting::Quoted {
-            return Ok(Piece::Hole(Hole::Words));
+            return Ok(Piece::Unknown(UnknownText::Words));
         }
         // What is known to be no secret is the user's own choice, and so is no glob of the agent's.
-        if quoting == Quoting::Bare && content == Content::Inherited && parameter.plain_name().is_some() {
+        if quoting == Quoting::Bare && content == VariableValue::Inherited && parameter.plain_name().is_some() {
             let is_assigned = self.shell.variable(&parameter.name).is_some();
-            return Ok(Piece::Hole(if is_assigned { Hole::Globs } else { Hole::Words }));
+            return Ok(Piece::Unknown(if is_assigned { UnknownText::Globs } else { UnknownText::Words }));
         }
         self.piece_of(&content, quoting)
     }
 
     /// What the variable `name` holds. Taking it from the inherited environment is an effect.
-    pub(crate) fn value_of(&mut self, name: &str, span: Span) -> Content {
-        let text = |text: Option<&str>| text.map_or(Content::Unknown, |text| Content::Text(text.into()));
+    pub(crate) fn value_of(&mut self, name: &str, span: Span) -> VariableValue {
+        let text = |text: Option<&str>| text.map_or(VariableValue::Unknown, |text| VariableValue::Text(text.into()));
         let content = match (self.shell.variable(name), name) {
             (Some(content), _) => content.clone(),
             (None, "HOME") => text(self.home()),
             (None, "PWD") => text(self.shell.place().and_then(|place| place.logical().to_str())),
-            (None, "!" | "PIPESTATUS") => Content::Atom,
-            (None, "pipestatus") => Content::Unknown,
+            (None, "!" | "PIPESTATUS") => VariableValue::Atom,
+            (None, "pipestatus") => VariableValue::Unknown,
             // Dash has none of the named ones, and would take them from the environment.
-            (None, _) if variables::is_numeric(name) && name.len() == 1 => Content::Number(Sign::Natural),
+            (None, _) if variables::is_numeric(name) && name.len() == 1 => VariableValue::Number(Sign::Natural),
             (None, _) if variables::is_numeric(name) => {
                 self.beyond_posix(span);
-                Content::Number(Sign::Natural)
+                VariableValue::Number(Sign::Natural)
             }
-            (None, _) if name == "_" || !is_variable_name(name) => Content::Unknown,
-            (None, _) => Content::Inherited,
+            (None, _) if name == "_" || !is_variable_name(name) => VariableValue::Unknown,
+            (None, _) => VariableValue::Inherited,
         };
-        if content == Content::Inherited && !variables::is_well_known(name) {
+        if content == VariableValue::Inherited && !variables::is_well_known(name) {
             self.add(EffectKind::Environment(Some(name.to_owned())), span);
         }
         content
     }
 
-    fn element(&mut self, name: &str, subscript: &Word<'_>, span: Span) -> Result<Content, ExceededLimit> {
+    fn element(&mut self, name: &str, subscript: &Word<'_>, span: Span) -> Result<VariableValue, ExceededLimit> {
         self.beyond_posix(span);
         self.single(subscript)?;
         let text = subscript.literal();
@@ -80,12 +80,12 @@ impl Expander<'_, '_> {
             self.opaque(OpaqueConstruct::Arithmetic, span);
         }
         let is_status = is_index && name.eq_ignore_ascii_case("pipestatus") && self.shell.variable(name).is_none();
-        Ok(if is_status { Content::Atom } else { Content::Unknown })
+        Ok(if is_status { VariableValue::Atom } else { VariableValue::Unknown })
     }
 
-    fn operate(&mut self, operation: &ParameterOp<'_>, content: Content, span: Span) -> Content {
+    fn operate(&mut self, operation: &ParameterOp<'_>, content: VariableValue, span: Span) -> VariableValue {
         match operation {
-            ParameterOp::Length => return Content::Number(Sign::Natural),
+            ParameterOp::Length => return VariableValue::Number(Sign::Natural),
             ParameterOp::Fallback { kind: FallbackOp::Default, .. } if content.is_nonempty_text() => return content,
             ParameterOp::Fallback { kind: FallbackOp::Assign, .. } => self.opaque(OpaqueConstruct::ShellState, span),
             ParameterOp::Fallback { .. }
@@ -110,6 +110,6 @@ impl Expander<'_, '_> {
             ParameterOp::Names { .. } => self.add(EffectKind::Environment(None), span),
             ParameterOp::Transform(_) => self.opaque(OpaqueConstruct::Evaluation, span),
         }
-        Content::Unknown
+        VariableValue::Unknown
     }
 }

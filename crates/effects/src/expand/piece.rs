@@ -7,8 +7,7 @@ use smallvec::SmallVec;
 
 use super::Expander;
 use crate::budget::ExceededLimit;
-use crate::shell::{Content, Sign};
-use crate::walk::Stream;
+use crate::shell::{PipeContents, Sign, VariableValue};
 
 pub(super) enum Piece<'t> {
     /// Text in which braces and globs are special.
@@ -18,11 +17,11 @@ pub(super) enum Piece<'t> {
     /// An unquoted expansion that came to nothing.
     Nothing,
     /// Text that is not known yet.
-    Hole(Hole),
+    Unknown(UnknownText),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Hole {
+pub(super) enum UnknownText {
     Number(Sign),
     /// A number or hash that a program prints. Unquoted, it may vanish, or be set off by blanks.
     Atom(Quoting),
@@ -56,7 +55,7 @@ impl Piece<'_> {
             Self::Open(text) => Some(text),
             Self::Closed(text) => Some(text),
             Self::Nothing => Some(""),
-            Self::Hole(_) => None,
+            Self::Unknown(_) => None,
         }
     }
 }
@@ -67,50 +66,64 @@ pub(super) fn known_start(pieces: &[Piece<'_>]) -> String {
 }
 
 impl Expander<'_, '_> {
-    pub(super) fn substituted(&mut self, printed: Stream, quoting: Quoting) -> Result<Piece<'static>, ExceededLimit> {
+    pub(super) fn substituted(
+        &mut self,
+        printed: PipeContents,
+        quoting: Quoting,
+    ) -> Result<Piece<'static>, ExceededLimit> {
         let content = match printed {
-            Stream::Text(text) => Content::Text(text.trim_end_matches('\n').into()),
-            Stream::Atom => Content::Atom,
-            Stream::Numbers if quoting == Quoting::Bare => return Ok(Piece::Hole(Hole::Numbers)),
-            Stream::Numbers | Stream::Plain => Content::Plain,
-            Stream::Names(names, Separator::Line) if quoting == Quoting::Bare => {
-                let is_tame = self.walker.are_tame(names, Separator::Blank)?;
-                return Ok(Piece::Hole(if is_tame { Hole::Names(names) } else { Hole::Globs }));
+            PipeContents::Text(text) => VariableValue::Text(text.trim_end_matches('\n').into()),
+            PipeContents::Atom => VariableValue::Atom,
+            PipeContents::Numbers if quoting == Quoting::Bare => return Ok(Piece::Unknown(UnknownText::Numbers)),
+            PipeContents::Numbers | PipeContents::Plain => VariableValue::Plain,
+            PipeContents::Names(names, Separator::Line) if quoting == Quoting::Bare => {
+                let is_tame = self.progress.are_tame(names, Separator::Blank)?;
+                return Ok(Piece::Unknown(if is_tame { UnknownText::Names(names) } else { UnknownText::Globs }));
             }
-            Stream::Names(..) | Stream::Unknown => Content::Unknown,
+            PipeContents::Names(..) | PipeContents::Unknown => VariableValue::Unknown,
         };
         self.piece_of(&content, quoting)
     }
 
-    pub(super) fn piece_of(&mut self, content: &Content, quoting: Quoting) -> Result<Piece<'static>, ExceededLimit> {
+    pub(super) fn piece_of(
+        &mut self,
+        content: &VariableValue,
+        quoting: Quoting,
+    ) -> Result<Piece<'static>, ExceededLimit> {
         let is_bare = quoting == Quoting::Bare;
-        if let Content::Text(text) = content {
-            self.walker.budget.text(text.len())?;
+        if let VariableValue::Text(text) = content {
+            self.progress.budget.text(text.len())?;
         }
         Ok(match content {
-            Content::Text(text) if is_bare && text.is_empty() => Piece::Nothing,
+            VariableValue::Text(text) if is_bare && text.is_empty() => Piece::Nothing,
             // Bash splits these and reads them as globs, while zsh does neither to a variable.
-            Content::Text(text) if is_bare && text.contains(['*', '?', '[', '(', '\\']) => Piece::Hole(Hole::Globs),
-            Content::Text(text) if is_bare && text.contains([' ', '\t', '\n']) => Piece::Hole(Hole::Words),
-            Content::Text(text) => Piece::Closed(text.to_string().into()),
-            Content::Number(sign) => Piece::Hole(Hole::Number(*sign)),
-            Content::Atom => Piece::Hole(Hole::Atom(quoting)),
-            Content::Name(names) => Piece::Hole(Hole::Name(*names)),
-            Content::Plain => Piece::Hole(if is_bare { Hole::Words } else { Hole::Plain }),
-            Content::Unknown | Content::Inherited => Piece::Hole(if is_bare { Hole::Globs } else { Hole::Text }),
+            VariableValue::Text(text) if is_bare && text.contains(['*', '?', '[', '(', '\\']) => {
+                Piece::Unknown(UnknownText::Globs)
+            }
+            VariableValue::Text(text) if is_bare && text.contains([' ', '\t', '\n']) => {
+                Piece::Unknown(UnknownText::Words)
+            }
+            VariableValue::Text(text) => Piece::Closed(text.to_string().into()),
+            VariableValue::Number(sign) => Piece::Unknown(UnknownText::Number(*sign)),
+            VariableValue::Atom => Piece::Unknown(UnknownText::Atom(quoting)),
+            VariableValue::Name(names) => Piece::Unknown(UnknownText::Name(*names)),
+            VariableValue::Plain => Piece::Unknown(if is_bare { UnknownText::Words } else { UnknownText::Plain }),
+            VariableValue::Unknown | VariableValue::Inherited => {
+                Piece::Unknown(if is_bare { UnknownText::Globs } else { UnknownText::Text })
+            }
         })
     }
 
-    pub(super) fn content(&mut self, pieces: &[Piece<'_>]) -> Result<Content, ExceededLimit> {
+    pub(super) fn content(&mut self, pieces: &[Piece<'_>]) -> Result<VariableValue, ExceededLimit> {
         let content = match pieces {
-            [Piece::Hole(Hole::Number(sign))] => Content::Number(*sign),
-            [Piece::Hole(Hole::Atom(_))] => Content::Atom,
-            [Piece::Hole(Hole::Plain)] => Content::Plain,
-            [Piece::Hole(Hole::Name(names))] => Content::Name(*names),
-            _ if pieces.iter().any(|piece| piece.text().is_none()) => Content::Unknown,
-            _ => Content::Text(known_start(pieces).into()),
+            [Piece::Unknown(UnknownText::Number(sign))] => VariableValue::Number(*sign),
+            [Piece::Unknown(UnknownText::Atom(_))] => VariableValue::Atom,
+            [Piece::Unknown(UnknownText::Plain)] => VariableValue::Plain,
+            [Piece::Unknown(UnknownText::Name(names))] => VariableValue::Name(*names),
+            _ if pieces.iter().any(|piece| piece.text().is_none()) => VariableValue::Unknown,
+            _ => VariableValue::Text(known_start(pieces).into()),
         };
-        self.walker.budget.word(pieces.iter().filter_map(Piece::text).map(str::len).sum())?;
+        self.progress.budget.word(pieces.iter().filter_map(Piece::text).map(str::len).sum())?;
         Ok(content)
     }
 }

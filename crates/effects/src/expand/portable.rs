@@ -3,13 +3,13 @@
 use programs::Dialect;
 use shellwords::{Parameter, Part, PartKind, Span, Word, is_variable_name};
 
-use super::{Expander, Hole, Piece};
+use super::{Expander, Piece, UnknownText};
 use crate::OpaqueConstruct;
 
 impl Expander<'_, '_> {
     /// Notes syntax that bash and zsh have, and dash does not.
     pub(crate) fn beyond_posix(&mut self, span: Span) {
-        if self.walker.dialect == Dialect::Sh {
+        if self.progress.dialect == Dialect::Sh {
             self.opaque(OpaqueConstruct::DiffersInDash, span);
         }
     }
@@ -30,7 +30,7 @@ impl Expander<'_, '_> {
         if name.is_some_and(|name| {
             !name.is_empty() && name.chars().all(|letter| letter.is_alphanumeric() || letter == '_')
         }) {
-            let after = self.walker.text()[word.span.end()..].trim_start_matches([' ', '\t', '\\', '\n', '&']);
+            let after = self.progress.text()[word.span.end()..].trim_start_matches([' ', '\t', '\\', '\n', '&']);
             if after.trim_start_matches(|letter: char| letter.is_ascii_digit()).starts_with(['<', '>', '\\']) {
                 self.opaque(OpaqueConstruct::DiffersInZsh, word.span);
             }
@@ -46,7 +46,7 @@ impl Expander<'_, '_> {
     /// Zsh opens a group at a `{` that starts a command, even with no blank after it, and takes `1=a` for an
     /// assignment.
     pub(crate) fn check_program(&mut self, word: &Word<'_>) {
-        let raw = self.walker.raw(word.span);
+        let raw = self.progress.raw(word.span);
         let assigns_position = raw.starts_with(|first: char| first.is_ascii_digit()) && raw.contains('=');
         if raw.starts_with('{') || assigns_position {
             self.opaque(OpaqueConstruct::DiffersInZsh, word.span);
@@ -55,7 +55,7 @@ impl Expander<'_, '_> {
 
     /// Zsh does not join lines inside the name of a parameter, or between a `$` and its bracket.
     pub(super) fn check_continuation(&mut self, part: &Part<'_>) {
-        let raw = || self.walker.raw(part.span);
+        let raw = || self.progress.raw(part.span);
         let is_parted = match part.kind {
             PartKind::Parameter(_) => raw().contains("\\\n"),
             PartKind::Command(_) | PartKind::Arithmetic(_) | PartKind::AnsiC(_) => raw().starts_with("$\\"),
@@ -97,12 +97,12 @@ impl Expander<'_, '_> {
 
     pub(super) fn ansi_c<'t>(&mut self, bytes: &'t [u8], span: Span) -> Piece<'t> {
         self.beyond_posix(span);
-        let raw = self.walker.raw(span);
+        let raw = self.progress.raw(span);
         let mut escapes = raw.split("\\\\").flat_map(|run| run.split('\\').skip(1));
         if !escapes.all(is_portable_escape) {
             self.opaque(OpaqueConstruct::DiffersInZsh, span);
         }
-        str::from_utf8(bytes).map_or(Piece::Hole(Hole::Text), |text| Piece::Closed(text.into()))
+        str::from_utf8(bytes).map_or(Piece::Unknown(UnknownText::Text), |text| Piece::Closed(text.into()))
     }
 }
 

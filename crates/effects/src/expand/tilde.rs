@@ -2,14 +2,14 @@
 
 use shellwords::is_variable_name;
 
-use super::{Expander, Hole, Piece, Pieces};
-use crate::shell::Content;
+use super::{Expander, Piece, Pieces, UnknownText};
+use crate::shell::VariableValue;
 
 impl Expander<'_, '_> {
     pub(crate) fn home(&self) -> Option<&str> {
         match self.shell.variable("HOME") {
-            None => self.walker.context.home.as_path().to_str(),
-            Some(Content::Text(home)) if !home.is_empty() => Some(home),
+            None => self.progress.context.home.as_path().to_str(),
+            Some(VariableValue::Text(home)) if !home.is_empty() => Some(home),
             Some(_) => None,
         }
     }
@@ -18,7 +18,7 @@ impl Expander<'_, '_> {
     pub(super) fn expand_start(&self, pieces: &mut Pieces<'_>) {
         let Some(at) = pieces.iter().position(|piece| piece.text() != Some("")) else { return };
         let Piece::Open(text) = pieces[at] else { return };
-        let (is_alone, unknown) = (pieces.len() == 1, Piece::Hole(Hole::Text));
+        let (is_alone, unknown) = (pieces.len() == 1, Piece::Unknown(UnknownText::Text));
         if let Some(rest) = text.strip_prefix('~') {
             let is_home = at == 0 && (rest.starts_with('/') || (rest.is_empty() && is_alone));
             let home = self.home().filter(|_| is_home);
@@ -38,7 +38,7 @@ pub(super) fn doubt_in_argument(pieces: &mut Pieces<'_>) {
         && (value.starts_with('~') || follows_colon(pieces))
     {
         pieces[0] = Piece::Open(value);
-        pieces.insert_many(0, [Piece::Open(&text[..=target.len()]), Piece::Hole(Hole::Text)]);
+        pieces.insert_many(0, [Piece::Open(&text[..=target.len()]), Piece::Unknown(UnknownText::Text)]);
     }
 }
 

@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use pathscope::{FinalLink, ResolvedPath};
 use programs::Isolation;
 
-use super::Draft;
+use super::StepBuilder;
 use super::versions::{VERSION_FILES, holds_shims, is_plain_rust_toolchain};
 use crate::EffectKind;
 use crate::stale::Assumption;
 
-impl Draft<'_, '_, '_> {
+impl StepBuilder<'_, '_, '_> {
     pub(super) fn configured(&mut self, isolation: &'static Isolation) {
         self.configured_unless(isolation, is_plain_rust_toolchain);
     }
@@ -23,7 +23,7 @@ impl Draft<'_, '_, '_> {
         let is_shim = |folder: &PathBuf| holds_shims(folder) && folder.join(self.words[0].start()).exists();
         if self.meaning.is_probe
             || self.meaning.effects.iter().any(is_configured)
-            || self.walker.context.inherited.search_path().iter().any(is_shim)
+            || self.progress.context.inherited.search_path().iter().any(is_shim)
         {
             for kind in &VERSION_FILES {
                 self.configured_unless(&kind.isolation, |file| kind.is_harmless(file));
@@ -38,17 +38,17 @@ impl Draft<'_, '_, '_> {
             files.iter().map(|file| resolve(file).filter(|_| is_harmless(file))).collect()
         };
         let Some(files) = files.and_then(harmless) else { return self.add(EffectKind::Configured(isolation), 0) };
-        self.walker.assume(Assumption::Absent(isolation.files));
+        self.progress.assume(Assumption::Absent(isolation.files));
         // A file that is a link can be changed under another name.
         for file in files {
-            self.walker.assume(Assumption::SameNames(file.into_path()));
+            self.progress.assume(Assumption::SameNames(file.into_path()));
         }
     }
 
     /// What has one of these names in the program's folder or above, if that folder is known.
     fn project_files(&self, names: &[&str]) -> Option<Vec<PathBuf>> {
         // What lies in home and above it is the user's own choice.
-        let home = self.walker.context.home.as_path();
+        let home = self.progress.context.home.as_path();
         let folders = self.folder.as_ref()?.as_path().ancestors().take_while(|folder| !home.starts_with(folder));
         let paths = folders.flat_map(|folder| names.iter().map(|name| folder.join(name)));
         Some(paths.filter(|path| path.symlink_metadata().is_ok()).collect())

@@ -3,15 +3,15 @@
 use pathscope::GitConfig;
 use programs::{Danger, GrantHints, Hazard, Widening};
 
-use super::Draft;
+use super::StepBuilder;
 
-impl Draft<'_, '_, '_> {
+impl StepBuilder<'_, '_, '_> {
     /// Has a grant spell each repository that the command would change, unless it is one of the project's remotes.
     pub(super) fn pin_other_repositories(&self, form: &mut GrantHints) {
         if self.meaning.repositories.is_empty() {
             return;
         }
-        let place = self.walker.context.project.zip(self.folder.as_ref());
+        let place = self.progress.context.project.zip(self.folder.as_ref());
         let config = place.and_then(|(project, folder)| project.work_tree_at(folder)).map(|tree| tree.config());
         let is_remote = |key: &str| key.strip_prefix("remote.").and_then(|rest| rest.strip_suffix(".url")).is_some();
         let settings = config.iter().flat_map(GitConfig::settings);

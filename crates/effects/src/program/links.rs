@@ -7,11 +7,11 @@ use std::path::{Component, Path, PathBuf};
 use pathscope::{FileKind, FinalLink, WalkError};
 use programs::ArgValue;
 
-use super::Draft;
+use super::StepBuilder;
 use crate::budget::ExceededLimit;
 use crate::{Access, EffectKind, PathAccess, PathTarget, Traversal};
 
-impl Draft<'_, '_, '_> {
+impl StepBuilder<'_, '_, '_> {
     /// A link shows its target to whatever comes by later, such as a granted build. So to make one counts as a read.
     pub(super) fn new_link(&mut self, link: &str, target: ArgValue<'_>) {
         match target.text().zip(Path::new(link).parent()) {
@@ -36,7 +36,7 @@ impl Draft<'_, '_, '_> {
             return Ok(());
         }
         let mut targets = Vec::from_iter((source.kind() == FileKind::Link).then(|| new_target(old, new, 0)).flatten());
-        let walked = Traversal::default().walk(&source, None, &self.walker.budget.names, |walk| {
+        let walked = Traversal::default().walk(&source, None, &self.progress.budget.names, |walk| {
             walk.visit(|found| {
                 if found.kind == FileKind::Link {
                     targets.extend(new_target(found.path, &new.join(found.relative), found.depth));
@@ -52,7 +52,7 @@ impl Draft<'_, '_, '_> {
             }
         }
         for target in targets {
-            self.walker.budget.word(target.as_os_str().len())?;
+            self.progress.budget.word(target.as_os_str().len())?;
             self.touch_text(Access::Read, &target.to_string_lossy(), from.word, None);
         }
         Ok(())

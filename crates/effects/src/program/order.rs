@@ -1,6 +1,6 @@
 //! Whether the order of a glob's matches matters.
 
-use super::Draft;
+use super::StepBuilder;
 use crate::expand::Words;
 use crate::{Effect, OpaqueConstruct};
 
@@ -11,7 +11,7 @@ const PROGRAM: u32 = 1 << 18;
 const OPERAND: u32 = 1 << 19;
 const TRACKED: u32 = 1 << 20;
 
-impl Draft<'_, '_, '_> {
+impl StepBuilder<'_, '_, '_> {
     /// The order of a glob's matches depends on the locale, so all of them must mean the same to the program.
     pub(super) fn check_glob_order(&mut self, words: &Words) {
         if words.globs.iter().all(|(matches, _)| matches.len() < 2) {

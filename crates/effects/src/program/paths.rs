@@ -4,20 +4,20 @@ use std::path::Path;
 use std::sync::Arc;
 
 use pathscope::{FileKind, FinalLink, ResolvedPath};
-use programs::{ArgValue, Certainty, TreeFilter, TreeVisit};
+use programs::{ArgValue, Certainty, FollowedLinks, NamesId, TreeFilter, TreeVisit};
 
-use super::Draft;
+use super::StepBuilder;
 use crate::budget::ExceededLimit;
 use crate::stale::Assumption;
 use crate::{Access, EffectKind, EffectOrigin, PathAccess, PathTarget, Traversal};
 
-impl Draft<'_, '_, '_> {
+impl StepBuilder<'_, '_, '_> {
     pub(super) fn tree(&mut self, access: Access, tree: &TreeVisit<'_>) -> Result<(), ExceededLimit> {
         let roots = tree.roots.iter().filter(|_| tree.filter.ignores.is_some()).filter_map(|root| root.text());
         for root in roots {
             if let Some(PathTarget::Resolved(root)) = PathTarget::resolve(self.folder.as_ref(), root, FinalLink::Follow)
             {
-                self.walker.assume(Assumption::SameIgnores(root.into_path()));
+                self.progress.assume(Assumption::SameIgnores(root.into_path()));
             }
         }
         let filter = Arc::new(tree.filter.clone().into_owned());
@@ -33,7 +33,7 @@ impl Draft<'_, '_, '_> {
         let words: Vec<_> = to_folders.map(|effect| effect.origin).collect();
         for &root in &tree.roots {
             let folders = match root.certainty {
-                Certainty::Names(names) => self.walker.folders_among(names)?,
+                Certainty::Names(names) => self.progress.folders_among(names)?,
                 Certainty::Exact if root.word == 0 || words.contains(&EffectOrigin::Word(root.word)) => {
                     vec![root.start().to_owned()]
                 }
@@ -52,7 +52,7 @@ impl Draft<'_, '_, '_> {
         };
         match folder.resolve(text, FinalLink::Follow) {
             Ok(found) if matches!(found.kind(), FileKind::Missing | FileKind::Folder) => {
-                self.walker.assume(Assumption::SameNames(found.into_path()));
+                self.progress.assume(Assumption::SameNames(found.into_path()));
             }
             Err(_) if !folder.as_path().join(text).exists() && !text.contains("..") => {}
             _ => self.touch(access, value, None)?,
@@ -103,7 +103,7 @@ impl Draft<'_, '_, '_> {
     ///
     /// Only hidden names and paths in home count, as most words with a colon are addresses or the names of tasks.
     fn mention_parts(&mut self, text: &str, word: usize) -> Result<(), ExceededLimit> {
-        let home = self.walker.context.home.as_path();
+        let home = self.progress.context.home.as_path();
         for part in text.split([',', ':', ';', '=']) {
             let path = match part.strip_prefix("~/").or_else(|| part.strip_prefix("$HOME/")) {
                 Some(rest) => home.join(rest),
@@ -111,7 +111,7 @@ impl Draft<'_, '_, '_> {
                 None if part.starts_with('.') || Path::new(part).starts_with(home) => part.into(),
                 None => continue,
             };
-            self.walker.budget.word(part.len())?;
+            self.progress.budget.word(part.len())?;
             self.touch_text(Access::Mention, &path.to_string_lossy(), word, None);
         }
         let url = text.strip_prefix("file://localhost").or_else(|| text.strip_prefix("file:"));
@@ -144,7 +144,36 @@ impl Draft<'_, '_, '_> {
     }
 
     fn spend_on_path(&mut self) -> Result<(), ExceededLimit> {
-        self.walker.budget.word(0)?;
-        self.walker.budget.folder(self.folder.as_ref().map(ResolvedPath::as_path))
+        self.progress.budget.word(0)?;
+        self.progress.budget.folder(self.folder.as_ref().map(ResolvedPath::as_path))
+    }
+
+    /// Adds the access to each file that the names could be. A program that descends may be handed any folder.
+    fn touch_names(
+        &mut self,
+        access: Access,
+        names: NamesId,
+        word: usize,
+        descends: bool,
+    ) -> Result<(), ExceededLimit> {
+        let found = &self.progress.found[names.0];
+        let (origin, visits) = (found.folder.clone(), found.visits.clone());
+        for mut visit in visits {
+            self.progress.budget.names.open(Path::new(&visit.root_text))?;
+            let is_in_place = self.folder.as_ref() == Some(&origin) || visit.root_text.starts_with('/');
+            let target =
+                PathTarget::resolve(Some(&origin), &visit.root_text, FinalLink::Follow).filter(|_| is_in_place);
+            if descends {
+                Arc::make_mut(&mut visit).filter =
+                    Arc::new(TreeFilter { links: FollowedLinks::Follow, ..TreeFilter::default() });
+            } else if access == Access::List {
+                // Handed a link to a folder, it lists what is in there.
+                visit.filter.rules.iter().try_for_each(|rule| self.progress.budget.word(rule.glob.len()))?;
+                Arc::make_mut(&mut Arc::make_mut(&mut visit).filter).links = FollowedLinks::Follow;
+            }
+            let target = target.unwrap_or_else(|| PathTarget::Unknown("{}".to_owned()));
+            self.add(EffectKind::Path(PathAccess { visit: Some(visit), ..PathAccess::new(access, target) }), word);
+        }
+        Ok(())
     }
 }

@@ -5,21 +5,21 @@ use std::sync::Arc;
 use pathscope::{FileKind, FinalLink, GitConfig, Project, RepositoryOwner, ResolvedPath};
 use programs::{ArgValue, GitFiles, GitSource};
 
-use super::Draft;
+use super::StepBuilder;
 use crate::budget::ExceededLimit;
 use crate::stale::Assumption;
 use crate::{Access, EffectKind, GitSelection};
 
-impl Draft<'_, '_, '_> {
+impl StepBuilder<'_, '_, '_> {
     pub(super) fn repository(&mut self) {
-        let context = self.walker.context;
+        let context = self.progress.context;
         let enters_submodules = self.meaning.effects.contains(&programs::ProgramEffect::Submodules);
         let find = if enters_submodules { Project::repository_with_submodules_at } else { Project::repository_at };
         let repository = context.project.zip(self.folder.as_ref()).map(|(project, folder)| find(project, folder));
         if matches!(repository, Some(RepositoryOwner::Other) | None) {
             return self.add(EffectKind::ForeignRepository, 0);
         }
-        self.walker.assume(Assumption::Absent(&[".git", "HEAD", "commondir", "objects", "refs"]));
+        self.progress.assume(Assumption::Absent(&[".git", "HEAD", "commondir", "objects", "refs"]));
         self.add(EffectKind::Repository, 0);
         if !self.folder.as_ref().is_some_and(|folder| context.is_in_project(folder)) {
             self.touch_text(Access::Read, ".", 0, None);
@@ -34,13 +34,13 @@ impl Draft<'_, '_, '_> {
         };
         let selection = GitSelection::new(files, top, &folder);
         if files.source == GitSource::Untracked {
-            self.walker.assume(Assumption::SameIgnores(selection.top.clone()));
+            self.progress.assume(Assumption::SameIgnores(selection.top.clone()));
         }
         self.add(EffectKind::GitFiles(Box::new(selection)), 0);
     }
 
     pub(super) fn git_settings(&mut self, key_start: ArgValue<'_>) {
-        let place = self.walker.context.project.zip(self.folder.as_ref());
+        let place = self.progress.context.project.zip(self.folder.as_ref());
         let config = place.and_then(|(project, folder)| project.work_tree_at(folder)).map(|tree| tree.config());
         let start = key_start.start().to_lowercase();
         let mut shown = config.iter().flat_map(GitConfig::settings).filter(|(key, _)| key.starts_with(&start));

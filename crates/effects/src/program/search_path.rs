@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 use pathscope::ResolvedPath;
 use programs::CodeSource;
 
-use super::{Draft, Locator};
+use super::StepBuilder;
 use crate::EffectKind;
+use crate::locate::Locator;
 use crate::stale::Assumption;
 
 /// What compiled programs look for on `PATH` while they only read. A final `*` stands for any ending.
@@ -26,10 +27,10 @@ const SCRIPT_TOOLS: &str =
 /// The programs that a wrapper script starts are named near its top.
 const SCRIPT_START_LEN: u64 = 32 << 10;
 
-impl Draft<'_, '_, '_> {
+impl StepBuilder<'_, '_, '_> {
     /// Reports project code if the bare `name`, or a program that it starts, may be found in the project.
     pub(super) fn check_search_path(&mut self, name: &str) {
-        let context = self.walker.context;
+        let context = self.progress.context;
         let roots = context.project.into_iter().flat_map(|project| [project.root(), project.main_root()]);
         let is_in_project = |entry: &Path| roots.clone().any(|root| is_below(entry, root));
         let mut folders = Vec::new();
@@ -52,14 +53,14 @@ impl Draft<'_, '_, '_> {
         }
         for folder in folders {
             if let Ok(found) = ResolvedPath::root().resolve(folder, pathscope::FinalLink::Follow) {
-                self.walker.assume(Assumption::SamePrograms(found.into_path()));
+                self.progress.assume(Assumption::SamePrograms(found.into_path()));
             }
         }
     }
 
     /// People link their own scripts into folders such as `~/bin`.
     fn is_linked_into_project(&self, name: &str) -> bool {
-        let context = self.walker.context;
+        let context = self.progress.context;
         let of_user = context.inherited.search_path().iter().filter(|entry| is_below(entry, context.home));
         let mut present = of_user.map(|entry| entry.join(name)).filter(|file| file.exists());
         present.any(|file| {
@@ -72,7 +73,7 @@ impl Draft<'_, '_, '_> {
 
     fn starts_one_from(&self, folders: &[PathBuf], name: &str) -> bool {
         let listed = STARTED_PROGRAMS.iter().find(|(starters, _)| starters.split(' ').any(|starter| starter == name));
-        let file = || Locator::new(self.walker.context, self.folder.as_ref()).on_path(name);
+        let file = || Locator::new(self.progress.context, self.folder.as_ref()).on_path(name);
         let Some(text) = listed.map(|(_, started)| (*started).to_owned()).or_else(|| script_text(file()?.as_path()))
         else {
             return false;

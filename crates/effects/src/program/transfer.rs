@@ -6,12 +6,12 @@ use std::sync::Arc;
 use pathscope::{FileKind, FinalLink};
 use programs::{ArgValue, Destination, Transfer, TreeFilter};
 
-use super::Draft;
+use super::StepBuilder;
 use crate::budget::ExceededLimit;
 use crate::stale::Assumption;
 use crate::{Access, EffectKind, PathAccess, PathTarget};
 
-impl Draft<'_, '_, '_> {
+impl StepBuilder<'_, '_, '_> {
     pub(super) fn transfer(
         &mut self,
         how: Transfer,
@@ -86,13 +86,13 @@ impl Draft<'_, '_, '_> {
             (Destination::Folder(_), _) => vec![inside],
             (Destination::Either(_), Some(FileKind::Folder)) => {
                 if let Some(found) = found {
-                    self.walker.assume(Assumption::Exists(found.path().clone()));
+                    self.progress.assume(Assumption::Exists(found.path().clone()));
                 }
                 vec![inside]
             }
             (Destination::Either(_), _) if text.ends_with('/') && !self.may_be_folder(from) => vec![inside],
             // An earlier step may yet make it a folder.
-            (Destination::Either(_), _) if self.walker.is_unchanged_so_far() => vec![itself],
+            (Destination::Either(_), _) if self.progress.is_unchanged_so_far() => vec![itself],
             (Destination::Either(_), _) => vec![itself, inside],
         };
         (value.word, paths)

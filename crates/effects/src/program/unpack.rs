@@ -7,27 +7,27 @@ use std::path::Path;
 use pathscope::{FileKind, FinalLink, Resolution};
 use programs::{ArgValue, Patch};
 
-use super::Draft;
+use super::StepBuilder;
 use crate::budget::ExceededLimit;
+use crate::shell::PipeContents;
 use crate::stale::Assumption;
-use crate::walk::Stream;
 use crate::{Access, Effect, EffectKind, PathAccess, PathTarget};
 
 /// A longer patch is not read.
 const MAX_PATCH_LEN: u64 = 4 << 20;
 
-impl Draft<'_, '_, '_> {
+impl StepBuilder<'_, '_, '_> {
     /// Adds the files that `patch` names, or an unknown one if they cannot be told.
     pub(super) fn patch(&mut self, patch: Patch<'_>) -> Result<(), ExceededLimit> {
         let word = patch.file.map_or(0, |file| file.word);
         let text = self.text_of(patch.file);
-        self.walker.budget.text(text.as_ref().map_or(0, String::len))?;
+        self.progress.budget.text(text.as_ref().map_or(0, String::len))?;
         let Some(files) = text.and_then(|text| self.files_in(&text, patch.strip)) else {
             self.add(EffectKind::Path(PathAccess::unknown(Access::Write, "the files that the patch names")), word);
             return Ok(());
         };
         for file in files {
-            self.walker.budget.word(file.len())?;
+            self.progress.budget.word(file.len())?;
             self.touch_text(Access::Read, &file, word, None);
             self.touch_text(Access::Write, &file, word, None);
         }
@@ -39,7 +39,7 @@ impl Draft<'_, '_, '_> {
     /// The project and the folders around it could each receive Hallpass's own files, so to place a tree there is denied.
     /// An archive seldom holds those, and so unpacking one there counts as a write to unknown files.
     pub(super) fn place(&mut self, folder: &str, word: usize) {
-        let context = self.walker.context;
+        let context = self.progress.context;
         let target = self.resolve(folder, FinalLink::Follow);
         let holds_project = target.zip(context.project).is_some_and(|(target, project)| {
             target.path().contains(project.root()) || project.root_of(target.path()).as_ref() == Some(target.path())
@@ -72,15 +72,15 @@ impl Draft<'_, '_, '_> {
     /// What `file`, or without one standard input, will hold when the program reads it.
     fn text_of(&mut self, file: Option<ArgValue<'_>>) -> Option<String> {
         let Some(file) = file else {
-            return if let Stream::Text(text) = self.input { Some(text.to_string()) } else { None };
+            return if let PipeContents::Text(text) = self.input { Some(text.to_string()) } else { None };
         };
         let found = self.resolve(file.text()?, FinalLink::Follow)?;
         // An earlier patch of the same command may have changed this one.
         let is_patched = |touch: &PathAccess| touch.access.changes() && touch.target.path() == Some(found.path());
-        if !self.walker.is_unchanged_so_far() || self.effects.iter().filter_map(Effect::touch).any(is_patched) {
+        if !self.progress.is_unchanged_so_far() || self.effects.iter().filter_map(Effect::touch).any(is_patched) {
             return None;
         }
-        self.walker.assume(Assumption::SameNames(found.path().clone()));
+        self.progress.assume(Assumption::SameNames(found.path().clone()));
         match found.kind() {
             FileKind::Missing => Some(String::new()),
             FileKind::File => read_patch(found.path().as_path()),

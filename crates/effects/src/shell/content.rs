@@ -7,7 +7,7 @@ use programs::{Arg, NamesId};
 
 /// What a variable holds.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Content {
+pub(crate) enum VariableValue {
     Text(Rc<str>),
     Number(Sign),
     /// A number or a hash that a program printed, or nothing.
@@ -39,7 +39,7 @@ impl Sign {
     }
 }
 
-impl Content {
+impl VariableValue {
     /// Its sign, if it is a number.
     pub(crate) fn sign(&self) -> Option<Sign> {
         match self {
@@ -69,7 +69,7 @@ impl Content {
     }
 }
 
-impl From<&Arg<'_>> for Content {
+impl From<&Arg<'_>> for VariableValue {
     fn from(arg: &Arg<'_>) -> Self {
         match (arg.text(), arg.certainty()) {
             (Some(text), _) => Self::Text(text.into()),

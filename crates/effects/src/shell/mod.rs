@@ -1,6 +1,7 @@
 //! What is known of a shell's state at one point of a script.
 
 mod content;
+mod pipe;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -11,7 +12,8 @@ use programs::Arg;
 use smallvec::SmallVec;
 use subjects::{Environment, Variable};
 
-pub(crate) use self::content::{Content, Sign, is_integer};
+pub(crate) use self::content::{Sign, VariableValue, is_integer};
+pub(crate) use self::pipe::PipeContents;
 use crate::budget::{Budget, ExceededLimit, MAX_VARIABLES};
 
 /// One state that the shell may be in. Clones share it until one of them changes.
@@ -20,17 +22,17 @@ pub(crate) struct Shell(Rc<State>);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct State {
-    place: Option<Place>,
+    place: Option<WorkingFolder>,
     /// Where `cd -` leads.
-    previous: Option<Place>,
+    previous: Option<WorkingFolder>,
     /// The variables that the script has set. Any other is inherited.
-    variables: BTreeMap<Rc<str>, Content>,
+    variables: BTreeMap<Rc<str>, VariableValue>,
     environment: Environment<'static>,
 }
 
 /// A working folder.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Place {
+pub(crate) struct WorkingFolder {
     pub(crate) real: ResolvedPath,
     /// What `$PWD` holds, if the shell came here through a link.
     pub(crate) logical: Option<Rc<Path>>,
@@ -38,11 +40,11 @@ pub(crate) struct Place {
 
 /// Every state that the shell may be in. Past a handful, they are merged into one that knows less.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Shells(SmallVec<[Shell; 2]>);
+pub(crate) struct ShellStates(SmallVec<[Shell; 2]>);
 
 const MAX_STATES: usize = 8;
 
-impl Place {
+impl WorkingFolder {
     pub(crate) fn new(real: ResolvedPath, logical: &Path) -> Self {
         Self { logical: (logical.as_os_str() != real.as_path().as_os_str()).then(|| logical.into()), real }
     }
@@ -54,18 +56,18 @@ impl Place {
 
 impl Shell {
     /// A shell that has just started in `place`, with these changes to the inherited environment.
-    pub(crate) fn new(place: Option<Place>, environment: Environment<'static>) -> Self {
-        let content = |value: &Option<Arg<'_>>| value.as_ref().map_or(Content::Unknown, Content::from);
+    pub(crate) fn new(place: Option<WorkingFolder>, environment: Environment<'static>) -> Self {
+        let content = |value: &Option<Arg<'_>>| value.as_ref().map_or(VariableValue::Unknown, VariableValue::from);
         let changed = environment.variables().iter();
         let mut variables: BTreeMap<_, _> =
             changed.map(|variable| (Rc::from(&*variable.name), content(&variable.value))).collect();
         if environment.is_cleared() {
-            variables.entry("HOME".into()).or_insert(Content::Unknown);
+            variables.entry("HOME".into()).or_insert(VariableValue::Unknown);
         }
         Self(Rc::new(State { place, previous: None, variables, environment }))
     }
 
-    pub(crate) fn place(&self) -> Option<&Place> {
+    pub(crate) fn place(&self) -> Option<&WorkingFolder> {
         self.0.place.as_ref()
     }
 
@@ -73,7 +75,7 @@ impl Shell {
         self.place().map(|place| &place.real)
     }
 
-    pub(crate) fn previous_place(&self) -> Option<&Place> {
+    pub(crate) fn previous_place(&self) -> Option<&WorkingFolder> {
         self.0.previous.as_ref()
     }
 
@@ -81,7 +83,7 @@ impl Shell {
         &self.0.environment
     }
 
-    pub(crate) fn variable(&self, name: &str) -> Option<&Content> {
+    pub(crate) fn variable(&self, name: &str) -> Option<&VariableValue> {
         self.0.variables.get(name)
     }
 
@@ -93,8 +95,8 @@ impl Shell {
     /// Pays for what any command may do with this state: copy it, compare it, and record its folder.
     pub(crate) fn charge(&self, budget: &mut Budget) -> Result<(), ExceededLimit> {
         // A copy shares the text of each variable, and a comparison reads it quickly.
-        let weight = |(name, content): (&Rc<str>, &Content)| match content {
-            Content::Text(text) => size_of::<usize>() + (name.len() + text.len()) / 64,
+        let weight = |(name, content): (&Rc<str>, &VariableValue)| match content {
+            VariableValue::Text(text) => size_of::<usize>() + (name.len() + text.len()) / 64,
             _ => size_of::<usize>() + name.len() / 64,
         };
         budget.text(self.0.variables.iter().map(weight).sum())?;
@@ -103,13 +105,13 @@ impl Shell {
         budget.folder(self.place().and_then(|place| place.logical.as_deref()))
     }
 
-    pub(crate) fn moved_to(&self, place: Option<Place>) -> Self {
+    pub(crate) fn moved_to(&self, place: Option<WorkingFolder>) -> Self {
         // What leads to an unknown place may have gone there by way of others.
         let previous = self.0.place.clone().filter(|_| place.is_some());
         Self(Rc::new(State { place, previous, ..State::clone(&self.0) }))
     }
 
-    pub(crate) fn set(&mut self, name: &str, content: Content) -> Result<(), ExceededLimit> {
+    pub(crate) fn set(&mut self, name: &str, content: VariableValue) -> Result<(), ExceededLimit> {
         let variables = &mut Rc::make_mut(&mut self.0).variables;
         variables.insert(name.into(), content);
         if variables.len() > MAX_VARIABLES { Err(ExceededLimit::Variables) } else { Ok(()) }
@@ -122,7 +124,7 @@ impl Shell {
     /// The state after code that may have set any variable.
     pub(crate) fn with_unknown_variables(&self) -> Self {
         let mut shell = self.clone();
-        Rc::make_mut(&mut shell.0).variables.values_mut().for_each(|content| *content = Content::Inherited);
+        Rc::make_mut(&mut shell.0).variables.values_mut().for_each(|content| *content = VariableValue::Inherited);
         shell
     }
 
@@ -134,7 +136,7 @@ impl Shell {
         let (ours, theirs) = (&*self.0, &*other.0);
         let variables = ours.variables.keys().chain(theirs.variables.keys()).map(|name| {
             let both = ours.variables.get(name).zip(theirs.variables.get(name));
-            (name.clone(), both.map_or(Content::Inherited, |(ours, theirs)| ours.merged(theirs)))
+            (name.clone(), both.map_or(VariableValue::Inherited, |(ours, theirs)| ours.merged(theirs)))
         });
         let mut environment = ours.environment.clone();
         let (a, b) = (ours.environment.variables(), theirs.environment.variables());
@@ -147,7 +149,7 @@ impl Shell {
     }
 }
 
-impl Shells {
+impl ShellStates {
     pub(crate) fn add(&mut self, shell: Shell) {
         if !self.0.contains(&shell) {
             self.0.push(shell);
@@ -172,7 +174,7 @@ impl Shells {
     }
 }
 
-impl From<Shell> for Shells {
+impl From<Shell> for ShellStates {
     fn from(shell: Shell) -> Self {
         let mut shells = SmallVec::new();
         shells.push(shell);
@@ -180,7 +182,7 @@ impl From<Shell> for Shells {
     }
 }
 
-impl Extend<Shell> for Shells {
+impl Extend<Shell> for ShellStates {
     fn extend<I: IntoIterator<Item = Shell>>(&mut self, shells: I) {
         shells.into_iter().for_each(|shell| self.add(shell));
     }

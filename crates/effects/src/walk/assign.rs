@@ -4,19 +4,10 @@ use programs::Arg;
 use shellwords::{AssignedValue, Assignment, PartKind, Simple, Span, Word, is_variable_name};
 
 use super::{Outcome, Walker};
-use crate::budget::{ExceededLimit, MAX_VARIABLES};
+use crate::budget::ExceededLimit;
 use crate::expand::Words;
-use crate::shell::{Content, Shell};
+use crate::shell::{Shell, VariableValue};
 use crate::{Effect, EffectKind, EffectOrigin, OpaqueConstruct, variables};
-
-/// What a variable stays once it has become it, whatever is assigned later.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Attribute {
-    /// Zsh makes a new variable an integer when arithmetic assigns it, and then evaluates whatever it is given.
-    Integer,
-    /// Bash exports no array.
-    Array,
-}
 
 /// Whether `simple` is `export` with only names and plain assignments.
 pub(super) fn is_export(simple: &Simple<'_>) -> bool {
@@ -32,7 +23,7 @@ pub(super) fn is_export(simple: &Simple<'_>) -> bool {
     program.plain() == Some("export") && !rest.is_empty() && rest.iter().all(is_plain) && simple.assignments.is_empty()
 }
 
-impl Walker<'_> {
+impl Walker<'_, '_> {
     pub(super) fn assignments(&mut self, simple: &Simple<'_>, shell: &Shell) -> Result<Outcome, ExceededLimit> {
         let mut shell = shell.clone();
         for assignment in &simple.assignments {
@@ -52,16 +43,16 @@ impl Walker<'_> {
                     Ok((&*assignment.name, expander.assignment_content(assignment)?))
                 } else {
                     let name = word.plain().unwrap_or_default();
-                    Ok((name, shell.variable(name).cloned().unwrap_or(Content::Inherited)))
+                    Ok((name, shell.variable(name).cloned().unwrap_or(VariableValue::Inherited)))
                 }
             })?;
             self.check_attribute(&shell, name, &content, word.span);
             // An empty variable may be an unset one, which `export` alone does not set.
-            let is_certain = word.assignment().is_some() || content != Content::Text("".into());
+            let is_certain = word.assignment().is_some() || content != VariableValue::Text("".into());
             self.change_environment(
                 &mut shell,
                 name,
-                Some(if is_certain { &content } else { &Content::Unknown }),
+                Some(if is_certain { &content } else { &VariableValue::Unknown }),
                 word.span,
             );
             shell.set(name, content)?;
@@ -80,7 +71,7 @@ impl Walker<'_> {
         }
         let mut after = shell.clone();
         for name in if names.is_empty() { &["REPLY"] } else { names } {
-            after = self.assign(after, name, Content::Unknown, words.spans[0])?;
+            after = self.assign(after, name, VariableValue::Unknown, words.spans[0])?;
         }
         // It assigns nothing if it cannot read at all.
         let mut outcome = Outcome::either(after);
@@ -93,7 +84,7 @@ impl Walker<'_> {
         for (arg, &span) in words.args.iter().zip(&words.spans).skip(1) {
             let Some(name) = arg.text().filter(|name| is_variable_name(name)) else { return Ok(None) };
             self.change_environment(&mut shell, name, None, span);
-            shell.set(name, Content::Text("".into()))?;
+            shell.set(name, VariableValue::Text("".into()))?;
         }
         Ok(Some(Outcome::either(shell)))
     }
@@ -103,13 +94,13 @@ impl Walker<'_> {
         &mut self,
         mut shell: Shell,
         name: &str,
-        content: Content,
+        content: VariableValue,
         span: Span,
     ) -> Result<Shell, ExceededLimit> {
         self.check_attribute(&shell, name, &content, span);
         let exported = shell.exported(name);
         if exported.is_some()
-            || variables::may_be_exported(name, self.context.inherited)
+            || variables::may_be_exported(name, self.progress.context.inherited)
             || variables::steers_shell(name)
         {
             // A variable that was removed, or whose value is unknown, may not be exported any more.
@@ -119,7 +110,7 @@ impl Walker<'_> {
             self.change_environment(
                 &mut shell,
                 name,
-                Some(if is_certain { &content } else { &Content::Unknown }),
+                Some(if is_certain { &content } else { &VariableValue::Unknown }),
                 span,
             );
         }
@@ -127,34 +118,15 @@ impl Walker<'_> {
         Ok(shell)
     }
 
-    pub(crate) fn add_attribute(&mut self, name: &str, attribute: Attribute) -> Result<(), ExceededLimit> {
-        self.attributes.insert((attribute, name.into()));
-        if self.attributes.len() > MAX_VARIABLES { Err(ExceededLimit::Variables) } else { Ok(()) }
-    }
-
-    /// Whether assigning `content` may make the shell evaluate it.
-    pub(super) fn evaluates(&self, name: &str, content: &Content) -> bool {
-        self.may_be(Attribute::Integer, name) && content.sign().is_none()
-    }
-
-    /// What programs see of a variable that is exported with `content`.
-    pub(super) fn exported_value(&self, name: &str, content: &Content) -> Arg<'static> {
-        if self.may_be(Attribute::Array, name) { Content::Unknown.to_arg() } else { content.to_arg() }
-    }
-
-    fn may_be(&self, attribute: Attribute, name: &str) -> bool {
-        self.attributes.iter().any(|(known, holder)| *known == attribute && **holder == *name)
-    }
-
-    fn check_attribute(&mut self, shell: &Shell, name: &str, content: &Content, span: Span) {
-        if self.evaluates(name, content) {
+    fn check_attribute(&mut self, shell: &Shell, name: &str, content: &VariableValue, span: Span) {
+        if self.progress.evaluates(name, content) {
             self.opaque(shell, OpaqueConstruct::Arithmetic, span);
         }
     }
 
     /// Exports a variable, or with `None` removes it. That is a step, since some hosts keep their shell between commands.
-    fn change_environment(&mut self, shell: &mut Shell, name: &str, content: Option<&Content>, span: Span) {
-        let value = content.map(|content| self.exported_value(name, content));
+    fn change_environment(&mut self, shell: &mut Shell, name: &str, content: Option<&VariableValue>, span: Span) {
+        let value = content.map(|content| self.progress.exported_value(name, content));
         let words = match value.as_ref().map(Arg::text) {
             None => vec![Arg::from("unset"), Arg::exact(name.to_owned())],
             Some(Some(text)) => vec![Arg::from("export"), Arg::exact(format!("{name}={text}"))],
@@ -167,7 +139,7 @@ impl Walker<'_> {
             let kind = EffectKind::ChangedEnvironment(Some(name.to_owned()));
             effects.push(Effect { kind, origin: EffectOrigin::Word(1), span });
         }
-        self.builtin_step(shell, span, words, effects);
+        self.progress.builtin_step(shell, span, words, effects);
         shell.export(name, value);
     }
 }

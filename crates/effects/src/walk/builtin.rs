@@ -11,7 +11,7 @@ use crate::shell::{Shell, Sign};
 use crate::{Effect, EffectKind, EffectOrigin, OpaqueConstruct};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Builtin {
+pub(super) enum Builtin {
     Cd,
     Popd,
     Read,
@@ -31,7 +31,7 @@ pub(crate) enum Builtin {
     Unfollowed,
 }
 
-pub(crate) fn lookup(name: &str) -> Option<Builtin> {
+pub(super) fn lookup(name: &str) -> Option<Builtin> {
     Some(match name {
         "cd" | "pushd" => Builtin::Cd,
         "popd" => Builtin::Popd,
@@ -55,7 +55,7 @@ pub(crate) fn lookup(name: &str) -> Option<Builtin> {
     })
 }
 
-impl Walker<'_> {
+impl Walker<'_, '_> {
     pub(super) fn builtin(
         &mut self,
         builtin: Builtin,
@@ -65,10 +65,10 @@ impl Walker<'_> {
     ) -> Result<Outcome, ExceededLimit> {
         let span = launch.span;
         let words = std::mem::take(&mut launch.words);
-        let index = self.steps.len();
-        self.builtin_step(shell, span, words.args.clone(), std::mem::take(&mut launch.effects));
-        if self.dialect == Dialect::Sh && matches!(words.args[0].text(), Some("pushd" | "popd" | "source")) {
-            self.steps[index].effects.push(Effect::opaque(OpaqueConstruct::DiffersInDash, span));
+        let index = self.progress.steps.len();
+        self.progress.builtin_step(shell, span, words.args.clone(), std::mem::take(&mut launch.effects));
+        if self.progress.dialect == Dialect::Sh && matches!(words.args[0].text(), Some("pushd" | "popd" | "source")) {
+            self.progress.steps[index].effects.push(Effect::opaque(OpaqueConstruct::DiffersInDash, span));
         }
 
         let args = &words.args[1..];
@@ -99,13 +99,13 @@ impl Walker<'_> {
         Ok(followed.unwrap_or_else(|| {
             let construct =
                 if builtin == Builtin::Eval { OpaqueConstruct::Evaluation } else { OpaqueConstruct::ShellState };
-            self.steps[index].effects.push(Effect::opaque(construct, span));
+            self.progress.steps[index].effects.push(Effect::opaque(construct, span));
             Outcome::either(shell.clone())
         }))
     }
 
     fn is_status(&self, words: &Words) -> bool {
-        matches!(self.raw(words.spans[1]), "$?" | "\"$?\"")
+        matches!(self.progress.raw(words.spans[1]), "$?" | "\"$?\"")
     }
 
     /// The options that only make the shell stop sooner or say more can be granted. No other is followed.
@@ -116,7 +116,7 @@ impl Walker<'_> {
                 !letters.is_empty() && letters.trim_end_matches('o').chars().all(|letter| "eux".contains(letter))
             }),
         };
-        let step = &mut self.steps[step];
+        let step = &mut self.progress.steps[step];
         step.effects.push(Effect {
             kind: EffectKind::Run(CodeSource::Program),
             origin: EffectOrigin::Word(0),

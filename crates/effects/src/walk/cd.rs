@@ -7,16 +7,16 @@ use programs::Arg;
 
 use super::{Outcome, Walker};
 use crate::expand::{Expander, Words};
-use crate::shell::{Place, Shell, Shells};
+use crate::shell::{Shell, ShellStates, WorkingFolder};
 use crate::stale::Assumption;
 use crate::{Access, Effect, EffectKind, EffectOrigin, PathAccess, PathTarget};
 
-impl Walker<'_> {
+impl Walker<'_, '_> {
     /// Follows the `cd` that is step number `step`, unless it has a form that shells disagree on.
     pub(super) fn cd(&mut self, step: usize, words: &Words, shell: &Shell) -> Option<Outcome> {
         let is_cd = words.args[0].text() == Some("cd");
         let texts: Vec<_> = words.args[1..].iter().map(Arg::text).collect();
-        let home = Expander::new(self, shell).home().map(str::to_owned);
+        let home = Expander::new(self.progress, self.jumps, shell).home().map(str::to_owned);
         let text = match *texts {
             [] if is_cd => home.as_deref(),
             [Some("-")] => match shell.previous_place().and_then(|place| place.logical().to_str()) {
@@ -28,24 +28,26 @@ impl Walker<'_> {
             _ => return None,
         };
         let is_searched = |text: &&str| {
-            self.context.inherited.exports("CDPATH") && !matches!(text.split('/').next(), Some("" | "." | ".."))
+            self.progress.context.inherited.exports("CDPATH")
+                && !matches!(text.split('/').next(), Some("" | "." | ".."))
         };
         let destinations = match text.filter(|text| !is_searched(text)) {
             Some(text) => destinations(shell.place(), text),
             None => vec![(PathTarget::Unknown(text.unwrap_or("…").to_owned()), PathBuf::new())],
         };
-        let is_certain = matches!(&*destinations, [(target, _)] if can_enter(target)) && self.is_unchanged_so_far();
+        let is_certain =
+            matches!(&*destinations, [(target, _)] if can_enter(target)) && self.progress.is_unchanged_so_far();
         let (word, span) = (words.args.len() - 1, words.spans[words.spans.len() - 1]);
-        let mut succeeded = Shells::default();
+        let mut succeeded = ShellStates::default();
         for (target, logical) in destinations {
             if let Some(folder) = target.path().filter(|_| is_certain) {
-                self.ledger.assume(step, Assumption::Exists(folder.clone()));
+                self.progress.stale_check.assume(step, Assumption::Exists(folder.clone()));
             }
-            succeeded.add(shell.moved_to(target.path().map(|real| Place::new(real.clone(), &logical))));
+            succeeded.add(shell.moved_to(target.path().map(|real| WorkingFolder::new(real.clone(), &logical))));
             let kind = EffectKind::Path(PathAccess::new(Access::Enter, target));
-            self.steps[step].effects.push(Effect { kind, origin: EffectOrigin::Word(word), span });
+            self.progress.steps[step].effects.push(Effect { kind, origin: EffectOrigin::Word(word), span });
         }
-        let failed = if is_certain { Shells::default() } else { shell.clone().into() };
+        let failed = if is_certain { ShellStates::default() } else { shell.clone().into() };
         Some(Outcome { succeeded, failed, ..Outcome::default() })
     }
 }
@@ -53,12 +55,12 @@ impl Walker<'_> {
 /// Where `cd text` may lead, each with what `$PWD` would then hold.
 ///
 /// The shell takes `..` off the path that it came by, and falls back on the kernel's reading if that fails.
-fn destinations(from: Option<&Place>, text: &str) -> Vec<(PathTarget, PathBuf)> {
+fn destinations(from: Option<&WorkingFolder>, text: &str) -> Vec<(PathTarget, PathBuf)> {
     let resolve = |base: Option<&ResolvedPath>, path: &str| {
         PathTarget::resolve(base, path, FinalLink::Follow).unwrap_or_else(|| PathTarget::Unknown(path.to_owned()))
     };
     let physical = resolve(from.map(|place| &place.real), text);
-    let logical = without_dots(&from.map_or(Path::new("/"), Place::logical).join(text));
+    let logical = without_dots(&from.map_or(Path::new("/"), WorkingFolder::logical).join(text));
     let climbs = Path::new(text).components().any(|component| component == Component::ParentDir);
     if !climbs || (from.is_none() && !text.starts_with('/')) {
         return vec![(physical, logical)];

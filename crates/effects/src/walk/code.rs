@@ -7,22 +7,25 @@ use super::builtin::Builtin;
 use super::{Outcome, Walker};
 use crate::budget::ExceededLimit;
 use crate::expand::Words;
+use crate::locate::Locator;
 use crate::program::{Launch, Launcher};
 use crate::shell::Shell;
 use crate::{Access, Effect, EffectKind, EffectOrigin, PathAccess};
 
-impl Walker<'_> {
+impl Walker<'_, '_> {
     pub(super) fn source(&mut self, step: usize, words: &Words, shell: &Shell) -> Option<Outcome> {
         // A bare name is looked for on `PATH` first, and a stream holds code of the command's own.
         let path = words.args.get(1)?.text().filter(|path| !path.starts_with('-') && !path.starts_with("/dev/"))?;
-        let step = &mut self.steps[step];
+        let step = &mut self.progress.steps[step];
         let read = PathAccess::at(Access::Read, shell.folder(), path).map(EffectKind::Path);
         let effect = |kind| Effect { kind, origin: EffectOrigin::Word(1), span: words.spans[1] };
         step.effects.extend(read.into_iter().chain([EffectKind::Run(CodeSource::Files)]).map(effect));
         step.form.hazards.push(Hazard { word: 1, danger: Danger::RunsAnything });
         step.form.widening = Widening::Exact;
         // The file that we name is not the one that runs, if `PATH` has another of that name.
-        if !path.contains('/') && self.context.route_facts().look_up(path).is_some() {
+        if !path.contains('/')
+            && Locator::new(self.progress.context, Some(self.progress.context.cwd)).look_up(path).is_some()
+        {
             return None;
         }
         Some(Outcome::either(shell.with_unknown_variables()))
@@ -35,7 +38,7 @@ impl Walker<'_> {
         let text: Option<Vec<_>> = args.take(count).map(Arg::text).collect();
         let span = words.spans[words.spans.len().min(2) - 1];
         self.concurrently(|walker| {
-            walker.script(text.map(|text| text.join(" ")).as_deref(), walker.dialect, shell, span)
+            walker.script(text.map(|text| text.join(" ")).as_deref(), walker.progress.dialect, shell, span)
         })
     }
 

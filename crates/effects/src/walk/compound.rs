@@ -5,9 +5,9 @@ use shellwords::{CaseCommand, CaseTerminator, Command, CommandKind, If, Span};
 use super::{Outcome, Walker};
 use crate::OpaqueConstruct;
 use crate::budget::ExceededLimit;
-use crate::shell::{Shell, Shells};
+use crate::shell::{Shell, ShellStates};
 
-impl Walker<'_> {
+impl Walker<'_, '_> {
     pub(super) fn compound(&mut self, command: &Command<'_>, shell: &Shell) -> Result<Outcome, ExceededLimit> {
         let span = command.span;
         self.expanding(shell, span, |expander| expander.redirect(command, None))?;
@@ -53,13 +53,13 @@ impl Walker<'_> {
                 Outcome::either(shell.clone())
             }
         };
-        outcome.printed = super::Stream::Unknown;
+        outcome.printed = super::PipeContents::Unknown;
         Ok(outcome)
     }
 
     fn branches(&mut self, command: &If<'_>, shell: &Shell) -> Result<Outcome, ExceededLimit> {
         let mut outcome = Outcome::default();
-        let mut undecided = Shells::from(shell.clone());
+        let mut undecided = ShellStates::from(shell.clone());
         for branch in &command.branches {
             let tested = self.list(&branch.condition, undecided, shell)?;
             outcome.absorb(&self.list(&branch.body, tested.succeeded, shell)?);
@@ -75,7 +75,7 @@ impl Walker<'_> {
     fn case(&mut self, case: &CaseCommand<'_>, shell: &Shell, span: Span) -> Result<Outcome, ExceededLimit> {
         self.expanding(shell, span, |expander| expander.single(&case.subject))?;
         let mut outcome = Outcome::either(shell.clone());
-        let mut entering = Shells::from(shell.clone());
+        let mut entering = ShellStates::from(shell.clone());
         for arm in &case.arms {
             let tested = entering.merged().unwrap_or_else(|| shell.clone());
             self.expanding(&tested, arm.span, |expander| {

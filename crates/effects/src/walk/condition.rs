@@ -4,7 +4,7 @@ use shellwords::{Condition, ConditionKind, Word};
 
 use crate::budget::ExceededLimit;
 use crate::expand::Expander;
-use crate::shell::Content;
+use crate::shell::VariableValue;
 use crate::{Access, EffectKind, OpaqueConstruct, PathAccess};
 
 impl Expander<'_, '_> {
@@ -32,7 +32,7 @@ impl Expander<'_, '_> {
                 }
             }
             ("-v" | "-R" | "-o", _) => self.opaque(OpaqueConstruct::Evaluation, word.span),
-            (_, Content::Text(path)) => {
+            (_, VariableValue::Text(path)) => {
                 if let Some(touch) = PathAccess::at(Access::List, self.shell.folder(), path) {
                     self.add(EffectKind::Path(touch), word.span);
                 }

@@ -6,16 +6,21 @@ use programs::Dialect;
 use shellwords::{Command, Connector, List, Pipeline, Statement};
 use subjects::Operator;
 
-use super::{Outcome, Stream, Walker};
+use super::{Outcome, PipeContents, Walker};
 use crate::OpaqueConstruct;
 use crate::budget::ExceededLimit;
-use crate::shell::{Shell, Shells};
+use crate::shell::{Shell, ShellStates};
 
-impl Walker<'_> {
+impl Walker<'_, '_> {
     /// Walks `list` from each of `shells`. Commands that cannot be reached are still found, as if from `fallback`.
-    pub(super) fn list(&mut self, list: &List<'_>, shells: Shells, fallback: &Shell) -> Result<Outcome, ExceededLimit> {
+    pub(super) fn list(
+        &mut self,
+        list: &List<'_>,
+        shells: ShellStates,
+        fallback: &Shell,
+    ) -> Result<Outcome, ExceededLimit> {
         let mut outcome = Outcome { succeeded: shells, ..Outcome::default() };
-        let first = self.next_command();
+        let first = self.progress.next_command();
         let mut before = first..first;
         for statement in &list.statements {
             let shells = outcome.ended();
@@ -26,9 +31,9 @@ impl Walker<'_> {
                 self.statement(statement, &shells, fallback, &mut before)?
             };
         }
-        self.note(|outline, source| outline.end_list(first, list, source));
+        self.progress.note(|outline, source| outline.end_list(first, list, source));
         if list.statements.len() > 1 {
-            outcome.printed = Stream::Unknown;
+            outcome.printed = PipeContents::Unknown;
         }
         Ok(outcome)
     }
@@ -37,7 +42,7 @@ impl Walker<'_> {
     fn statement(
         &mut self,
         statement: &Statement<'_>,
-        shells: &Shells,
+        shells: &ShellStates,
         fallback: &Shell,
         before: &mut Range<usize>,
     ) -> Result<Outcome, ExceededLimit> {
@@ -51,7 +56,7 @@ impl Walker<'_> {
                 Some(Connector::Or) => std::mem::take(&mut outcome.failed),
             };
             let ended = self.reachable(pipeline, &taken, fallback)?;
-            self.note(|outline, _| {
+            self.progress.note(|outline, _| {
                 outline.join(before, connector.map_or(Operator::Then, |&connector| connector.into()));
                 outline.end_pipeline(before.end, pipeline, statement.background);
                 *before = before.end..outline.next_index();
@@ -70,7 +75,7 @@ impl Walker<'_> {
     fn reachable(
         &mut self,
         pipeline: &Pipeline<'_>,
-        shells: &Shells,
+        shells: &ShellStates,
         fallback: &Shell,
     ) -> Result<Outcome, ExceededLimit> {
         let mut shells = shells.iter();
@@ -81,7 +86,7 @@ impl Walker<'_> {
         let mut outcome = self.pipeline(pipeline, first)?;
         for shell in shells {
             outcome.absorb(&self.pipeline(pipeline, shell)?);
-            outcome.printed = Stream::Unknown;
+            outcome.printed = PipeContents::Unknown;
         }
         Ok(outcome)
     }
@@ -95,38 +100,38 @@ impl Walker<'_> {
             std::mem::swap(&mut outcome.succeeded, &mut outcome.failed);
         }
         // Zsh reads `&!` as one operator.
-        if self.raw(pipeline.span).starts_with('!') {
-            let before = self.text()[..pipeline.span.start()].trim_end_matches("\\\n");
+        if self.progress.raw(pipeline.span).starts_with('!') {
+            let before = self.progress.text()[..pipeline.span.start()].trim_end_matches("\\\n");
             if before.ends_with('&') && !before.ends_with("&&") {
                 self.opaque(shell, OpaqueConstruct::DiffersInZsh, pipeline.span);
             }
         }
         if pipeline.time.is_some() {
-            if self.dialect == Dialect::Sh {
+            if self.progress.dialect == Dialect::Sh {
                 self.opaque(shell, OpaqueConstruct::DiffersInDash, pipeline.span);
             }
             // Zsh times some commands in a copy of the shell, and takes `-p` for a program.
-            outcome = Outcome::either_of(Shells::from(shell.clone()).with(&outcome.ended()));
+            outcome = Outcome::either_of(ShellStates::from(shell.clone()).with(&outcome.ended()));
         }
         Ok(outcome)
     }
 
     fn stages(&mut self, stages: &[Command<'_>], shell: &Shell) -> Result<Outcome, ExceededLimit> {
-        let first_step = self.steps.len();
+        let first_step = self.progress.steps.len();
         let mut last: Option<Outcome> = None;
-        let mut before = self.next_command()..self.next_command();
+        let mut before = self.progress.next_command()..self.progress.next_command();
         for stage in stages {
             last = Some(self.command(stage, shell, last.map(|before| before.printed))?);
-            self.note(|outline, _| {
+            self.progress.note(|outline, _| {
                 outline.join(&before, Operator::Pipe);
                 before = before.end..outline.next_index();
             });
         }
-        self.ledger.run_in_any_order(first_step..self.steps.len());
+        self.progress.stale_check.run_in_any_order(first_step..self.progress.steps.len());
         let mut last = last.unwrap_or_default();
         let printed = std::mem::take(&mut last.printed);
         // Zsh runs the last stage in the shell itself, and bash in a copy.
-        Ok(Outcome { printed, ..Outcome::either_of(Shells::from(shell.clone()).with(&last.ended())) })
+        Ok(Outcome { printed, ..Outcome::either_of(ShellStates::from(shell.clone()).with(&last.ended())) })
     }
 
     /// Walks one command. `piped` is what the stage before it prints.
@@ -134,22 +139,22 @@ impl Walker<'_> {
         &mut self,
         command: &Command<'_>,
         shell: &Shell,
-        piped: Option<Stream>,
+        piped: Option<PipeContents>,
     ) -> Result<Outcome, ExceededLimit> {
-        self.budget.enter()?;
-        shell.charge(&mut self.budget)?;
-        if self.outline.is_some() {
-            self.budget.text(command.span.range().len())?;
+        self.progress.budget.enter()?;
+        shell.charge(&mut self.progress.budget)?;
+        if self.progress.outline.is_some() {
+            self.progress.budget.text(command.span.range().len())?;
         }
-        let first_step = self.steps.len();
-        self.note(|outline, source| outline.open(command, source, first_step));
+        let first_step = self.progress.steps.len();
+        self.progress.note(|outline, source| outline.open(command, source, first_step));
         let mut outcome = match &command.kind {
             shellwords::CommandKind::Simple(simple) => self.simple(command, simple, shell, piped)?,
             _ => self.compound(command, shell)?,
         };
-        let end = self.steps.len();
-        self.note(|outline, _| outline.close(end));
-        self.budget.leave();
+        let end = self.progress.steps.len();
+        self.progress.note(|outline, _| outline.close(end));
+        self.progress.budget.leave();
         if !command.redirects.is_empty() {
             outcome.failed.add(shell.clone());
         }

@@ -2,19 +2,20 @@
 
 use shellwords::{ArithmeticFor, Branch, For, Span, Word, is_variable_name};
 
-use super::{Attribute, Outcome, Walker};
+use super::{Outcome, Walker};
 use crate::OpaqueConstruct;
 use crate::budget::ExceededLimit;
 use crate::expand::Words;
-use crate::shell::{Content, Shell, Shells, Sign};
+use crate::progress::Attribute;
+use crate::shell::{Shell, ShellStates, Sign, VariableValue};
 
 /// The states after one round: those that go round again, and those that leave.
 struct Round {
-    again: Shells,
-    leaving: Shells,
+    again: ShellStates,
+    leaving: ShellStates,
 }
 
-impl Walker<'_> {
+impl Walker<'_, '_> {
     pub(super) fn conditional_loop(
         &mut self,
         branch: &Branch<'_>,
@@ -59,8 +60,8 @@ impl Walker<'_> {
             expander.arithmetic(expression, span)
         })?;
         calculation.assigned.iter().try_fold(shell.clone(), |shell, name| {
-            self.add_attribute(name, Attribute::Integer)?;
-            self.assign(shell, name, Content::Number(calculation.sign), span)
+            self.progress.add_attribute(name, Attribute::Integer)?;
+            self.assign(shell, name, VariableValue::Number(calculation.sign), span)
         })
     }
 
@@ -73,25 +74,25 @@ impl Walker<'_> {
             self.opaque(shell, OpaqueConstruct::ShellState, span);
             "_"
         });
-        let round = |walker: &mut Self, entry: &Shells, content: &Content| {
-            let mut assigned = Shells::default();
+        let round = |walker: &mut Self, entry: &ShellStates, content: &VariableValue| {
+            let mut assigned = ShellStates::default();
             for shell in entry.iter() {
                 assigned.add(walker.assign(shell.clone(), name, content.clone(), each.variable.span)?);
             }
             Ok(walker.list(&each.body, assigned, shell)?.ended())
         };
-        let mut contents: Vec<_> = words.args.iter().map(Content::from).collect();
-        words.numbers.iter().for_each(|&word| contents[word] = Content::Number(Sign::Natural));
-        let is_text = |content: &Content| matches!(content, Content::Text(_));
+        let mut contents: Vec<_> = words.args.iter().map(VariableValue::from).collect();
+        words.numbers.iter().for_each(|&word| contents[word] = VariableValue::Number(Sign::Natural));
+        let is_text = |content: &VariableValue| matches!(content, VariableValue::Text(_));
         let is_ordered = words.globs.iter().all(|(matches, _)| matches.len() == 1);
         if is_ordered && !contents.is_empty() && contents.iter().all(is_text) {
             return self.unrolled(shell, &contents, round);
         }
         // The order of a glob's matches depends on the locale, so each round has to stand for any of them.
-        let contents = if contents.is_empty() { vec![Content::Unknown] } else { contents };
+        let contents = if contents.is_empty() { vec![VariableValue::Unknown] } else { contents };
         self.until_stable(shell, |walker, entry| {
-            let entry = Shells::from(entry.clone());
-            let mut again = Shells::default();
+            let entry = ShellStates::from(entry.clone());
+            let mut again = ShellStates::default();
             for content in &contents {
                 again = again.with(&round(walker, &entry, content)?);
             }
@@ -102,11 +103,11 @@ impl Walker<'_> {
     fn unrolled(
         &mut self,
         shell: &Shell,
-        contents: &[Content],
-        round: impl Fn(&mut Self, &Shells, &Content) -> Result<Shells, ExceededLimit>,
+        contents: &[VariableValue],
+        round: impl Fn(&mut Self, &ShellStates, &VariableValue) -> Result<ShellStates, ExceededLimit>,
     ) -> Result<Outcome, ExceededLimit> {
         let first_jump = self.jumps.len();
-        let mut entry = Shells::from(shell.clone());
+        let mut entry = ShellStates::from(shell.clone());
         for content in contents {
             let first_jump = self.jumps.len();
             let ended = round(self, &entry, content)?;
@@ -121,26 +122,24 @@ impl Walker<'_> {
         shell: &Shell,
         mut round: impl FnMut(&mut Self, &Shell) -> Result<Round, ExceededLimit>,
     ) -> Result<Outcome, ExceededLimit> {
-        let (first_step, first_jump) = (self.steps.len(), self.jumps.len());
-        let first_command = self.next_command();
+        let (first_step, first_jump) = (self.progress.steps.len(), self.jumps.len());
+        let first_command = self.progress.next_command();
         let mut entry = shell.clone();
         loop {
             let Round { again, leaving } = round(self, &entry)?;
             let next = self.with_jumps(again, first_jump).iter().fold(entry.clone(), |all, shell| all.merged(shell));
             if next == entry {
-                self.ledger.repeat(first_step..self.steps.len());
+                self.progress.stale_check.repeat(first_step..self.progress.steps.len());
                 return Ok(Outcome::either_of(self.with_jumps(leaving, first_jump)));
             }
             entry = next;
-            self.steps.truncate(first_step);
             self.jumps.truncate(first_jump);
-            self.harmless_steps = self.harmless_steps.min(first_step);
-            self.ledger.rewind(first_step);
-            self.note(|outline, _| outline.rewind(first_command));
+            self.progress.rewind(first_step);
+            self.progress.note(|outline, _| outline.rewind(first_command));
         }
     }
 
-    fn with_jumps(&self, mut shells: Shells, first_jump: usize) -> Shells {
+    fn with_jumps(&self, mut shells: ShellStates, first_jump: usize) -> ShellStates {
         shells.extend(self.jumps[first_jump..].iter().cloned());
         shells
     }

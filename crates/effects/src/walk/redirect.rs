@@ -4,22 +4,26 @@ use pathscope::ResolvedPath;
 use programs::Arg;
 use shellwords::{Command, Fd, HereDocEnd, Redirect, RedirectKind, RedirectOp, Word};
 
-use super::Stream;
+use super::PipeContents;
 use crate::budget::ExceededLimit;
 use crate::expand::{Expander, Words};
-use crate::shell::{Content, is_integer};
+use crate::shell::{VariableValue, is_integer};
 use crate::{Access, EffectKind, OpaqueConstruct, PathAccess};
 
 /// Where a command's standard streams lead, once its redirections are made.
-pub(crate) struct Streams {
-    pub(super) input: Stream,
+pub(crate) struct RedirectedStreams {
+    pub(super) input: PipeContents,
     /// Whether its standard output, and nothing else, goes on to the pipe or substitution.
     pub(super) prints_plainly: bool,
 }
 
 impl Expander<'_, '_> {
     /// Makes the redirections of `command`. `piped` is what the stage before it prints.
-    pub(super) fn redirect(&mut self, command: &Command<'_>, piped: Option<Stream>) -> Result<Streams, ExceededLimit> {
+    pub(super) fn redirect(
+        &mut self,
+        command: &Command<'_>,
+        piped: Option<PipeContents>,
+    ) -> Result<RedirectedStreams, ExceededLimit> {
         let mut input = piped;
         let mut prints_plainly = !command.pipes_stderr;
         if command.pipes_stderr {
@@ -34,13 +38,13 @@ impl Expander<'_, '_> {
                     let is_silenced = fd == 2 && word.plain() == Some("/dev/null");
                     prints_plainly &= fd == 0 || is_silenced;
                     self.may_fail |= !is_silenced;
-                    Stream::Unknown
+                    PipeContents::Unknown
                 }
                 RedirectKind::HereString(word) => {
                     self.beyond_posix(redirect.span);
                     match self.assigned(word)? {
-                        Content::Text(text) => Stream::Text(format!("{text}\n").into()),
-                        _ => Stream::Unknown,
+                        VariableValue::Text(text) => PipeContents::Text(format!("{text}\n").into()),
+                        _ => PipeContents::Unknown,
                     }
                 }
                 RedirectKind::HereDoc(document) => {
@@ -50,23 +54,23 @@ impl Expander<'_, '_> {
                         HereDocEnd::EndOfInput => self.opaque(OpaqueConstruct::Unterminated, redirect.span),
                     }
                     match self.single(&document.body)? {
-                        Content::Text(text) => Stream::Text(text),
-                        _ => Stream::Unknown,
+                        VariableValue::Text(text) => PipeContents::Text(text),
+                        _ => PipeContents::Unknown,
                     }
                 }
             };
-            self.walker.note(|outline, source| outline.redirect(redirect, source, target));
+            self.progress.note(|outline, source| outline.redirect(redirect, source, target));
             if fd == 0 {
                 // Zsh joins all the inputs, and bash takes the last.
-                input = Some(if input.is_some() { Stream::Unknown } else { stream });
+                input = Some(if input.is_some() { PipeContents::Unknown } else { stream });
             }
         }
-        Ok(Streams { input: input.unwrap_or_default(), prints_plainly })
+        Ok(RedirectedStreams { input: input.unwrap_or_default(), prints_plainly })
     }
 
     fn descriptor(&mut self, redirect: &Redirect<'_>) -> u32 {
         match (&redirect.fd, &redirect.kind) {
-            (Some(Fd::Number(fd)), _) if self.walker.raw(redirect.span)[1..].starts_with(['<', '>']) => *fd,
+            (Some(Fd::Number(fd)), _) if self.progress.raw(redirect.span)[1..].starts_with(['<', '>']) => *fd,
             // Zsh and dash take any other for an argument.
             (Some(_), _) => {
                 self.opaque(OpaqueConstruct::DiffersInZsh, redirect.span);
@@ -90,7 +94,7 @@ impl Expander<'_, '_> {
         if matches!(operator, RedirectOp::WriteBoth | RedirectOp::AppendBoth) || !words.globs.is_empty() {
             self.beyond_posix(word.span);
         }
-        if is_other_syntax_in_zsh(self.walker.raw(word.span), operator) {
+        if is_other_syntax_in_zsh(self.progress.raw(word.span), operator) {
             self.opaque(OpaqueConstruct::DiffersInZsh, word.span);
         }
         // It may match a file that the redirection before it creates.
@@ -98,7 +102,7 @@ impl Expander<'_, '_> {
             self.opaque(OpaqueConstruct::Glob, word.span);
         }
         for target in &words.args {
-            self.walker.budget.folder(self.shell.folder().map(ResolvedPath::as_path))?;
+            self.progress.budget.folder(self.shell.folder().map(ResolvedPath::as_path))?;
             self.target(operator, fd, word, target);
         }
         Ok(words.args.pop())

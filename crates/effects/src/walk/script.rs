@@ -6,30 +6,31 @@ use std::rc::Rc;
 use programs::Dialect;
 use shellwords::Span;
 
-use super::{Source, Walker};
+use super::Walker;
 use crate::budget::ExceededLimit;
+use crate::progress::Source;
 use crate::shell::Shell;
 
-impl Walker<'_> {
+impl Walker<'_, '_> {
     /// Walks `text`, which comes from the word at `span`. Text that is unknown or does not parse may be any command.
-    pub(crate) fn script(
+    pub(super) fn script(
         &mut self,
         text: Option<&str>,
         dialect: Dialect,
         shell: &Shell,
         span: Span,
     ) -> Result<(), ExceededLimit> {
-        self.budget.script(text.map_or(0, str::len))?;
+        self.progress.budget.script(text.map_or(0, str::len))?;
         let Some((text, Ok(script))) = text.map(|text| (text, shellwords::parse(text))) else {
-            self.unseen_command(shell, span);
+            self.progress.unseen_command(shell, span);
             return Ok(());
         };
-        let first = self.steps.len();
-        let outer_source = mem::replace(&mut self.source, Source::Inner(Rc::from(text)));
-        let outer_dialect = mem::replace(&mut self.dialect, dialect);
+        let first = self.progress.steps.len();
+        let outer_source = mem::replace(&mut self.progress.source, Source::Inner(Rc::from(text)));
+        let outer_dialect = mem::replace(&mut self.progress.dialect, dialect);
         let walked = self.subshell(&script, shell);
-        (self.source, self.dialect) = (outer_source, outer_dialect);
-        for step in &mut self.steps[first..] {
+        (self.progress.source, self.progress.dialect) = (outer_source, outer_dialect);
+        for step in &mut self.progress.steps[first..] {
             step.span = span;
             step.effects.iter_mut().for_each(|effect| effect.span = span);
         }

@@ -4,31 +4,31 @@ use programs::Dialect;
 use shellwords::{Command, Redirect, RedirectKind, Simple};
 use subjects::Environment;
 
-use super::{Outcome, Stream, Walker, assign, builtin};
+use super::{Outcome, PipeContents, Walker, assign, builtin};
 use crate::budget::ExceededLimit;
 use crate::expand::{Expander, Words};
 use crate::program::{Launch, Launcher};
-use crate::shell::{Content, Shell};
+use crate::shell::{Shell, VariableValue};
 use crate::{OpaqueConstruct, variables};
 
-impl Walker<'_> {
+impl Walker<'_, '_> {
     pub(super) fn simple(
         &mut self,
         command: &Command<'_>,
         simple: &Simple<'_>,
         shell: &Shell,
-        piped: Option<Stream>,
+        piped: Option<PipeContents>,
     ) -> Result<Outcome, ExceededLimit> {
         let span = command.span;
         if assign::is_export(simple) {
             self.expanding(shell, span, |expander| expander.redirect(command, piped))?;
             return self.export(simple, shell, span);
         }
-        let mut expander = Expander::new(self, shell);
+        let mut expander = Expander::new(self.progress, self.jumps, shell);
         let words = expander.command_words(simple)?;
         let streams = expander.redirect(command, piped)?;
-        // Shells disagree on whether a redirection sees the assignments before it.
-        if !simple.assignments.is_empty() && command.redirects.iter().any(|to| expander.walker.may_expand(to, simple)) {
+        // ShellStates disagree on whether a redirection sees the assignments before it.
+        if !simple.assignments.is_empty() && command.redirects.iter().any(|to| expander.may_expand(to, simple)) {
             expander.opaque(OpaqueConstruct::DiffersInZsh, span);
         }
         if words.args.is_empty() {
@@ -53,29 +53,29 @@ impl Walker<'_> {
         }
         let printed = match self.launch(launch)? {
             // A command that never starts prints nothing, which only these allow for.
-            printed @ (Stream::Atom | Stream::Numbers | Stream::Plain | Stream::Names(..))
+            printed @ (PipeContents::Atom | PipeContents::Numbers | PipeContents::Plain | PipeContents::Names(..))
                 if streams.prints_plainly =>
             {
                 printed
             }
             printed if streams.prints_plainly && !may_fail => printed,
-            _ => Stream::Unknown,
+            _ => PipeContents::Unknown,
         };
         Ok(Outcome { printed, ..Outcome::either(shell.clone()) })
-    }
-
-    /// Whether `redirect` may use a variable that `simple` assigns.
-    fn may_expand(&self, redirect: &Redirect<'_>, simple: &Simple<'_>) -> bool {
-        let text = match &redirect.kind {
-            RedirectKind::HereDoc(document) if document.quoted => return false,
-            RedirectKind::HereDoc(document) => self.raw(document.body.span),
-            _ => self.raw(redirect.span),
-        };
-        text.contains(['$', '`']) || (text.contains('~') && simple.assignments.iter().any(|one| one.name == "HOME"))
     }
 }
 
 impl Expander<'_, '_> {
+    /// Whether `redirect` may use a variable that `simple` assigns.
+    fn may_expand(&self, redirect: &Redirect<'_>, simple: &Simple<'_>) -> bool {
+        let text = match &redirect.kind {
+            RedirectKind::HereDoc(document) if document.quoted => return false,
+            RedirectKind::HereDoc(document) => self.progress.raw(document.body.span),
+            _ => self.progress.raw(redirect.span),
+        };
+        text.contains(['$', '`']) || (text.contains('~') && simple.assignments.iter().any(|one| one.name == "HOME"))
+    }
+
     fn command_words(&mut self, simple: &Simple<'_>) -> Result<Words, ExceededLimit> {
         let mut words = Words { args: Vec::with_capacity(simple.words.len()), ..Words::default() };
         for word in &simple.words {
@@ -97,24 +97,24 @@ impl Expander<'_, '_> {
         let mut environment = self.shell.environment().clone();
         for assignment in &simple.assignments {
             let name = &*assignment.name;
-            // Shells disagree on what a substitution in this value, or in a later one, inherits of the variable.
-            if self.shell.exported(name).is_some() || self.walker.context.inherited.exports(name) {
-                self.shell.export(name, Some(Content::Unknown.to_arg()));
+            // ShellStates disagree on what a substitution in this value, or in a later one, inherits of the variable.
+            if self.shell.exported(name).is_some() || self.progress.context.inherited.exports(name) {
+                self.shell.export(name, Some(VariableValue::Unknown.to_arg()));
             }
             let content = self.assignment_content(assignment)?;
-            self.shell.export(name, Some(Content::Unknown.to_arg()));
+            self.shell.export(name, Some(VariableValue::Unknown.to_arg()));
             // The `IFS=` of `IFS= read` lasts only for that command.
             if variables::steers_shell(name) && (name, program) != ("IFS", Some("read")) {
                 self.opaque(OpaqueConstruct::ShellState, assignment.span);
             }
             // In `sh`, assignments outlast a special builtin.
-            if matches!(program, Some(":" | "times")) && self.walker.dialect == Dialect::Sh {
+            if matches!(program, Some(":" | "times")) && self.progress.dialect == Dialect::Sh {
                 self.opaque(OpaqueConstruct::DiffersInDash, assignment.span);
             }
-            if self.walker.evaluates(name, &content) {
+            if self.progress.evaluates(name, &content) {
                 self.opaque(OpaqueConstruct::Arithmetic, assignment.span);
             }
-            environment.set(name.to_owned(), Some(self.walker.exported_value(name, &content)));
+            environment.set(name.to_owned(), Some(self.progress.exported_value(name, &content)));
             self.shell.set(name, content)?;
         }
         Ok(environment)

@@ -16,20 +16,13 @@ impl<'a> Locator<'a> {
         Self { context, folder }
     }
 
-    pub(super) fn on_path(&self, name: &str) -> Option<ResolvedPath> {
+    pub(crate) fn on_path(&self, name: &str) -> Option<ResolvedPath> {
         let root = ResolvedPath::root();
         let mut found = self.context.inherited.search_path().iter().filter_map(|entry| {
             let base = if entry.is_absolute() { &root } else { self.folder? };
             base.resolve(entry.join(name), FinalLink::Follow).ok()
         });
         found.find(|file| file.kind() == FileKind::File).map(pathscope::Resolution::into_path)
-    }
-}
-
-impl Context<'_> {
-    /// What [routing](subjects::Routing) needs to know of this place.
-    pub fn route_facts(&self) -> impl RouteFacts {
-        Locator::new(self, Some(self.cwd))
     }
 }
 

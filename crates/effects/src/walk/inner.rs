@@ -3,14 +3,15 @@
 use programs::{Arg, ArgValue, Certainty, Dialect, FedWords, FeedSource, InnerCommand, Meaning, Separator};
 use subjects::{Environment, Invocation};
 
-use super::{FoundNames, Launch, Launcher};
+use super::{Walker, builtin};
 use crate::budget::ExceededLimit;
 use crate::expand::Words;
-use crate::shell::{Place, Shell};
-use crate::walk::{Stream, Walker, builtin};
+use crate::program::{Launch, Launcher};
+use crate::progress::FoundNames;
+use crate::shell::{PipeContents, Shell, WorkingFolder};
 use crate::{Effect, OpaqueConstruct, OuterStep, variables};
 
-impl Walker<'_> {
+impl Walker<'_, '_> {
     /// Adds the steps of the commands inside step number `outer`.
     pub(super) fn launch_inner(
         &mut self,
@@ -33,7 +34,7 @@ impl Walker<'_> {
                 }
                 programs::ProgramEffect::Inner(inner) if !inner.words.is_empty() => {
                     let mut words = launch.words.part(invocation.words(), inner.words.clone());
-                    words.args.iter().try_for_each(|arg| self.budget.word(arg.start().len()))?;
+                    words.args.iter().try_for_each(|arg| self.progress.budget.word(arg.start().len()))?;
                     if let Some(feed) = &inner.feed {
                         words.feed(feed.marker, &self.fed(feed, outer, &launch.input)?);
                     }
@@ -46,7 +47,7 @@ impl Walker<'_> {
                             .inner_place(outer, meaning, launch, &environment)
                             .filter(|_| !inner.in_unknown_folder),
                         environment,
-                        input: if inner.feed.is_none() { launch.input.clone() } else { Stream::Unknown },
+                        input: if inner.feed.is_none() { launch.input.clone() } else { PipeContents::Unknown },
                         effects: Vec::new(),
                         launcher: if inner.in_same_shell { launch.launcher } else { Launcher::Program },
                         outer: is_tail.then_some(OuterStep { step: outer, offset: inner.words.start }),
@@ -66,11 +67,12 @@ impl Walker<'_> {
         meaning: &Meaning<'_>,
         launch: &Launch,
         environment: &Environment<'_>,
-    ) -> Option<Place> {
+    ) -> Option<WorkingFolder> {
         let start = launch.place.as_ref();
-        let real = if meaning.folders.is_empty() { &start?.real } else { self.steps[outer].folder.as_ref()? };
+        let real =
+            if meaning.folders.is_empty() { &start?.real } else { self.progress.steps[outer].folder.as_ref()? };
         let kept = start.filter(|start| start.real == *real && !environment.is_cleared());
-        Some(Place { real: real.clone(), logical: kept.and_then(|start| start.logical.clone()) })
+        Some(WorkingFolder { real: real.clone(), logical: kept.and_then(|start| start.logical.clone()) })
     }
 
     fn launch_shell(
@@ -82,11 +84,11 @@ impl Walker<'_> {
         launch: &Launch,
     ) -> Result<(), ExceededLimit> {
         if shell.environment().variables().iter().any(|variable| variables::steers_shell(&variable.name)) {
-            self.steps[outer].effects.push(Effect::opaque(OpaqueConstruct::ShellState, launch.span));
+            self.progress.steps[outer].effects.push(Effect::opaque(OpaqueConstruct::ShellState, launch.span));
         }
         match (script, &launch.input) {
             (Some(script), _) => self.script(script.text(), dialect, shell, launch.words.spans[script.word]),
-            (None, Stream::Text(text)) => self.script(Some(text), dialect, shell, launch.span),
+            (None, PipeContents::Text(text)) => self.script(Some(text), dialect, shell, launch.span),
             (None, _) => self.script(None, dialect, shell, launch.span),
         }
     }
@@ -95,26 +97,26 @@ impl Walker<'_> {
         // After `command`, bash runs the builtin and zsh a program of that name.
         if inner.in_same_shell && launch.words.args[0].text().and_then(builtin::lookup).is_some() {
             launch.effects.push(Effect::opaque(OpaqueConstruct::ShellState, launch.span));
-            self.unseen_command(&Shell::new(launch.place.clone(), Environment::default()), launch.span);
+            self.progress.unseen_command(&Shell::new(launch.place.clone(), Environment::default()), launch.span);
         }
-        self.budget.enter()?;
-        self.budget.environment(&launch.environment)?;
-        let first = self.steps.len();
+        self.progress.budget.enter()?;
+        self.progress.budget.environment(&launch.environment)?;
+        let first = self.progress.steps.len();
         let repeats = inner.feed.is_some();
         self.launch(launch)?;
         if repeats {
-            self.ledger.run_in_any_order(first..self.steps.len());
+            self.progress.stale_check.run_in_any_order(first..self.progress.steps.len());
         }
-        self.budget.leave();
+        self.progress.budget.leave();
         Ok(())
     }
 
     /// The word that stands for what an inner command is fed.
-    fn fed(&mut self, feed: &FedWords<'_>, outer: usize, input: &Stream) -> Result<Arg<'static>, ExceededLimit> {
+    fn fed(&mut self, feed: &FedWords<'_>, outer: usize, input: &PipeContents) -> Result<Arg<'static>, ExceededLimit> {
         let names = match (&feed.source, input) {
-            (FeedSource::Found(tree), _) => FoundNames::new(tree, self.steps[outer].folder.clone())
-                .map(|found| (self.remember(found), Separator::Nul)),
-            (FeedSource::Input(split), Stream::Names(names, printed))
+            (FeedSource::Found(tree), _) => FoundNames::new(tree, self.progress.steps[outer].folder.clone())
+                .map(|found| (self.progress.remember(found), Separator::Nul)),
+            (FeedSource::Input(split), PipeContents::Names(names, printed))
                 if (*split == Separator::Nul) == (*printed == Separator::Nul) =>
             {
                 // `xargs -I` takes whole lines, but still reads their quotes and leading blanks.
@@ -123,7 +125,7 @@ impl Walker<'_> {
             _ => None,
         };
         Ok(Arg::unknown(match names {
-            Some((names, separator)) if self.are_tame(names, separator)? => Certainty::Names(names),
+            Some((names, separator)) if self.progress.are_tame(names, separator)? => Certainty::Names(names),
             _ => Certainty::Split,
         }))
     }

@@ -5,24 +5,23 @@ use std::path::Path;
 use std::sync::Arc;
 
 use pathscope::{FileKind, FinalLink, GitIndex, ResolvedPath, WalkEntry, WalkError};
-use programs::{FollowedLinks, NamesId, Separator, TreeFilter, TreeVisit};
+use programs::{NamesId, Separator, TreeVisit};
 
-use super::Draft;
+use super::Progress;
+use crate::Traversal;
 use crate::budget::ExceededLimit;
 use crate::stale::Assumption;
-use crate::walk::Walker;
-use crate::{Access, EffectKind, PathAccess, PathTarget, Traversal};
 
 /// The names that a program may find.
 pub(crate) struct FoundNames {
     /// The folder that relative names start in.
-    folder: ResolvedPath,
+    pub(crate) folder: ResolvedPath,
     /// A visit for each root.
-    visits: Vec<Arc<Traversal>>,
+    pub(crate) visits: Vec<Arc<Traversal>>,
 }
 
 impl FoundNames {
-    pub(super) fn new(tree: &TreeVisit<'_>, folder: Option<ResolvedPath>) -> Option<Self> {
+    pub(crate) fn new(tree: &TreeVisit<'_>, folder: Option<ResolvedPath>) -> Option<Self> {
         let filter = Arc::new(tree.filter.clone().into_owned());
         let handed_on = |root| Arc::new(Traversal { is_handed_on: true, ..Traversal::new(&filter, root) });
         let visits = tree.roots.iter().map(|root| root.text().map(handed_on)).collect::<Option<_>>()?;
@@ -53,14 +52,14 @@ impl FoundNames {
     }
 }
 
-impl Walker<'_> {
-    pub(super) fn remember(&mut self, found: FoundNames) -> NamesId {
+impl Progress<'_> {
+    pub(crate) fn remember(&mut self, found: FoundNames) -> NamesId {
         self.found.push(found);
         NamesId(self.found.len() - 1)
     }
 
     /// The absolute paths of the names that may be folders, or links to folders.
-    pub(super) fn folders_among(&self, names: NamesId) -> Result<Vec<String>, ExceededLimit> {
+    pub(crate) fn folders_among(&self, names: NamesId) -> Result<Vec<String>, ExceededLimit> {
         let found = &self.found[names.0];
         let mut folders = Vec::new();
         let are_tracked = found.visits.iter().all(|visit| visit.filter.tracked_only);
@@ -115,7 +114,7 @@ impl Walker<'_> {
         }
         for visit in &found.visits {
             let Ok(root) = found.folder.resolve(&visit.root_text, FinalLink::Follow) else { return Ok(false) };
-            self.ledger.assume(self.steps.len(), Assumption::SameNames(root.path().clone()));
+            self.stale_check.assume(self.steps.len(), Assumption::SameNames(root.path().clone()));
             let mut is_tame = !splits(visit.root_text.as_bytes()) && !visit.root_text.starts_with('-');
             let check = |entry: &WalkEntry<'_>| {
                 let name = entry.relative.as_os_str().as_encoded_bytes();
@@ -131,36 +130,5 @@ impl Walker<'_> {
             }
         }
         Ok(true)
-    }
-}
-
-impl Draft<'_, '_, '_> {
-    /// Adds the access to each file that the names could be. A program that descends may be handed any folder.
-    pub(super) fn touch_names(
-        &mut self,
-        access: Access,
-        names: NamesId,
-        word: usize,
-        descends: bool,
-    ) -> Result<(), ExceededLimit> {
-        let found = &self.walker.found[names.0];
-        let (origin, visits) = (found.folder.clone(), found.visits.clone());
-        for mut visit in visits {
-            self.walker.budget.names.open(Path::new(&visit.root_text))?;
-            let is_in_place = self.folder.as_ref() == Some(&origin) || visit.root_text.starts_with('/');
-            let target =
-                PathTarget::resolve(Some(&origin), &visit.root_text, FinalLink::Follow).filter(|_| is_in_place);
-            if descends {
-                Arc::make_mut(&mut visit).filter =
-                    Arc::new(TreeFilter { links: FollowedLinks::Follow, ..TreeFilter::default() });
-            } else if access == Access::List {
-                // Handed a link to a folder, it lists what is in there.
-                visit.filter.rules.iter().try_for_each(|rule| self.walker.budget.word(rule.glob.len()))?;
-                Arc::make_mut(&mut Arc::make_mut(&mut visit).filter).links = FollowedLinks::Follow;
-            }
-            let target = target.unwrap_or_else(|| PathTarget::Unknown("{}".to_owned()));
-            self.add(EffectKind::Path(PathAccess { visit: Some(visit), ..PathAccess::new(access, target) }), word);
-        }
-        Ok(())
     }
 }

@@ -7,23 +7,24 @@ use subjects::{Environment, Invocation, WebHost};
 
 use super::Launcher;
 use crate::budget::ExceededLimit;
-use crate::walk::{Stream, Walker};
+use crate::progress::Progress;
+use crate::shell::PipeContents;
 use crate::{Access, Effect, EffectKind, EffectOrigin, OpaqueConstruct, PathAccess, variables};
 
 /// The step of one program, while its effects are gathered.
-pub(super) struct Draft<'d, 'm, 'c> {
-    pub(super) walker: &'d mut Walker<'c>,
+pub(super) struct StepBuilder<'d, 'm, 'c> {
+    pub(super) progress: &'d mut Progress<'c>,
     pub(super) meaning: &'d Meaning<'m>,
     pub(super) words: &'d [Arg<'static>],
     pub(super) spans: &'d [Span],
     /// What is known of its standard input.
-    pub(super) input: &'d Stream,
+    pub(super) input: &'d PipeContents,
     /// The folder that it works in.
     pub(super) folder: Option<ResolvedPath>,
     pub(super) effects: Vec<Effect>,
 }
 
-impl Draft<'_, '_, '_> {
+impl StepBuilder<'_, '_, '_> {
     pub(super) fn add(&mut self, kind: EffectKind, word: usize) {
         self.effects.push(Effect { kind, origin: EffectOrigin::Word(word), span: self.spans[word] });
     }

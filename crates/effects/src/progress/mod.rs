@@ -1,0 +1,157 @@
+//! An analysis while it is being made: the steps so far, what they assume, and what is left to spend.
+//!
+//! `walk`, `expand` and `program` all add to it, and it calls none of them.
+
+mod attributes;
+mod names;
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use programs::{Arg, Certainty, Dialect};
+use shellwords::Span;
+use subjects::{Environment, Invocation, Outline};
+
+pub(crate) use self::attributes::Attribute;
+pub(crate) use self::names::FoundNames;
+use crate::budget::{Budget, ExceededLimit};
+use crate::locate::Locator;
+use crate::shell::Shell;
+use crate::stale::{Assumption, StaleCheck};
+use crate::{Analysis, AnalysisOptions, Context, Effect, EffectKind, OpaqueConstruct, Step};
+
+pub(crate) struct Progress<'c> {
+    pub(crate) context: &'c Context<'c>,
+    /// The shell that reads the script being walked.
+    pub(crate) dialect: Dialect,
+    /// The script being walked, which the tree's spans refer to.
+    pub(crate) source: Source<'c>,
+    pub(crate) budget: Budget,
+    pub(crate) steps: Vec<Step>,
+    pub(crate) stale_check: StaleCheck,
+    /// The sets of file names that [`NamesId`](programs::NamesId)s stand for.
+    pub(crate) found: Vec<FoundNames>,
+    pub(crate) outline: Option<Outline>,
+    /// The attributes that variables may have gained anywhere so far.
+    attributes: BTreeSet<(Attribute, Box<str>)>,
+    /// How many of the first steps are known to leave every file as it is.
+    harmless_steps: usize,
+    lists_folders: bool,
+    is_provisional: bool,
+}
+
+/// The text of the whole command, or of a script inside it such as the one after `bash -c`.
+pub(crate) enum Source<'c> {
+    Outermost(&'c str),
+    Inner(Rc<str>),
+}
+
+impl Source<'_> {
+    fn text(&self) -> &str {
+        match self {
+            Self::Outermost(text) => text,
+            Self::Inner(text) => text,
+        }
+    }
+}
+
+impl<'c> Progress<'c> {
+    pub(crate) fn new(context: &'c Context<'c>, text: &'c str, options: AnalysisOptions) -> Self {
+        Self {
+            context,
+            dialect: context.dialect,
+            source: Source::Outermost(text),
+            budget: Budget::for_text(text.len()),
+            steps: Vec::new(),
+            stale_check: StaleCheck::default(),
+            found: Vec::new(),
+            outline: options.outlines.then(Outline::default),
+            attributes: BTreeSet::new(),
+            harmless_steps: 0,
+            lists_folders: options.lists_folders,
+            is_provisional: false,
+        }
+    }
+
+    /// Ends the analysis. `exhausted` is the limit that cut the walk short, if one did.
+    pub(crate) fn finish(mut self, exhausted: Option<ExceededLimit>) -> Analysis {
+        self.stale_check.settle(&mut self.steps);
+        let Self { steps, budget, outline, is_provisional, .. } = self;
+        Analysis { steps, exhausted, names: budget.names, outline, is_provisional }
+    }
+
+    /// Forgets the steps from `first` on, because a loop is about to walk them again.
+    pub(crate) fn rewind(&mut self, first: usize) {
+        self.steps.truncate(first);
+        self.harmless_steps = self.harmless_steps.min(first);
+        self.stale_check.rewind(first);
+    }
+
+    /// Notes that the next step may still be running during all later ones, as a background job is.
+    pub(crate) fn start_in_background(&mut self) {
+        self.stale_check.run_in_any_order(self.steps.len()..usize::MAX);
+    }
+
+    /// The text of `span` in the script being walked.
+    pub(crate) fn raw(&self, span: Span) -> &str {
+        &self.text()[span.range()]
+    }
+
+    /// The script being walked.
+    pub(crate) fn text(&self) -> &str {
+        self.source.text()
+    }
+
+    /// Whether the names in a folder may be looked at. If not, the analysis is only provisional from here on.
+    pub(crate) fn may_list_folders(&mut self) -> bool {
+        self.is_provisional |= !self.lists_folders;
+        self.lists_folders
+    }
+
+    /// Notes what the next step takes for granted.
+    pub(crate) fn assume(&mut self, assumption: Assumption) {
+        self.stale_check.assume(self.steps.len(), assumption);
+    }
+
+    /// Lends `note` the outline, and the script that is being walked.
+    pub(crate) fn note(&mut self, note: impl FnOnce(&mut Outline, &str)) {
+        if let Some(outline) = &mut self.outline {
+            note(outline, self.source.text());
+        }
+    }
+
+    /// The index that the next command will have in the outline.
+    pub(crate) fn next_command(&self) -> usize {
+        self.outline.as_ref().map_or(0, Outline::next_index)
+    }
+
+    /// Adds a step that may be any command at all.
+    pub(crate) fn unseen_command(&mut self, shell: &Shell, span: Span) {
+        let effects = vec![Effect::opaque(OpaqueConstruct::Evaluation, span)];
+        self.builtin_step(shell, span, vec![Arg::unknown(Certainty::Split)], effects);
+    }
+
+    /// Adds a step for words that the shell itself carries out.
+    pub(crate) fn builtin_step(&mut self, shell: &Shell, span: Span, words: Vec<Arg<'static>>, effects: Vec<Effect>) {
+        let invocation = Invocation::new(Environment::default(), words, &Locator::new(self.context, None));
+        self.steps.push(Step { invocation: Some(invocation), effects, ..Step::in_shell(shell, span) });
+    }
+
+    /// Whether every step so far only reads.
+    pub(crate) fn is_unchanged_so_far(&mut self) -> bool {
+        let only_reads = |effect: &Effect| match &effect.kind {
+            EffectKind::Path(touch) => !touch.access.changes(),
+            EffectKind::GitFiles(files) => files.action == programs::GitAction::Show,
+            kind => matches!(kind, EffectKind::Repository),
+        };
+        let unseen = self.steps[self.harmless_steps..].iter();
+        self.harmless_steps += unseen.take_while(|step| step.effects.iter().all(only_reads)).count();
+        self.harmless_steps == self.steps.len()
+    }
+}
+
+impl Step {
+    pub(crate) fn in_shell(shell: &Shell, span: Span) -> Self {
+        Self { span, start_folder: shell.folder().cloned(), folder: shell.folder().cloned(), ..Self::default() }
+    }
+}
