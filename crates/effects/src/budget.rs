@@ -5,7 +5,7 @@ use std::path::Path;
 
 use subjects::Environment;
 
-/// A budget that a command has exhausted.
+/// A limit that was reached before the analysis of a command was complete.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ExceededLimit {
     /// Loops and branches multiply its commands too often.
@@ -67,7 +67,8 @@ impl Default for NameBudget {
     }
 }
 
-/// What is left to spend on one command. The allowance grows with the text, to afford what that spells out.
+/// What is left to spend on one command. Longer text gets a larger budget, so that only repetition and expansion can
+/// exhaust it.
 pub(crate) struct Budget {
     commands: usize,
     bytes: usize,
@@ -85,14 +86,14 @@ impl Budget {
         }
     }
 
-    /// Pays for one command, which counts as a level until [`leave`](Self::leave).
+    /// Pays for one command, which counts as a level of nesting until [`leave`](Self::leave) is called.
     pub(crate) fn enter(&mut self) -> Result<(), ExceededLimit> {
         self.commands = self.commands.checked_sub(1).ok_or(ExceededLimit::Commands)?;
         self.depth += 1;
         if self.depth > MAX_DEPTH { Err(ExceededLimit::Depth) } else { Ok(()) }
     }
 
-    /// Pays for parsing an inner script, which takes as much stack again as the levels around it.
+    /// Pays for parsing an inner script. The parser needs stack on top of ours, so this fails if we are already deep.
     pub(crate) fn script(&mut self, length: usize) -> Result<(), ExceededLimit> {
         if self.depth > shellwords::MAX_DEPTH { Err(ExceededLimit::Depth) } else { self.text(length) }
     }

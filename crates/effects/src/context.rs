@@ -15,7 +15,7 @@ pub struct Context<'a> {
     pub project: Option<&'a Project>,
     /// The folder that the command starts in.
     pub cwd: &'a ResolvedPath,
-    /// The same folder by the absolute path that the shell may know it by, links and all.
+    /// The same folder as the shell's `$PWD` may spell it: an absolute path whose links are not resolved.
     pub cwd_as_given: &'a Path,
     /// The environment that the shell inherits.
     pub inherited: &'a Inherited,
@@ -23,7 +23,7 @@ pub struct Context<'a> {
     pub dialect: Dialect,
 }
 
-/// What matters of the environment that a shell inherits: the names in it, and `PATH`. No other value is kept.
+/// The environment that a shell inherits. Only the variables' names and the value of `PATH` are kept.
 #[derive(Clone, Debug, Default)]
 pub struct Inherited {
     names: Vec<OsString>,

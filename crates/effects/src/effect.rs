@@ -13,16 +13,16 @@ use crate::{GitSelection, PathAccess};
 pub struct Effect {
     /// What it is.
     pub kind: EffectKind,
-    /// Who does it.
+    /// Whether the program or the shell does it.
     pub origin: EffectOrigin,
     /// The text that causes it.
     pub span: Span,
 }
 
-/// Who has an effect.
+/// What causes an effect: a word given to the program, or the shell itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum EffectOrigin {
-    /// The program, because of its word with this index. What it does unasked belongs to word 0.
+    /// The program, because of the word with this index. What it does whatever its arguments belongs to word 0.
     Word(usize),
     /// The shell, for a redirection or an expansion.
     Shell,
@@ -37,15 +37,16 @@ pub enum EffectKind {
     Repository,
     /// Has git print or take in the contents of files that the command does not name one by one.
     GitFiles(Box<GitSelection>),
-    /// Prints the password or token that is kept in the place that this text names.
+    /// Prints a password or token. The text says where that is kept, for use in a message.
     ShowsCredential(String),
     /// Runs code that we cannot see into.
     Run(CodeSource),
     /// Obeys a repository that is not the project's own, whose configuration can run code.
     ForeignRepository,
-    /// Takes code or its own version from project files, unless it is given this environment.
+    /// Lets project files choose its code or version, as `yarn` does. The value says which environment prevents that.
     Configured(&'static Isolation),
-    /// Runs with, or leaves behind, a variable that can change what programs do. `None` is an emptied environment.
+    /// Sets a variable that can change what programs do, for this command or for later ones. `None` means that the
+    /// whole environment is emptied, as by `env -i`.
     ChangedEnvironment(Option<String>),
     /// Uses the network.
     Network,
@@ -80,9 +81,9 @@ pub enum OpaqueConstruct {
     DiffersInOldBash,
     /// What a glob matches, or in which order, is not certain and matters.
     Glob,
-    /// Another step changes files that this one's meaning depends on.
+    /// Another step changes files that this step's analysis relied on, as in `touch a.txt; cat *.txt`.
     Stale,
-    /// A here-document without its last line: the command was cut short, or its text swallows what was meant to run.
+    /// A here-document lacks its closing line. The command was cut short, or the document swallows later commands.
     Unterminated,
 }
 

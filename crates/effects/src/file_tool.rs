@@ -1,4 +1,4 @@
-//! The one step of a file tool.
+//! What an agent's file tool would do, as an analysis with a single step.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -118,7 +118,7 @@ fn search_filter(glob: Option<&str>) -> TreeFilter<'static> {
             let rule = |name| NameRule::named(Selection::Leave, programs::EntryKinds::All, name);
             filter.rules = names.into_iter().map(rule).collect();
         }
-        // A glob that we cannot read may bring back what is ignored.
+        // In ripgrep a glob overrides the ignore files, so one that we do not understand may select any file.
         _ => filter.ignores = None,
     }
     filter

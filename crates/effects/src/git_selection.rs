@@ -57,7 +57,7 @@ impl GitSelection {
 
     /// Reads the pathspecs of a command that runs in `folder`, in the work tree whose top is `top`.
     pub(crate) fn new(files: &GitFiles<'_>, top: ResolvedPath, folder: &ResolvedPath) -> Self {
-        // Without `--`, git takes a word for a path only if the file exists, and refuses one that could be both.
+        // Without `--`, git takes a word for a path only if the file exists, and fails if it is also a revision.
         let is_pathspec = |word: &&ArgValue<'_>| {
             word.text().is_some_and(|text| {
                 [":!", ":^", ":("].iter().any(|magic| text.starts_with(magic))
@@ -74,7 +74,7 @@ impl GitSelection {
                 None => included.push(Pathspec::at(top.as_path())),
             }
         }
-        // What does not exist is a revision, unless it is a pattern or unknown.
+        // A word that names no file is a revision, but a pattern or an unknown word may still select any file.
         let may_be_pathspec =
             |word: &&ArgValue<'_>| word.text().is_none_or(|text| has_wildcard(text) || text.starts_with(':'));
         if revisions.iter().any(may_be_pathspec) {
@@ -128,7 +128,8 @@ fn parse(text: &str, top: &Path, folder: &Path) -> Option<(bool, Pathspec)> {
     };
     let fixed_len = rest.find(WILDCARDS).map_or(rest.len(), |at| rest[..at].rfind('/').map_or(0, |slash| slash + 1));
     let (fixed, pattern) = rest.split_at(fixed_len);
-    // Git tidies `..` and spare slashes away before it matches, except after `top`.
+    // Git removes `..` and extra slashes before it matches, except after `top`. So a pattern or an exclusion that has
+    // them is not followed.
     let is_tidy = |text: &str| text.is_empty() || text.split('/').all(|name| !matches!(name, "" | "." | ".."));
     if !is_tidy(pattern) || (is_exclusion && !is_tidy(fixed.strip_suffix('/').unwrap_or(fixed))) {
         return None;

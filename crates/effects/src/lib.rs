@@ -1,5 +1,7 @@
 #![doc = include_str!("../README.md")]
 
+// `walk` follows the control flow, `program` turns a description into effects, `expand` turns syntax into words, and
+// `progress` holds what has been found so far. Each of these four uses only the ones that are named after it.
 mod budget;
 mod context;
 mod effect;

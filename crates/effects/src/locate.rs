@@ -41,7 +41,8 @@ impl ProgramFacts for Locator<'_> {
         let named = PathTarget::resolve(self.folder, path, FinalLink::Keep)?;
         let named = named.resolution()?;
         let name = last_component(path);
-        // A link that the project holds could be pointed elsewhere, whatever it leads to now.
+        // A link in the project can be changed at any time, so a path through one never counts as the program on
+        // `PATH`.
         let is_outside = !named.links().iter().chain([named.path()]).any(|part| self.context.is_in_project(part));
         let is_on_path = is_outside
             && PathTarget::resolve(self.folder, path, FinalLink::Follow)?

@@ -9,9 +9,9 @@ use pathscope::{FileKind, FinalLink, IgnoreFiles, LetterCase, Resolution, Resolv
 
 use crate::{Access, Effect, EffectKind, OpaqueConstruct, PathAccess, PathTarget, Step};
 
-/// Past this many changes, all of them count as one change to an unknown path.
+/// Beyond this many changes, the rest count as one change to an unknown path.
 const MAX_CHANGES: usize = 512;
-/// Each change is compared with each effect and assumption, so a command with very many of those has room for fewer.
+/// Each change is compared with each effect and assumption. To bound that work, a larger command tracks fewer changes.
 const MAX_COMPARISONS: usize = 1 << 24;
 
 const IGNORE_FILES: [&str; 4] = [".fdignore", ".gitignore", ".ignore", ".rgignore"];
@@ -20,12 +20,13 @@ const IGNORE_FILES: [&str; 4] = [".fdignore", ".gitignore", ".ignore", ".rgignor
 #[derive(Default)]
 pub(crate) struct StaleCheck {
     assumptions: Vec<(usize, Assumption)>,
-    /// Each of these steps may run before any other of them.
+    /// Groups of steps that may run in any order, such as the stages of a pipeline.
     unordered: Vec<Range<usize>>,
-    /// Each of these steps may also run after itself.
+    /// Groups of steps that may run more than once, such as the body of a loop.
     repeated: Vec<Range<usize>>,
 }
 
+/// Something about the file system that the analysis of a step relies on.
 pub(crate) enum Assumption {
     /// The names in this folder, and below it, are those that we saw.
     SameNames(ResolvedPath),
@@ -33,15 +34,16 @@ pub(crate) enum Assumption {
     Exists(ResolvedPath),
     /// No file with one of these names has appeared.
     Absent(&'static [&'static str]),
-    /// The ignore files that steer a search from this folder say what they said.
+    /// The ignore files that apply to a search from this folder are unchanged.
     SameIgnores(ResolvedPath),
     /// No program has appeared in this folder of `PATH`.
     SamePrograms(ResolvedPath),
 }
 
+/// A write, deletion or move by one step. Without a `path`, it may be anywhere.
 struct Change {
     step: usize,
-    /// The first step that may see it.
+    /// The first step that may run after the change. In a pipeline or loop, that can be an earlier one.
     seen_from: usize,
     /// Whether its step may run again after it.
     is_repeated: bool,
@@ -69,7 +71,7 @@ impl StaleCheck {
         self.assumptions.truncate(kept.map_or(0, |last| last + 1));
     }
 
-    /// Makes unknown each path and conclusion that another step may have overtaken.
+    /// Marks as unknown each path and assumption that another step's changes may have made wrong.
     pub(crate) fn settle(&self, steps: &mut [Step]) {
         let changes = self.changes(steps);
         if changes.is_empty() {
@@ -91,7 +93,7 @@ impl StaleCheck {
             return;
         }
         for (index, step) in steps.iter_mut().enumerate() {
-            // A program with several sources transfers them one by one, so each may meet what an earlier one left.
+            // `mv a b dir` moves its sources one by one, so the move of `a` can change where `b` leads.
             let sees_itself = sources_of(step) > 1;
             let is_seen = |change: &&Change| if change.step == index { sees_itself } else { change.seen_from <= index };
             let seen: Vec<_> = changes.iter().filter(|change| change.alters_paths()).filter(is_seen).collect();
@@ -162,7 +164,8 @@ impl Change {
         self.access == Access::Place || self.is_removal()
     }
 
-    /// Whether a process in `folder` may be somewhere else after it. A working folder moves along with its parent.
+    /// Whether the change may alter which folder a step in `folder` really works in. After `mv a b`, a shell that was
+    /// in `a/src` is in `b/src`.
     fn displaces(&self, folder: &ResolvedPath) -> bool {
         self.access != Access::Delete && self.path.as_ref().is_none_or(|path| holds(path, folder))
     }
@@ -184,8 +187,8 @@ impl Change {
     }
 }
 
-/// Adds an unknown path beside each one that `changes` may have redirected. The old target stays, since whatever
-/// protects it still counts.
+/// Adds an unknown path beside each one that `changes` may have redirected. The old target stays, so that a protection
+/// on it still applies.
 fn obscure(step: &mut Step, index: usize, changes: &[&Change]) {
     let mut has_moved = false;
     for folder in [&mut step.start_folder, &mut step.folder] {

@@ -13,14 +13,14 @@ pub struct Analysis {
     /// Its steps, in the order that they start. A command that may run in several folders, or with several values of
     /// a variable, has a step for each.
     pub steps: Vec<Step>,
-    /// The budget that ran out, if one did. The steps are then only the first few.
+    /// The limit that was reached, if one was. The list of steps is then incomplete.
     pub exhausted: Option<ExceededLimit>,
-    /// What is left for the [visits](crate::Traversal::walk) of its recursive effects.
+    /// How many more file names the caller may look at when it [walks](crate::Traversal::walk) a recursive access.
     pub names: NameBudget,
     /// How its commands are joined and redirected, if that was [asked for](AnalysisOptions::outlines).
     pub outline: Option<Outline>,
-    /// Whether a folder had to be listed, and [was not](AnalysisOptions::lists_folders). The steps are then good for finding
-    /// what speaks against the command, and must not be used to allow it.
+    /// Whether a folder had to be listed, and the [options](AnalysisOptions::lists_folders) forbade it. Steps may then
+    /// be missing effects, so they may be used to deny the command but never to allow it.
     pub is_provisional: bool,
 }
 
@@ -41,9 +41,9 @@ pub struct Step {
     pub span: Span,
     /// Its environment and expanded words, if it starts a program or a builtin.
     pub invocation: Option<Invocation<'static>>,
-    /// The path by which the program was called, if that led to the one on `PATH` and became a bare name.
+    /// The path as written, such as `/bin/ls`, if it names the program on `PATH`. The invocation then says `ls`.
     pub program_path: Option<Arg<'static>>,
-    /// What a grant has to spell of those words.
+    /// Which of the words a grant has to name in order to cover this step.
     pub form: GrantHints,
     /// The words before globs were expanded, if any were.
     pub unexpanded: Option<Box<Invocation<'static>>>,
@@ -53,7 +53,7 @@ pub struct Step {
     pub folder: Option<ResolvedPath>,
     /// What it does.
     pub effects: Vec<Effect>,
-    /// The step whose last words are exactly this one's.
+    /// The wrapper whose last words are exactly this step's, as `nice make` is for `make`.
     pub outer: Option<OuterStep>,
 }
 

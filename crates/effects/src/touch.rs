@@ -26,7 +26,7 @@ pub struct PathAccess {
 pub enum PathTarget {
     /// Where it leads now.
     Resolved(Resolution),
-    /// There is no telling where it leads. This is as much as is known of its text.
+    /// Where it leads is not known. The text is as much of the path as is known, for use in a message.
     Unknown(String),
 }
 
@@ -54,7 +54,8 @@ impl PathTarget {
         match resolved {
             Ok(resolution) => Some(Self::Resolved(resolution)),
             Err(ResolveError::Malformed) => None,
-            // Long prose is no path. A long path may still be one to a program that goes step by step.
+            // A word too long for a file name, such as a commit message, names no file. A path that is only too long as
+            // a whole stays unknown, because a program can still open it one component at a time.
             Err(ResolveError::TooLong | ResolveError::Unreadable(_, ErrorKind::InvalidFilename))
                 if text.split('/').any(|name| name.chars().count() > MAX_NAME_LEN) && !text.contains("/../") =>
             {
@@ -96,9 +97,10 @@ pub(crate) fn final_link(access: Access) -> FinalLink {
 /// The name that stands for the pipe of a process substitution.
 pub(crate) const PIPE_NAME: &str = "/dev/fd/63";
 
-/// Whether `text` names a stream that the command already has, or one without contents.
+/// Whether `text` names a stream that the command already has, or a device such as `/dev/null` that stores nothing.
 ///
-/// Linux opens the file behind `/dev/stdin` afresh, so each name is harmless only in its own direction.
+/// Linux opens the file behind `/dev/stdin` afresh, so `echo x > /dev/stdin` can overwrite an input file. Each name is
+/// therefore harmless only in its usual direction.
 fn is_stream(text: &str, access: Access) -> bool {
     let Some(name) = text.strip_prefix("/dev/") else { return false };
     let is_neutral = name == "null" || text == PIPE_NAME;

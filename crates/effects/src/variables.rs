@@ -2,8 +2,8 @@
 
 use crate::Inherited;
 
-/// Whether assigning `name` changes how bash or zsh itself works or makes it evaluate the value, or whether
-/// the shell may put another value there.
+/// Whether `name` is special to bash or zsh. Assigning it may change how the shell works (`IFS`) or make the shell
+/// evaluate the value (`PS4`), or the shell may replace the value itself (`RANDOM`).
 pub(crate) fn steers_shell(name: &str) -> bool {
     const PREFIXES: [&str; 9] = ["BASH", "COMP_", "HIST", "PROMPT", "READLINE_", "ZLE_", "ZSH_", "dis_", "zsh_"];
     #[rustfmt::skip]

@@ -18,7 +18,7 @@ const RULES_PER_NAME: usize = 16;
 #[derive(Clone, Debug, Default)]
 pub struct Traversal {
     pub(crate) filter: Arc<TreeFilter<'static>>,
-    /// The root as the program spells it, which its rules on whole paths see.
+    /// The root as the command spells it. Rules on whole paths, such as `find -path`, match against this spelling.
     pub(crate) root_text: String,
     /// Whether the names go to another program, which follows each that is a link.
     pub(crate) is_handed_on: bool,
@@ -29,9 +29,10 @@ impl Traversal {
         Self { filter: Arc::clone(filter), root_text: root_text.to_owned(), is_handed_on: false }
     }
 
-    /// Lends `inspect` a walk below `root` that sees what the program would, and charges `budget` for it.
+    /// Calls `inspect` with a walk below `root` that finds the entries that the program would, and charges `budget`.
     ///
-    /// With `towards`, the walk goes only to those paths and below them, as far as the program would get there.
+    /// With `towards`, the walk visits only those paths, the folders on the way to them, and what lies below them. It
+    /// still skips whatever the program would skip.
     ///
     /// # Errors
     /// Those of `inspect`.
@@ -89,8 +90,10 @@ impl Traversal {
         takes_any || walked.is_err()
     }
 
-    /// Whether a rule has the very name of the entry at `path`, which the visit reaches. Then either the entry was
-    /// picked out, or the attempt to leave it was overruled; a second attempt would fare no better.
+    /// Whether one of the program's own filters names the entry at `path`, which the traversal reaches.
+    ///
+    /// Then the command either selects it on purpose (`--include=.env`), or already excludes it and is overruled by an
+    /// ignore file. In both cases it is useless to advise excluding it.
     pub fn asks_for(&self, path: &Path) -> bool {
         let is_named = |rule: &NameRule<'_>| path.file_name().is_some_and(|name| *name == *rule.glob.trim_matches('*'));
         let may_be_overruled = self.filter.ignores == Some(IgnoreRules::Ugrep);
@@ -103,7 +106,7 @@ impl Traversal {
         self.filter.tracked_only
     }
 
-    /// The words that make the program pass over an entry, if it has any.
+    /// The options that make the program skip an entry, such as `--exclude`, if it has any.
     pub fn avoid(&self) -> Option<SkipOptions> {
         self.filter.avoid.filter(|_| !self.is_handed_on)
     }
@@ -144,7 +147,7 @@ fn target_at(path: &Path) -> EntryKinds {
     if path.is_dir() { EntryKinds::Folders } else { EntryKinds::Files }
 }
 
-/// Whether a program that passes over binary files may search this entry, such as the link to a system's `python`.
+/// Whether a program that skips binary files may search this entry. It skips a link to the system's `python`, say.
 fn may_be_text(found: &WalkEntry<'_>) -> bool {
     let mut start = [0; 64];
     let mut read_start = || File::open(found.path)?.read(&mut start);

@@ -1,7 +1,8 @@
 //! Shell arithmetic, which is followed only where it can neither run code nor fail.
 //!
-//! Text that is not a number is evaluated as code. After an error bash drops the rest of the line and goes on with
-//! the next, which no walk of the tree foresees.
+//! The shell evaluates a variable that does not hold a number, so `x='a[$(cmd)]'; echo $((x))` runs `cmd`. After an
+//! error such as a division by zero, bash skips the rest of the line and runs the next one. The walk does not model
+//! that jump.
 
 use shellwords::{Span, Word, is_variable_name};
 
@@ -18,7 +19,8 @@ pub(crate) struct Calculation {
     pub(crate) assigned: Vec<String>,
 }
 
-/// These stand for numbers that are not known yet. Joined to other text, they are neither a name nor digits.
+/// Placeholders for numbers that are not known yet. Text that touches one is neither a valid name nor a number, so an
+/// expression such as `a$n` is rejected.
 const NATURAL: &str = "\0";
 const SIGNED: &str = "\u{1}";
 
@@ -28,7 +30,8 @@ const OPERATORS: [&str; 39] = [
     "<<=", ">>=", "++", "--", "**", "<<", ">>", "<=", ">=", "==", "!=", "&&", "||", "+=", "-=", "*=", "/=", "%=", "&=",
     "|=", "^=", "+", "-", "*", "/", "%", "<", ">", "&", "|", "^", "!", "~", "=", "?", ":", ",", "(", ")",
 ];
-/// The operators that make no negative number out of others, short of a billion rounds.
+/// The operators whose result is not negative if their operands are not. Overflow would take a billion rounds of a
+/// loop.
 const KEEPING_SIGN: [&str; 14] = ["++", "+=", "+", "/", "%", "=", "<", "<=", ">", ">=", "==", "!=", "(", ")"];
 
 impl Expander<'_, '_> {
@@ -69,7 +72,7 @@ impl Expander<'_, '_> {
 }
 
 fn tokens(mut text: &str) -> Option<Vec<&str>> {
-    // A sign would join the operator before it.
+    // If `$n` is negative, `a-$n` becomes `a--1`, in which the shell may see the operator `--`.
     if text.contains("-\u{1}") {
         return None;
     }
@@ -135,7 +138,7 @@ impl ExpressionReader<'_, '_, '_> {
         Some(rest)
     }
 
-    /// Checks the operator before `after`. `sole` is the operand before it, if nothing else is.
+    /// Checks the operator that precedes `after`. `sole` is its left operand, if the expression starts with that.
     fn binary(&mut self, operator: &str, after: &[&str], sole: Option<&str>, open: &mut Vec<char>) -> Option<()> {
         match operator {
             "+" | "-" | "*" | "<<" | ">>" | "<" | "<=" | ">" | ">=" | "==" | "!=" | "&" | "|" | "^" | "&&" | "||"
@@ -180,7 +183,7 @@ impl ExpressionReader<'_, '_, '_> {
         }
     }
 
-    /// Two unknown operands could double a number in each round of a loop, until it overflows.
+    /// The sign of an expression. With two unknown operands, as in `n + n`, a loop could soon make it overflow.
     fn sign(&self, tokens: &[&str]) -> Sign {
         let mut operands = tokens.iter().filter(|token| !KEEPING_SIGN.contains(token));
         let unknown = operands.clone().filter(|operand| self.constant(operand).is_none()).count();

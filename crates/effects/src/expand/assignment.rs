@@ -20,7 +20,8 @@ impl Expander<'_, '_> {
             AssignedValue::Scalar(word) => self.assigned(word)?,
             AssignedValue::Array(elements) => {
                 self.beyond_posix(assignment.span);
-                // An array cannot be exported, so the variable leaves the environment, even for its own elements.
+                // An array cannot be exported, so `PATH=(a)` removes `PATH` from the environment of later programs,
+                // even of those that run while its elements are expanded.
                 if self.shell.exported(&assignment.name).is_some()
                     || may_be_exported(&assignment.name, self.progress.context.inherited)
                 {

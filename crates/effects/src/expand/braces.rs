@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::budget::{Budget, ExceededLimit};
 
-/// Marks where quoted or expanded text joins a pattern. Zsh reads a sequence across such a place, and bash does not.
+/// Marks where quoted or expanded text joins a pattern. Zsh reads `{1..$n}` as a sequence, and bash does not.
 pub(super) const SEAM: char = '\0';
 
 /// The words that `pattern` stands for, or `None` if it has a form that shells disagree on.
@@ -79,7 +79,7 @@ fn first_group(word: &str) -> Scan {
     found.map_or(Scan::Plain, |(_, group)| group)
 }
 
-/// The members of `1..5` or `a..e`. Steps, padding and signs are left to the shell.
+/// The members of `1..5` or `a..e`. A sequence with a step, padding or a sign is not worked out.
 fn sequence(inside: &str, budget: &mut Budget) -> Result<Option<Vec<String>>, ExceededLimit> {
     let Some((first, last)) = inside.split_once("..") else { return Ok(None) };
     let number = |text: &str| text.parse::<u32>().ok().filter(|number| number.to_string() == text);

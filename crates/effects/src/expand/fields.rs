@@ -60,7 +60,8 @@ impl Expander<'_, '_> {
         }
         for mut alternative in alternatives {
             alternative.retain(|letter| letter != SEAM);
-            // Bash drops an empty one and zsh keeps it, and they expand the start of the others in different orders.
+            // Bash drops the empty word of `{,a}` and zsh keeps it. They also expand a leading `~` or `=` in a
+            // different order.
             if alternative.is_empty() || alternative.starts_with(['~', '=']) || alternative.contains("=~") {
                 self.opaque(OpaqueConstruct::DiffersInZsh, span);
                 out.push(unknown_words(), span);
@@ -97,13 +98,13 @@ fn is_nothing(pieces: &[Piece<'_>]) -> bool {
 fn may_split(pieces: &[Piece<'_>]) -> bool {
     pieces.iter().enumerate().any(|(index, piece)| match piece {
         Piece::Unknown(UnknownText::Words | UnknownText::Numbers | UnknownText::Names(_)) => true,
-        // Blanks before the number would end the word.
+        // The program may print blanks before its number, as BSD's `wc` does, and those would split the word.
         Piece::Unknown(UnknownText::Atom(Quoting::Bare)) => index > 0 || is_nothing(&pieces[1..]),
         _ => false,
     })
 }
 
-/// Whether the text around the numbers and hashes can make neither an option, a path nor a hidden name.
+/// Whether a word such as `HEAD~$n` is certain not to be an option, a path or a hidden name, whatever its numbers are.
 fn is_atom(pieces: &[Piece<'_>]) -> bool {
     let text: String = pieces.iter().filter_map(Piece::text).collect();
     let is_range = text.contains("..") && text.contains(|letter: char| letter.is_ascii_alphanumeric());

@@ -130,7 +130,7 @@ impl Expander<'_, '_> {
                 return Err(Failure::Uncertain);
             };
             if found.kind() == FileKind::Folder || (found.kind() != FileKind::Missing && !path.ends_with(['/', '.'])) {
-                // `*/` shows a link's own name and nothing behind it.
+                // `*/` reveals only a link's own name, so it does not count as listing the link's target.
                 if !path.ends_with('/') {
                     self.note_listing(PathTarget::Resolved(found), span);
                 }
@@ -145,7 +145,8 @@ impl Expander<'_, '_> {
     }
 }
 
-/// Zsh descends at `**/` and lets brackets hold a `/`, while bash drops a doubled `/` after a wildcard.
+/// Whether the shells read `pattern` differently. Zsh recurses at `**/` and allows a `/` inside brackets, and bash
+/// drops a doubled `/` after a wildcard.
 fn differs_in_zsh(pattern: &str) -> bool {
     let from_wildcard = pattern.find(['*', '?', '[']).map_or("", |at| &pattern[at..]);
     let is_left_open = |component: &str| component.rsplit_once('[').is_some_and(|(_, rest)| !rest.contains(']'));
@@ -155,7 +156,8 @@ fn differs_in_zsh(pattern: &str) -> bool {
     from_wildcard.contains("**/") || from_wildcard.contains("//") || spans_folders
 }
 
-/// Before version 5, bash orders a range such as `[a-f]` as the locale does, with capitals among the small letters.
+/// Whether `name` matches, or `None` if that depends on the locale. Before version 5, bash orders a range as the locale
+/// does, so `[a-f]` may match `B`.
 fn matches_in_any_locale(component: &str, name: &str) -> Option<bool> {
     let matched = matches(component, name, GlobCase::Sensitive)?;
     let brackets =

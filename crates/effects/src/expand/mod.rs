@@ -42,7 +42,7 @@ pub(crate) struct Expander<'w, 'c> {
     pub(crate) progress: &'w mut Progress<'c>,
     substitutions: &'w mut dyn Substitutions,
     pub(crate) shell: Shell,
-    /// Whether the shell may give up on the command before it starts.
+    /// Whether the expansion may fail, so that the command never starts. In zsh a glob without matches does that.
     pub(crate) may_fail: bool,
     effects: Vec<Effect>,
     assumptions: Vec<Assumption>,
@@ -88,7 +88,7 @@ impl<'w, 'c> Expander<'w, 'c> {
         self.effects.push(Effect::of_shell(kind, span));
     }
 
-    /// Ends the expansion. What it took for granted is charged to the step that comes next, with these effects.
+    /// Ends the expansion and returns its effects. Its assumptions are recorded for the next step that is added.
     pub(crate) fn finish(self) -> Vec<Effect> {
         self.assumptions.into_iter().for_each(|assumption| self.progress.assume(assumption));
         self.effects
@@ -164,7 +164,7 @@ impl<'w, 'c> Expander<'w, 'c> {
     }
 }
 
-/// What reading `part` once more costs. The commands and parts inside it pay for themselves.
+/// What expanding `part` costs the budget. The commands and parts nested in it are charged separately.
 fn own_length(part: &Part<'_>) -> usize {
     const BYTES_PER_PART: usize = 16;
     match part.kind {

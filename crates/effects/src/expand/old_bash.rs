@@ -10,7 +10,7 @@ use crate::OpaqueConstruct;
 use crate::budget::ExceededLimit;
 
 impl Expander<'_, '_> {
-    /// Checks the `$(...)` at `span`. No other system still has that bash.
+    /// Checks the `$(...)` at `span`. This is done only on macOS, because no other system still ships bash 3.2.
     pub(super) fn check_end_in_old_bash(&mut self, span: Span, quoting: Quoting) -> Result<(), ExceededLimit> {
         let raw = self.progress.raw(span);
         if !cfg!(target_os = "macos")
@@ -32,7 +32,7 @@ impl Expander<'_, '_> {
     }
 }
 
-/// Whether it matters that the substitution `raw` ends after `length` bytes.
+/// Whether code may run because old bash ends the substitution `raw` after `length` bytes, and not at its real end.
 fn differs(raw: &str, length: usize, quoting: Quoting) -> bool {
     raw.get(length..)
         .is_none_or(|rest| !rest.is_empty() && (quoting == Quoting::Bare || rest.contains(['`', '$', '"'])))

@@ -38,7 +38,8 @@ impl Expander<'_, '_> {
         if is_list && quoting == Quoting::Quoted {
             return Ok(Piece::Unknown(UnknownText::Words));
         }
-        // What is known to be no secret is the user's own choice, and so is no glob of the agent's.
+        // The user chose the value of an inherited variable, so it cannot hold a glob that the agent planted. That no
+        // longer holds once the command may have assigned it.
         if quoting == Quoting::Bare && content == VariableValue::Inherited && parameter.plain_name().is_some() {
             let is_assigned = self.shell.variable(&parameter.name).is_some();
             return Ok(Piece::Unknown(if is_assigned { UnknownText::Globs } else { UnknownText::Words }));
@@ -55,7 +56,8 @@ impl Expander<'_, '_> {
             (None, "PWD") => text(self.shell.place().and_then(|place| place.logical().to_str())),
             (None, "!" | "PIPESTATUS") => VariableValue::Atom,
             (None, "pipestatus") => VariableValue::Unknown,
-            // Dash has none of the named ones, and would take them from the environment.
+            // Every shell has `$?`, `$$` and `$#`. Dash lacks names such as `RANDOM`, and takes them from the
+            // environment.
             (None, _) if variables::is_numeric(name) && name.len() == 1 => VariableValue::Number(Sign::Natural),
             (None, _) if variables::is_numeric(name) => {
                 self.beyond_posix(span);
@@ -74,7 +76,7 @@ impl Expander<'_, '_> {
         self.beyond_posix(span);
         self.single(subscript)?;
         let text = subscript.literal();
-        // A negative one can be an error.
+        // A negative index can be an error.
         let is_index = text.as_deref().and_then(Sign::of) == Some(Sign::Natural);
         if !is_index && !matches!(text.as_deref(), Some("@" | "*")) {
             self.opaque(OpaqueConstruct::Arithmetic, span);

@@ -12,7 +12,7 @@ use crate::shell::{PipeContents, Sign, VariableValue};
 pub(super) enum Piece<'t> {
     /// Text in which braces and globs are special.
     Open(&'t str),
-    /// Text that stands for itself, and makes a word even if it is empty.
+    /// Quoted text, in which nothing is special. It makes a word even if it is empty.
     Closed(Cow<'t, str>),
     /// An unquoted expansion that came to nothing.
     Nothing,
@@ -23,13 +23,13 @@ pub(super) enum Piece<'t> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum UnknownText {
     Number(Sign),
-    /// A number or hash that a program prints. Unquoted, it may vanish, or be set off by blanks.
+    /// A number or hash that a program prints. Unquoted, it may be no word at all, or have blanks around it.
     Atom(Quoting),
     /// Any number of small whole numbers, as words of their own.
     Numbers,
     /// One of some file names, none of which has a blank or a wildcard in it.
     Name(NamesId),
-    /// Any number of those, as words of their own.
+    /// Any number of such names, as words of their own.
     Names(NamesId),
     /// Text without a wildcard, within this word.
     Plain,
@@ -60,7 +60,7 @@ impl Piece<'_> {
     }
 }
 
-/// The text before the first hole.
+/// The text before the first unknown piece.
 pub(super) fn known_start(pieces: &[Piece<'_>]) -> String {
     pieces.iter().map_while(Piece::text).collect()
 }

@@ -35,7 +35,8 @@ impl Expander<'_, '_> {
                 self.opaque(OpaqueConstruct::DiffersInZsh, word.span);
             }
         }
-        // Bash expands braces first, so that `$a{b,c}` reads the variables `ab` and `ac`, and `{$,}a` reads `a`.
+        // Bash expands braces before variables and zsh after them. So in bash `$a{b,c}` reads the variables `ab` and
+        // `ac`, and `{$,}a` reads `a`.
         let is_bare_name = |part: &Part<'_>| matches!(&part.kind, PartKind::Parameter(parameter) if !parameter.braced);
         let has_group = literals(word).any(|text| text.contains('{'));
         if has_group && (word.parts.iter().any(is_bare_name) || literals(word).any(|text| text.contains('$'))) {
@@ -53,7 +54,7 @@ impl Expander<'_, '_> {
         }
     }
 
-    /// Zsh does not join lines inside the name of a parameter, or between a `$` and its bracket.
+    /// Zsh, unlike bash, keeps a backslash-newline inside a parameter's name, or between a `$` and its bracket.
     pub(super) fn check_continuation(&mut self, part: &Part<'_>) {
         let raw = || self.progress.raw(part.span);
         let is_parted = match part.kind {
@@ -72,8 +73,8 @@ impl Expander<'_, '_> {
         }
     }
 
-    /// Zsh pairs the braces in an operand, and bash ends it at the first `}`. In the `${x:-*(e:code:)}` that bash reads
-    /// as plain text, zsh sees a glob qualifier that runs the code.
+    /// Checks the word after the operator in `${x:-word}` and the like. Zsh pairs the braces in it, while bash stops at
+    /// the first `}`. And `${x:-*(e:code:)}` is plain text to bash, but to zsh it is a glob that runs the code.
     pub(super) fn check_operand(&mut self, operand: &Word<'_>, is_fallback: bool) {
         let opens_brace = |part: &Part<'_>| match &part.kind {
             PartKind::Literal(text) | PartKind::Quoted(text) => text.contains('{'),
@@ -84,7 +85,7 @@ impl Expander<'_, '_> {
         }
     }
 
-    /// To bash these are plain text. Zsh expands `$=x`, `$~x`, `$^x`, `$+x` and `$é`.
+    /// Checks for `$=x`, `$~x`, `$^x`, `$+x` and `$é`, which are plain text to bash and expansions to zsh.
     pub(super) fn checked_for_zsh<'t>(&mut self, text: &'t str, span: Span) -> &'t str {
         let expands = |after: &str| {
             after.starts_with(|first: char| "=~^+".contains(first) || (first.is_alphanumeric() && !first.is_ascii()))
@@ -113,7 +114,7 @@ fn literals<'t>(word: &'t Word<'_>) -> impl Iterator<Item = &'t str> {
     })
 }
 
-/// Whether bash and zsh agree on the `$'..'` escape that `after` follows the backslash of. They differ on a NUL.
+/// Whether bash and zsh agree on an escape in `$'..'`. `after` is the text after the backslash. They differ on NUL.
 fn is_portable_escape(after: &str) -> bool {
     let is_code = |digits: Option<&str>, radix| {
         digits.is_some_and(|digits| {

@@ -14,7 +14,7 @@ impl Expander<'_, '_> {
         }
     }
 
-    /// Fills in what the shell expands at the start of a word. Zsh looks past empty pieces, and bash does not.
+    /// Expands a leading `~` or `=`. In `""~` zsh expands the tilde and bash does not, so the result is unknown.
     pub(super) fn expand_start(&self, pieces: &mut Pieces<'_>) {
         let Some(at) = pieces.iter().position(|piece| piece.text() != Some("")) else { return };
         let Piece::Open(text) = pieces[at] else { return };
@@ -30,7 +30,7 @@ impl Expander<'_, '_> {
     }
 }
 
-/// Bash expands the tildes in an argument that looks like an assignment, and zsh does not.
+/// Marks the value in an argument such as `a=~/b` as unknown, because bash expands that tilde and zsh does not.
 pub(super) fn doubt_in_argument(pieces: &mut Pieces<'_>) {
     let Some(&Piece::Open(text)) = pieces.first() else { return };
     if let Some((target, value)) = text.split_once('=')

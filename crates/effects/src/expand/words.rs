@@ -11,11 +11,11 @@ pub(crate) struct Words {
     pub(crate) args: Vec<Arg<'static>>,
     /// The text that each comes from.
     pub(crate) spans: SmallVec<[Span; 8]>,
-    /// The words that one glob became, with the glob.
+    /// For each glob, the range of words that it expanded to, and its own text.
     pub(crate) globs: Vec<(Range<usize>, String)>,
     /// The word, if any, that may turn out to be no word at all.
     pub(crate) vanishing: Option<usize>,
-    /// The words, in order, that stand for small whole numbers. Only a loop makes use of that.
+    /// The indices of the words that stand for small whole numbers, as `$(seq 3)` does. Only `for` loops use them.
     pub(crate) numbers: Vec<usize>,
 }
 

@@ -11,7 +11,7 @@ use crate::progress::Progress;
 use crate::shell::PipeContents;
 use crate::{Access, Effect, EffectKind, EffectOrigin, OpaqueConstruct, PathAccess, variables};
 
-/// The step of one program, while its effects are gathered.
+/// Translates what a program's description says into effects, resolving its paths on the way.
 pub(super) struct StepBuilder<'d, 'm, 'c> {
     pub(super) progress: &'d mut Progress<'c>,
     pub(super) meaning: &'d Meaning<'m>,
@@ -50,7 +50,7 @@ impl StepBuilder<'_, '_, '_> {
         self.read_without_repository()
     }
 
-    /// What matters to a grant, now that it is known which files exist.
+    /// The description's hints for grants, completed with those that depend on which files exist.
     pub(super) fn form(&self) -> GrantHints {
         let mut form = self.meaning.form.clone();
         let exists = |hazard: &Hazard| {
@@ -80,7 +80,7 @@ impl StepBuilder<'_, '_, '_> {
             Described::Patch(patch) => self.patch(*patch)?,
             Described::WriteInside(folder, name) => self.write_inside(*folder, *name)?,
             Described::Suffixed(access, path, suffix) => self.touch_suffixed(*access, *path, suffix)?,
-            // What runs code anyway needs its grant, whatever it obeys.
+            // A program that runs code needs a grant anyway, so it adds nothing to say which configuration it obeys.
             Described::Repository | Described::Configured(_) if self.runs_code() => {}
             Described::Repository => self.repository(),
             Described::GitFiles(files) => self.git_files(files),
@@ -100,7 +100,8 @@ impl StepBuilder<'_, '_, '_> {
                 self.effects.push(Effect::opaque(OpaqueConstruct::Evaluation, self.spans[value.word]));
             }
             Described::Unknown(doubt, value) => self.add(EffectKind::Unknown(*doubt, value.to_string()), value.word),
-            // What reads a script from its input may also read part of that input as data.
+            // A shell that reads its script from standard input may run other code than we see there, because a command
+            // in the script can consume part of that input.
             Described::Script(_, None) => self.add(EffectKind::Run(CodeSource::Inline), 0),
             Described::ShellSearch(_) | Described::Submodules | Described::Inner(_) | Described::Script(..) => {}
         }
@@ -111,7 +112,7 @@ impl StepBuilder<'_, '_, '_> {
         self.meaning.effects.iter().any(|effect| matches!(effect, programs::ProgramEffect::Run(_)))
     }
 
-    /// A harmless wrapper that passes the environment on leaves the matter to its inner command.
+    /// Reports a changed environment. For a plain wrapper, as in `A=1 nice make`, the inner command reports it instead.
     fn check_environment(&mut self, environment: &Environment<'_>) {
         let passes_it_on = matches!(&*self.meaning.effects, [programs::ProgramEffect::Inner(inner)]
             if inner.assignments.is_empty() && inner.removals.is_empty() && !inner.clears_environment);
@@ -124,7 +125,8 @@ impl StepBuilder<'_, '_, '_> {
         }
     }
 
-    /// Running a file reveals it no less than reading it, and it may have been put there by an earlier step.
+    /// To run a file by its path counts as a read. Errors can reveal its contents, and an earlier step may have put it
+    /// there.
     fn check_program_file(&mut self, file: &str) {
         if let Some(touch) = PathAccess::at(Access::Read, None, file) {
             self.add(EffectKind::Path(touch), 0);

@@ -15,8 +15,10 @@ impl StepBuilder<'_, '_, '_> {
         self.configured_unless(isolation, is_plain_rust_toolchain);
     }
 
-    /// A version manager may stand behind any program. `PATH` shows that, unless the shell's start-up files add the
-    /// manager, so the commands that an agent tries on development tools are checked whatever it holds.
+    /// Checks files such as `.tool-versions`, with which a version manager can make any program run project code.
+    ///
+    /// A manager usually shows as a folder of shims on `PATH`. The shell's start-up files may add one that we do not
+    /// see, so version probes and configurable tools are checked whatever `PATH` holds.
     pub(super) fn check_version_files(&mut self) {
         let is_configured =
             |effect: &programs::ProgramEffect<'_>| matches!(effect, programs::ProgramEffect::Configured(_));
@@ -45,9 +47,9 @@ impl StepBuilder<'_, '_, '_> {
         }
     }
 
-    /// What has one of these names in the program's folder or above, if that folder is known.
+    /// The files with one of these names in the program's folder or above it. `None` if that folder is not known.
     fn project_files(&self, names: &[&str]) -> Option<Vec<PathBuf>> {
-        // What lies in home and above it is the user's own choice.
+        // Files in the home folder and above it are the user's own, not the project's.
         let home = self.progress.context.home.as_path();
         let folders = self.folder.as_ref()?.as_path().ancestors().take_while(|folder| !home.starts_with(folder));
         let paths = folders.flat_map(|folder| names.iter().map(|name| folder.join(name)));

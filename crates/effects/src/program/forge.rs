@@ -6,7 +6,8 @@ use programs::{Danger, GrantHints, Hazard, Widening};
 use super::StepBuilder;
 
 impl StepBuilder<'_, '_, '_> {
-    /// Has a grant spell each repository that the command would change, unless it is one of the project's remotes.
+    /// Requires a grant to name each repository that the command would change, as in `gh issue create -R other/repo`,
+    /// unless it is one of the project's remotes.
     pub(super) fn pin_other_repositories(&self, form: &mut GrantHints) {
         if self.meaning.repositories.is_empty() {
             return;

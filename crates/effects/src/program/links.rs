@@ -12,7 +12,8 @@ use crate::budget::ExceededLimit;
 use crate::{Access, EffectKind, PathAccess, PathTarget, Traversal};
 
 impl StepBuilder<'_, '_, '_> {
-    /// A link shows its target to whatever comes by later, such as a granted build. So to make one counts as a read.
+    /// Making a link counts as a read of its target, because a later command, such as a granted build, can read through
+    /// it.
     pub(super) fn new_link(&mut self, link: &str, target: ArgValue<'_>) {
         match target.text().zip(Path::new(link).parent()) {
             Some((text, folder)) => {
@@ -22,8 +23,8 @@ impl StepBuilder<'_, '_, '_> {
         }
     }
 
-    /// A relative link leads somewhere else from another folder. This adds a read of the new target of each link at or
-    /// below `from`, once that is at `to`.
+    /// A relative link points elsewhere once it is moved or copied to another folder. For each link at or below `from`,
+    /// this adds a read of what it will point to from `to`.
     pub(super) fn relocated_links(&mut self, from: ArgValue<'_>, to: &str) -> Result<(), ExceededLimit> {
         let resolve = |text| PathTarget::resolve(self.folder.as_ref(), text, FinalLink::Keep);
         let (Some(PathTarget::Resolved(source)), Some(PathTarget::Resolved(destination))) =
@@ -67,6 +68,6 @@ fn new_target(old: &Path, new: &Path, depth: usize) -> Option<PathBuf> {
     let climbs = parts().take_while(|part| *part == Component::ParentDir).count();
     let rest: PathBuf = parts().skip(climbs).collect();
     let stays_within = climbs < depth && rest.components().all(|part| part != Component::ParentDir);
-    // The new folders do not exist yet, so the climb is made on the text.
+    // The new folders do not exist yet, so each `..` is applied to the text of the path.
     (!stays_within).then(|| new.ancestors().nth(1 + climbs).unwrap_or(Path::new("/")).join(rest))
 }

@@ -24,7 +24,7 @@ use crate::progress::Progress;
 use crate::shell::{PipeContents, WorkingFolder};
 use crate::{Effect, OuterStep, Step};
 
-/// From this many steps on, the room that each leaves unused costs more than the time to give it back.
+/// From this many steps on, each step's spare capacity is freed. For fewer, that costs more time than it is worth.
 const MANY_STEPS: usize = 256;
 
 /// A command that is about to start.
@@ -35,7 +35,7 @@ pub(crate) struct Launch {
     pub(crate) place: Option<WorkingFolder>,
     pub(crate) input: PipeContents,
     pub(crate) span: Span,
-    /// What the shell has done for it.
+    /// The effects of expanding its words and making its redirections.
     pub(crate) effects: Vec<Effect>,
     pub(crate) launcher: Launcher,
     pub(crate) outer: Option<OuterStep>,

@@ -12,7 +12,8 @@ const OPERAND: u32 = 1 << 19;
 const TRACKED: u32 = 1 << 20;
 
 impl StepBuilder<'_, '_, '_> {
-    /// The order of a glob's matches depends on the locale, so all of them must mean the same to the program.
+    /// The order of a glob's matches depends on the locale, so all of them must mean the same to the program. In `cp *`
+    /// they do not: whichever comes last is overwritten.
     pub(super) fn check_glob_order(&mut self, words: &Words) {
         if words.globs.iter().all(|(matches, _)| matches.len() < 2) {
             return;

@@ -34,7 +34,7 @@ impl StepBuilder<'_, '_, '_> {
                 })
             }
             (KnownOutput::Folder, _) => {
-                // The builtin keeps the links that the shell came by, and the program may resolve them.
+                // The builtin `pwd` prints the path with its links unresolved, while the program may resolve them.
                 let is_certain = |place: &&WorkingFolder| launch.launcher == Launcher::Shell || place.logical.is_none();
                 text_of(launch.place.as_ref().filter(is_certain).map(WorkingFolder::logical))
             }

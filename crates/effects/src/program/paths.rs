@@ -99,9 +99,11 @@ impl StepBuilder<'_, '_, '_> {
         self.touch(access, whole.as_deref().map_or(path.obscured(), |whole| path.piece(whole)), None)
     }
 
-    /// Adds the paths that a program may find inside `text`, though no shell does: after `~/` or `file:`, and in a list.
+    /// Adds the paths that a program may find inside `text`, although the shell sees none: after `~/` or `file:`, and
+    /// in a list such as `a,.env`.
     ///
-    /// Only hidden names and paths in home count, as most words with a colon are addresses or the names of tasks.
+    /// In a list only hidden names and paths in home count, because most words with a colon are addresses or task
+    /// names.
     fn mention_parts(&mut self, text: &str, word: usize) -> Result<(), ExceededLimit> {
         let home = self.progress.context.home.as_path();
         for part in text.split([',', ':', ';', '=']) {
@@ -121,7 +123,8 @@ impl StepBuilder<'_, '_, '_> {
         Ok(())
     }
 
-    /// Git reads what it holds under a name, and follows no link there. In `rev:path`, the path starts at the top.
+    /// Adds the read of what git has stored under a name. Git follows no link there. In `rev:path`, the path starts at
+    /// the top of the work tree.
     pub(super) fn tracked(&mut self, name: ArgValue<'_>) -> Result<(), ExceededLimit> {
         let (Some(text), word) = (name.text(), name.word) else {
             return if name.certainty == Certainty::Atom {
@@ -148,7 +151,8 @@ impl StepBuilder<'_, '_, '_> {
         self.progress.budget.folder(self.folder.as_ref().map(ResolvedPath::as_path))
     }
 
-    /// Adds the access to each file that the names could be. A program that descends may be handed any folder.
+    /// Adds the access to each file that the names could be. If the program `descends` into folders, as `grep -r` does,
+    /// it may reach anything below the roots.
     fn touch_names(
         &mut self,
         access: Access,
@@ -167,7 +171,7 @@ impl StepBuilder<'_, '_, '_> {
                 Arc::make_mut(&mut visit).filter =
                     Arc::new(TreeFilter { links: FollowedLinks::Follow, ..TreeFilter::default() });
             } else if access == Access::List {
-                // Handed a link to a folder, it lists what is in there.
+                // Given a link to a folder, a program such as `ls` lists the folder behind it.
                 visit.filter.rules.iter().try_for_each(|rule| self.progress.budget.word(rule.glob.len()))?;
                 Arc::make_mut(&mut Arc::make_mut(&mut visit).filter).links = FollowedLinks::Follow;
             }

@@ -45,7 +45,8 @@ impl StepBuilder<'_, '_, '_> {
         let start = key_start.start().to_lowercase();
         let mut shown = config.iter().flat_map(GitConfig::settings).filter(|(key, _)| key.starts_with(&start));
         if let Some((key, _)) = shown.find(|(key, value)| pathscope::is_credential(key, value)) {
-            // The middle part of a key may be the address that holds the password.
+            // Only the section is shown, because a key such as `url.https://user:password@host.insteadof` holds the
+            // secret.
             let section = key.split('.').next().unwrap_or_default();
             self.add(EffectKind::ShowsCredential(format!("git's `{section}` settings")), 0);
         }

@@ -12,7 +12,8 @@ use crate::EffectKind;
 use crate::locate::Locator;
 use crate::stale::Assumption;
 
-/// What compiled programs look for on `PATH` while they only read. A final `*` stands for any ending.
+/// Pairs of programs and the helpers that they look for on `PATH`, even when they only read. A final `*` stands for any
+/// ending.
 const STARTED_PROGRAMS: [(&str, &str); 4] = [
     ("git gh hg jj", "git git-* gpg ssh less man"),
     ("tar rg file", "brotli lz4 lzip lzma lzop compress uncompress"),

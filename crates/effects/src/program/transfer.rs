@@ -47,7 +47,7 @@ impl StepBuilder<'_, '_, '_> {
             Transfer::CopyTree(links) => {
                 self.touch(Access::Read, from, Some(&Arc::new(TreeFilter { links, ..TreeFilter::default() })))
             }
-            // Whoever may change one name of a file may change them all.
+            // A hard link counts as a write to its source, because a write to the new name changes the same file.
             Transfer::HardLink => {
                 self.touch(Access::Read, from, None)?;
                 self.touch(Access::Write, from, None)
@@ -91,7 +91,7 @@ impl StepBuilder<'_, '_, '_> {
                 vec![inside]
             }
             (Destination::Either(_), _) if text.ends_with('/') && !self.may_be_folder(from) => vec![inside],
-            // An earlier step may yet make it a folder.
+            // It is no folder now. If an earlier step may have made it one, both readings count.
             (Destination::Either(_), _) if self.progress.is_unchanged_so_far() => vec![itself],
             (Destination::Either(_), _) => vec![itself, inside],
         };

@@ -34,10 +34,10 @@ impl StepBuilder<'_, '_, '_> {
         Ok(())
     }
 
-    /// Adds a tree at `folder`.
+    /// Adds the placing of a whole tree at `folder`, as by a clone or from an archive.
     ///
-    /// The project and the folders around it could each receive Hallpass's own files, so to place a tree there is denied.
-    /// An archive seldom holds those, and so unpacking one there counts as a write to unknown files.
+    /// Placing a tree in the project's root or above it would be denied, because the tree could bring Hallpass's own
+    /// settings. An archive seldom does, so there it counts as a write to unknown files instead.
     pub(super) fn place(&mut self, folder: &str, word: usize) {
         let context = self.progress.context;
         let target = self.resolve(folder, FinalLink::Follow);
@@ -60,7 +60,8 @@ impl StepBuilder<'_, '_, '_> {
         }
     }
 
-    /// Whether its input chooses files that we cannot name. The same words may then do something else next time.
+    /// Whether a patch or archive decides which files change, and we cannot name them. No grant is suggested then,
+    /// because the same command may change other files next time.
     pub(super) fn unpacks_blindly(&self) -> bool {
         let unpacks = |effect: &programs::ProgramEffect<'_>| {
             matches!(effect, programs::ProgramEffect::Patch(_) | programs::ProgramEffect::Path(Access::Place, _))
@@ -98,7 +99,7 @@ impl StepBuilder<'_, '_, '_> {
             let from_top = |file: &String| top.as_path().join(file).to_str().map(str::to_owned);
             files.extend(files.iter().map(from_top).collect::<Option<Vec<_>>>()?);
         }
-        // To patch a link is to point it elsewhere.
+        // A patch to a link changes where it points, which we do not follow.
         let is_link = |file: &String| self.resolve(file, FinalLink::Keep).is_some_and(|it| it.kind() == FileKind::Link);
         (!files.iter().any(is_link)).then_some(files)
     }

@@ -43,13 +43,13 @@ pub(super) static VERSION_FILES: [VersionFiles; 3] = [
         ],
         holds_only_tools_and_tasks,
     ),
-    // These hold further files, plug-ins, or the leave to fetch a package manager from anywhere.
+    // These may hold further files or plug-ins, or allow a package manager to be fetched from anywhere.
     VersionFiles::new(&["mise/conf.d", ".mise/conf.d", ".config/mise/conf.d", ".prototools", ".corepack.env"], |_| {
         false
     }),
 ];
 
-/// No list of versions is longer.
+/// A longer file is not read, and is taken to be more than a list of versions.
 const MAX_FILE: u64 = 64 << 10;
 
 impl VersionFiles {

@@ -6,7 +6,7 @@ use super::Progress;
 use crate::budget::{ExceededLimit, MAX_VARIABLES};
 use crate::shell::VariableValue;
 
-/// What a variable stays once it has become it, whatever is assigned later.
+/// A property that a variable keeps once it has it, whatever is assigned later.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Attribute {
     /// Zsh makes a new variable an integer when arithmetic assigns it, and then evaluates whatever it is given.

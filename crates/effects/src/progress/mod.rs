@@ -108,12 +108,12 @@ impl<'c> Progress<'c> {
         self.lists_folders
     }
 
-    /// Notes what the next step takes for granted.
+    /// Records something about the file system that the next step's analysis relies on.
     pub(crate) fn assume(&mut self, assumption: Assumption) {
         self.stale_check.assume(self.steps.len(), assumption);
     }
 
-    /// Lends `note` the outline, and the script that is being walked.
+    /// Calls `note` with the outline and the script being walked, if an outline is wanted.
     pub(crate) fn note(&mut self, note: impl FnOnce(&mut Outline, &str)) {
         if let Some(outline) = &mut self.outline {
             note(outline, self.source.text());

@@ -96,7 +96,8 @@ impl Progress<'_> {
         Ok(folders)
     }
 
-    /// Whether each of the names, split by `separator`, arrives as one word that is not an option.
+    /// Whether each of the names, split by `separator`, arrives as one word that is not an option. A file called `-rf`
+    /// or `a b` would make `find . | xargs` do something other than it seems to.
     pub(crate) fn are_tame(&mut self, names: NamesId, separator: Separator) -> Result<bool, ExceededLimit> {
         if !self.may_list_folders() {
             return Ok(true);

@@ -92,7 +92,8 @@ impl Shell {
         self.environment().variables().iter().find(|variable| variable.name == name)
     }
 
-    /// Pays for what any command may do with this state: copy it, compare it, and record its folder.
+    /// Charges `budget` for the work that each command does with this state: copying it, comparing it and recording its
+    /// folder.
     pub(crate) fn charge(&self, budget: &mut Budget) -> Result<(), ExceededLimit> {
         // A copy shares the text of each variable, and a comparison reads it quickly.
         let weight = |(name, content): (&Rc<str>, &VariableValue)| match content {
@@ -106,7 +107,7 @@ impl Shell {
     }
 
     pub(crate) fn moved_to(&self, place: Option<WorkingFolder>) -> Self {
-        // What leads to an unknown place may have gone there by way of others.
+        // A move to an unknown folder may consist of several moves, so `cd -` is unknown after it too.
         let previous = self.0.place.clone().filter(|_| place.is_some());
         Self(Rc::new(State { place, previous, ..State::clone(&self.0) }))
     }

@@ -73,7 +73,7 @@ impl Walker<'_, '_> {
         for name in if names.is_empty() { &["REPLY"] } else { names } {
             after = self.assign(after, name, VariableValue::Unknown, words.spans[0])?;
         }
-        // It assigns nothing if it cannot read at all.
+        // If `read` cannot read at all, it fails and assigns nothing.
         let mut outcome = Outcome::either(after);
         outcome.failed.add(shell.clone());
         Ok(Some(outcome))
@@ -124,7 +124,8 @@ impl Walker<'_, '_> {
         }
     }
 
-    /// Exports a variable, or with `None` removes it. That is a step, since some hosts keep their shell between commands.
+    /// Exports a variable, or with `None` removes it. This is a step of its own, because some agents keep one shell
+    /// between commands, so the change can affect later ones.
     fn change_environment(&mut self, shell: &mut Shell, name: &str, content: Option<&VariableValue>, span: Span) {
         let value = content.map(|content| self.progress.exported_value(name, content));
         let words = match value.as_ref().map(Arg::text) {

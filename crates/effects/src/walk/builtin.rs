@@ -21,7 +21,7 @@ pub(super) enum Builtin {
     Exit,
     /// `break`, `continue` and `return`.
     Jump,
-    /// Harmless on numbers; zsh evaluates any other argument.
+    /// `shift`, which is harmless with a number. Zsh evaluates any other argument as arithmetic.
     Numeric,
     Wait,
     Eval,
@@ -108,7 +108,8 @@ impl Walker<'_, '_> {
         matches!(self.progress.raw(words.spans[1]), "$?" | "\"$?\"")
     }
 
-    /// The options that only make the shell stop sooner or say more can be granted. No other is followed.
+    /// Follows `set` if its options only make the shell stop sooner or print more, as in `set -eux`. Those can be
+    /// granted.
     fn set(&mut self, step: usize, args: &[Arg<'_>]) -> Option<()> {
         let is_modest = |arg: &Arg<'_>| match arg.text() {
             Some("errexit" | "nounset" | "pipefail" | "xtrace") => true,

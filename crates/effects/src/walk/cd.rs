@@ -54,7 +54,8 @@ impl Walker<'_, '_> {
 
 /// Where `cd text` may lead, each with what `$PWD` would then hold.
 ///
-/// The shell takes `..` off the path that it came by, and falls back on the kernel's reading if that fails.
+/// The shell first applies `..` to the text of `$PWD`, so `cd link/..` returns to the start. If that folder does not
+/// exist, it lets the kernel resolve the path, which gives the parent of the link's target.
 fn destinations(from: Option<&WorkingFolder>, text: &str) -> Vec<(PathTarget, PathBuf)> {
     let resolve = |base: Option<&ResolvedPath>, path: &str| {
         PathTarget::resolve(base, path, FinalLink::Follow).unwrap_or_else(|| PathTarget::Unknown(path.to_owned()))
@@ -86,7 +87,7 @@ fn without_dots(path: &Path) -> PathBuf {
     clean
 }
 
-/// Looking up `.` inside a folder takes the same right as entering it.
+/// Whether `cd` would succeed. Looking up `.` inside a folder needs the same permission as entering it.
 fn can_enter(target: &PathTarget) -> bool {
     target
         .resolution()

@@ -14,7 +14,8 @@ use crate::{Access, Effect, EffectKind, EffectOrigin, PathAccess};
 
 impl Walker<'_, '_> {
     pub(super) fn source(&mut self, step: usize, words: &Words, shell: &Shell) -> Option<Outcome> {
-        // A bare name is looked for on `PATH` first, and a stream holds code of the command's own.
+        // An option or a device such as `/dev/stdin` is not followed: the code would not come from a file that we can
+        // name.
         let path = words.args.get(1)?.text().filter(|path| !path.starts_with('-') && !path.starts_with("/dev/"))?;
         let step = &mut self.progress.steps[step];
         let read = PathAccess::at(Access::Read, shell.folder(), path).map(EffectKind::Path);
@@ -22,7 +23,7 @@ impl Walker<'_, '_> {
         step.effects.extend(read.into_iter().chain([EffectKind::Run(CodeSource::Files)]).map(effect));
         step.form.hazards.push(Hazard { word: 1, danger: Danger::RunsAnything });
         step.form.widening = Widening::Exact;
-        // The file that we name is not the one that runs, if `PATH` has another of that name.
+        // The shell looks for a bare name on `PATH` first, so a file there would run instead of the one that we report.
         if !path.contains('/')
             && Locator::new(self.progress.context, Some(self.progress.context.cwd)).look_up(path).is_some()
         {

@@ -60,7 +60,8 @@ impl Walker<'_, '_> {
         Ok(())
     }
 
-    /// A new shell keeps the path that it inherits in `PWD` as long as that leads to its folder.
+    /// The folder that an inner command starts in. A new shell keeps the inherited `$PWD` if that still leads to its
+    /// folder.
     fn inner_place(
         &self,
         outer: usize,
@@ -111,7 +112,7 @@ impl Walker<'_, '_> {
         Ok(())
     }
 
-    /// The word that stands for what an inner command is fed.
+    /// The placeholder for the words that an inner command gets at run time, from `xargs` or `find -exec`.
     fn fed(&mut self, feed: &FedWords<'_>, outer: usize, input: &PipeContents) -> Result<Arg<'static>, ExceededLimit> {
         let names = match (&feed.source, input) {
             (FeedSource::Found(tree), _) => FoundNames::new(tree, self.progress.steps[outer].folder.clone())

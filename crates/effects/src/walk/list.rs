@@ -12,7 +12,8 @@ use crate::budget::ExceededLimit;
 use crate::shell::{Shell, ShellStates};
 
 impl Walker<'_, '_> {
-    /// Walks `list` from each of `shells`. Commands that cannot be reached are still found, as if from `fallback`.
+    /// Walks `list` from each of `shells`. A command that cannot be reached, such as one after `exit`, is still
+    /// reported, as if it ran in the state `fallback`.
     pub(super) fn list(
         &mut self,
         list: &List<'_>,

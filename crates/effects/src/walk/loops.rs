@@ -1,4 +1,5 @@
-//! Loops. One over known words is walked once for each; any other until its state stops changing.
+//! Loops. A loop over known words is walked once for each word. Any other is walked until the shell's state stops
+//! changing.
 
 use shellwords::{ArithmeticFor, Branch, For, Span, Word, is_variable_name};
 
@@ -116,7 +117,8 @@ impl Walker<'_, '_> {
         Ok(Outcome::either_of(self.with_jumps(entry, first_jump)))
     }
 
-    /// Walks rounds from ever less known states until one stands for them all, and keeps the steps of that round.
+    /// Walks the loop's body again and again, each time forgetting what the last round changed, until the starting
+    /// state is true of every round. Only the steps of that last walk are kept.
     fn until_stable(
         &mut self,
         shell: &Shell,

@@ -51,7 +51,8 @@ impl Substitutions for Jumps {
     }
 }
 
-/// How a command may end. No state at all means that it cannot end that way.
+/// The states that the shell may be in after a command succeeds or fails. An empty set means that it cannot end that
+/// way.
 #[derive(Default)]
 struct Outcome {
     succeeded: ShellStates,
@@ -84,7 +85,7 @@ impl Walker<'_, '_> {
         Ok(self.list(list, shell.clone().into(), shell)?.printed)
     }
 
-    /// Walks what goes on while all later commands run.
+    /// Walks commands that may run during all later ones, such as a background job or a trap.
     fn concurrently<T>(&mut self, walk: impl FnOnce(&mut Self) -> T) -> T {
         self.progress.start_in_background();
         walk(self)
@@ -97,7 +98,7 @@ impl Walker<'_, '_> {
         }
     }
 
-    /// Lends `expand` an expander, and adds a step for the effects that it gathers.
+    /// Calls `expand` with an expander, and adds a step for the effects that it gathers.
     fn expanding<T>(
         &mut self,
         shell: &Shell,

@@ -71,7 +71,7 @@ impl Expander<'_, '_> {
     fn descriptor(&mut self, redirect: &Redirect<'_>) -> u32 {
         match (&redirect.fd, &redirect.kind) {
             (Some(Fd::Number(fd)), _) if self.progress.raw(redirect.span)[1..].starts_with(['<', '>']) => *fd,
-            // Zsh and dash take any other for an argument.
+            // Zsh and dash read any other descriptor, such as the `10` of `10>file`, as an argument.
             (Some(_), _) => {
                 self.opaque(OpaqueConstruct::DiffersInZsh, redirect.span);
                 u32::MAX
@@ -97,7 +97,7 @@ impl Expander<'_, '_> {
         if is_other_syntax_in_zsh(self.progress.raw(word.span), operator) {
             self.opaque(OpaqueConstruct::DiffersInZsh, word.span);
         }
-        // It may match a file that the redirection before it creates.
+        // A glob may match a file that an earlier redirection of the same command creates.
         if redirects > 1 && !words.globs.is_empty() {
             self.opaque(OpaqueConstruct::Glob, word.span);
         }
@@ -117,7 +117,8 @@ impl Expander<'_, '_> {
             RedirectOp::ReadWrite => &[Access::Read, Access::Write],
             _ => &[Access::Write],
         };
-        // `/dev/stdin` and `/dev/stdout` count as harmless, which holds while each stream keeps its direction.
+        // Reading `/dev/stdin` and writing `/dev/stdout` count as harmless. After `1<file`, that write would reach the
+        // file.
         let keeps_direction = match (fd, accesses) {
             (0..=2, []) => text == Some("-") || (fd != 0 && matches!(text, Some("1" | "2"))),
             (0, _) => accesses.contains(&Access::Read),

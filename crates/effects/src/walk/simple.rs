@@ -52,7 +52,7 @@ impl Walker<'_, '_> {
             return self.builtin(builtin, launch, shell, &simple.assignments);
         }
         let printed = match self.launch(launch)? {
-            // A command that never starts prints nothing, which only these allow for.
+            // If expansion fails, the command prints nothing. These kinds of output already allow for that.
             printed @ (PipeContents::Atom | PipeContents::Numbers | PipeContents::Plain | PipeContents::Names(..))
                 if streams.prints_plainly =>
             {
