@@ -29,7 +29,7 @@ impl Reading {
         let flags = OFlags::RDONLY | OFlags::NONBLOCK | OFlags::NOCTTY | OFlags::CLOEXEC;
         let open = |more| rustix::fs::open(path, flags | more, Mode::empty());
         let (opened, is_link) = match open(OFlags::NOFOLLOW) {
-            // Merely opening a device can have an effect, and a cloned link may lead to one.
+            // Even opening a device can have an effect, and a link in a cloned project may lead to one.
             Err(Errno::LOOP) if fs::metadata(path).is_ok_and(|found| !found.is_file()) => {
                 return Self { contents: Err(irregular()), is_link: true, stamp: None };
             }

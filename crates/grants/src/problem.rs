@@ -51,7 +51,8 @@ impl SettingsProblem {
         Self { file: None, line: None, cause: cause.into(), fix: fix.into() }
     }
 
-    /// Takes apart a parser's message. Ours have the form `cause; fix`, and the parser appends the position.
+    /// Splits a parser's message into cause and fix. Our messages have the form `cause; fix`, and the parser appends
+    /// the position.
     pub(crate) fn parsing(message: &str, line: usize, column: usize, usual_fix: &str) -> Self {
         let message = message.replacen(&format!(" at line {line} column {column}"), "", 1);
         let (cause, fix) = message.rsplit_once("; ").unwrap_or((&message, usual_fix));

@@ -180,7 +180,7 @@ impl<'a> Anchors<'a> {
         Self { home, root: main_root, scope: Scope::Global }
     }
 
-    /// Spells out `~` and a relative path to a program.
+    /// Expands `~`, and makes a relative path to a program absolute.
     fn anchor(&self, subject: Subject, scope: &Scope) -> Subject {
         if matches!(&subject, Subject::Command(pattern) if !pattern.needs_anchor()) {
             return subject;

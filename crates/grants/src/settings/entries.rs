@@ -101,7 +101,7 @@ fn declared(text: &str, anchors: &Anchors<'_>, source: RuleSource) -> Result<Rul
         .map_err(|error| error.to_string())
 }
 
-/// Where a writable folder is, if it may be one.
+/// Resolves an entry of `writable_folders`, or notes why it is ignored.
 fn writable(
     path: &Path,
     limit: Option<&ResolvedPath>,
@@ -114,7 +114,8 @@ fn writable(
             .check(found, FileAccess::Write)
             .is_some_and(|hit| hit.entry.category() == PathCategory::Floor)
     };
-    // Only the system can redirect a link that stands in the root, as `/tmp` does on macOS.
+    // A link could be pointed elsewhere later. One directly in `/`, such as `/tmp` on macOS, is accepted because only
+    // the system can change it.
     let is_fixed = |link: &ResolvedPath| link.parent() == Some(ResolvedPath::root());
     let refusal = match ResolvedPath::root().resolve(path, FinalLink::Follow) {
         Ok(found) if found.kind() == FileKind::Folder => match found.path() {

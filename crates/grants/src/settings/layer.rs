@@ -82,7 +82,7 @@ impl LayerFile {
         self.reading.contents == Ok(None)
     }
 
-    /// What the file says now, or else why that is not known.
+    /// Parses the current contents. Gives `None` if there is no file.
     pub(super) fn parse<T>(
         &mut self,
         parse: fn(&[u8]) -> Result<T, SettingsProblem>,
@@ -98,7 +98,7 @@ impl LayerFile {
         parsed.map_err(|problem| problem.in_file(&self.path))
     }
 
-    /// What the file last said, if its restrictions still hold.
+    /// Parses the last valid contents, if their restrictions are still in force.
     pub(super) fn parse_earlier<T>(&self, parse: fn(&[u8]) -> Result<T, SettingsProblem>) -> Option<T> {
         parse(self.earlier.as_deref()?).ok()
     }

@@ -132,14 +132,14 @@ impl<'a> Merger<'a> {
         }
     }
 
-    /// What the file says, or else what it last said.
+    /// Parses the file. If it is broken, records the problem and returns its last valid contents, if there were any.
     fn read<T>(&mut self, file: &mut LayerFile, parse: fn(&[u8]) -> Result<T, SettingsProblem>) -> Option<T> {
         let present = file.parse(parse).map_err(|problem| self.merged.problems.push(problem));
         present.ok().flatten().or_else(|| file.parse_earlier(parse))
     }
 
     fn add_project(&mut self, mut document: Document, path: Arc<Path>, bytes: Option<&[u8]>) {
-        // The folder is on the floor by name, but may be a link.
+        // Any `.hallpass` is protected by its name. If this one is a link, its target needs the protection too.
         path.parent().into_iter().for_each(|folder| self.merged.protected.add_floor(folder));
         let source = RuleSource { layer: Layer::Project, file: Some(Arc::clone(&path)), entry: None };
         GlobalOptions::take_from(&mut document, |key| {
@@ -177,7 +177,7 @@ impl<'a> Merger<'a> {
         self.rules.reserve(saved.rules.len());
         for (index, item) in saved.rules.into_iter().enumerate() {
             let source = entry_of(&file, "rules", index);
-            // A rule that needs a project has nothing to say where there is none.
+            // Outside a project, a rule that needs one is skipped.
             self.rules.extend(item.into_rule(RuleAction::Allow, &anchors, source).ok());
         }
     }
@@ -229,7 +229,7 @@ impl<'a> Merger<'a> {
         allow_rules
     }
 
-    /// Blocks all that `pattern` may mean.
+    /// Blocks `pattern`, and every other path that its writer may have meant.
     fn block(&mut self, pattern: PathPattern, anchors: &Anchors<'_>, source: &RuleSource) {
         let others = slips::other_readings(pattern.as_str(), anchors);
         if !others.is_empty() {

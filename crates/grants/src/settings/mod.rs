@@ -95,7 +95,8 @@ impl Settings {
 
     /// Reloads the files that have changed on disk, and returns one notice for each.
     ///
-    /// When nothing has, it makes one or two system calls for each file, and resolves the folders of restrictions again.
+    /// If nothing has changed, this costs one or two system calls for each file, plus resolving the folders of
+    /// restrictions again.
     pub fn refresh(&mut self) -> Vec<Notice> {
         let changed = self.reread(|_| true);
         if !changed.is_empty() || self.merged.rules.has_moved() {
@@ -119,12 +120,13 @@ impl Settings {
         &self.merged.options
     }
 
-    /// The floor, the defaults that are not lifted, and every layer's blocked paths.
+    /// The protected paths: Hallpass's own files, the defaults that `unprotected_paths` leaves in place, and every
+    /// layer's `blocked_paths`.
     pub fn protected_paths(&self) -> &ProtectedPaths {
         &self.merged.protected
     }
 
-    /// Whether `scope` is a path that may not even be read in any project, such as `~/.ssh`, so that no rule on it counts.
+    /// Whether `scope` is a path that is denied even for reading, such as `~/.ssh`. An allow rule on it has no effect.
     pub fn denies_all_of(&self, scope: &Scope) -> bool {
         let Scope::Folder(path) = scope else { return false };
         let Ok(target) = ResolvedPath::root().resolve(path, FinalLink::Follow) else { return false };
@@ -137,7 +139,7 @@ impl Settings {
         &self.merged.problems
     }
 
-    /// What is ignored or narrowed in the files as they stand.
+    /// A notice for each thing in the current files that is ignored or narrowed.
     pub fn notices(&self) -> &[Notice] {
         &self.merged.notices
     }
@@ -157,7 +159,7 @@ impl Settings {
         &self.locations
     }
 
-    /// For items that belong to the project, or hold everywhere if there is none.
+    /// The anchors for reading an item that holds in this project, or everywhere if there is no project.
     pub fn anchors(&self) -> Anchors<'_> {
         Slot::Project.anchors(self.locations.home(), self.main_root.as_ref())
     }
@@ -181,7 +183,7 @@ impl Settings {
         self.files().iter().find(|file| file.slot == slot)
     }
 
-    /// The indices of those of the chosen files that have changed.
+    /// Rereads the chosen files, and returns the indices of those that changed.
     fn reread(&mut self, is_chosen: impl Fn(&LayerFile) -> bool) -> Vec<usize> {
         let Origin::Files(files) = &mut self.origin else { return Vec::new() };
         (0..files.len()).filter(|&index| is_chosen(&files[index]) && files[index].reread()).collect()
@@ -210,7 +212,8 @@ impl Settings {
     }
 }
 
-/// The defaults and Hallpass's own folders. The usual ones count too, as a process with another environment reads them.
+/// The default protections, and Hallpass's own folders. Their usual places are protected even if XDG variables move
+/// them, because a process without those variables reads its settings there.
 fn floor(locations: &Locations) -> ProtectedPaths {
     let usual = Locations::new(locations.home().clone());
     let mut protected = ProtectedPaths::new(locations.home().clone());

@@ -91,13 +91,13 @@ impl Settings {
         Saved::parse(self.file(Slot::SavedBeforeMove)?.bytes()?).ok()
     }
 
-    /// Lets go of the file from before a move, whose restrictions are now in the project's own.
+    /// Stops using the file from before a move, once its restrictions have been copied to the project's own file.
     pub(super) fn finish_move(&mut self) {
         let Some(own) = self.file(Slot::SavedForProject).map(|own| own.path.clone()) else { return };
         self.bookmark.iter_mut().for_each(|bookmark| bookmark.point_at(&own));
         let super::Origin::Files(files) = &mut self.origin else { return };
         for earlier in files.extract_if(.., |file| file.slot == Slot::SavedBeforeMove) {
-            // Another project may stand at the old path, and then keeps them. A failure only leaves them in both files.
+            // If another project now has the old path, it keeps these rules. A failure only leaves them in both files.
             _ = Saved::update(&earlier.path, |saved| {
                 if saved.is_left_behind() {
                     saved.rules.retain(|item| !item.is_restriction());

@@ -8,7 +8,7 @@ const QUOTED: char = '_';
 
 pub(super) fn check(text: &str) -> Result<(), TypingError> {
     let text = text.trim_start_matches('\u{feff}').trim_ascii();
-    // The body of a here-document is anyone's text.
+    // The body of a here-document can be any text, so it is not checked.
     let bare = unquoted(text.split_once("<<").map_or(text, |(command, _)| command));
     let words: Vec<_> = bare.split_ascii_whitespace().collect();
     let Some(&program) = words.first() else { return Ok(()) };

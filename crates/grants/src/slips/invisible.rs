@@ -13,7 +13,8 @@ pub fn is_invisible(letter: char) -> bool {
             | '\u{2060}'..='\u{206f}' | '\u{feff}' | '\u{fff9}'..='\u{fffb}' | '\u{e0000}'..='\u{e007f}')
 }
 
-/// The first character in `text` that is invisible and no part of a script's or an emoji's own spelling.
+/// The first invisible character in `text`. Joiners after a non-ASCII character are skipped, because some scripts and
+/// emoji need them.
 pub(super) fn stray_invisible(text: &str) -> Option<char> {
     let is_joiner = |letter| matches!(letter, '\u{200c}' | '\u{200d}' | '\u{fe00}'..='\u{fe0f}');
     let before = [' '].into_iter().chain(text.chars());

@@ -35,7 +35,7 @@ pub enum TypingError {
 }
 
 impl TypingError {
-    /// Checks the subject of a restriction, as it was typed. What the shell's quotes enclose is taken as meant.
+    /// Checks the subject of a restriction as it was typed. Text inside shell quotes is taken to be intended.
     ///
     /// # Errors
     /// The first typing error in it.
