@@ -13,7 +13,9 @@ mod walk;
 pub use case::LetterCase;
 pub use path::{ResolvedPath, abbreviate_home, derive_scope, expand_tilde};
 pub use probe::FileKind;
-pub use project::{ChangeKind, GitConfig, GitIndex, IgnoredFiles, Project, RepositoryOwner, StatusError, WorkTree};
+pub use project::{
+    ChangeKind, GitConfig, GitIndex, IgnoredFiles, Project, RepositoryOwner, StatusError, Untracked, WorkTree,
+};
 pub use protect::{
     FileAccess, PathCategory, PathPattern, PatternError, ProtectedEntry, ProtectedHit, ProtectedPaths, Protection,
     ScanReport, Snapshot, is_credential,

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use effects::{ExceededLimit, GitSelection};
 use pathscope::{
-    ChangeKind, FileAccess, FinalLink, IgnoredFiles, PathCategory, ProtectedHit, Walk, WalkError, WorkTree,
+    ChangeKind, FileAccess, FinalLink, IgnoredFiles, PathCategory, Project, ProtectedHit, Untracked, Walk, WalkError,
+    WorkTree,
 };
 use programs::{GitAction, GitSource};
 use subjects::FileTool;
@@ -105,15 +106,20 @@ impl Judge<'_> {
         work_tree: &WorkTree,
         ignored: IgnoredFiles,
     ) -> Result<Vec<Objection>, Reason> {
-        let objection = |file: &Path| {
+        let objection = |found: Untracked<'_>| {
+            let Untracked::File(file) = found else {
+                // Once it is a submodule, `git add` and `git commit` obey its settings.
+                let storage = Project::repository_runs_code(found.path()).then(|| found.path().join(".git"))?;
+                return self.objection(found.path(), self.protection.check_file_name(&storage, FileAccess::Write));
+            };
             let to_showing = self.objection(file, self.protection.check_file_name(file, FileAccess::Read));
             to_showing.or_else(|| (selection.action == GitAction::Stash).then(|| self.objection_to_removal(file))?)
         };
         // A root that is a file is judged as a read of that file.
         let below = |root| {
             let root = work_tree.top().resolve(root, FinalLink::Keep)?;
-            work_tree.untracked(&root, ignored, Walk::DEFAULT_BUDGET, |file| {
-                selection.may_select(file).then(|| objection(file))?
+            work_tree.untracked(&root, ignored, Walk::DEFAULT_BUDGET, |found| {
+                selection.may_select(found.path()).then(|| objection(found))?
             })
         };
         let found: Result<Vec<_>, _> = selection.roots().collect::<BTreeSet<_>>().into_iter().map(below).collect();

@@ -18,7 +18,7 @@ pub use self::config::GitConfig;
 pub use self::index::GitIndex;
 pub(crate) use self::obeyed::Obeyed;
 pub use self::status::{ChangeKind, StatusError};
-pub use self::work_tree::{IgnoredFiles, WorkTree};
+pub use self::work_tree::{IgnoredFiles, Untracked, WorkTree};
 use crate::path::ResolvedPath;
 use crate::raw::join;
 use crate::{LetterCase, probe};

@@ -41,6 +41,19 @@ const COMMAND_KEYS: [&str; 19] = [
 ];
 
 impl Project {
+    /// Whether git may run a program when it looks into the repository whose top is `top`, going by that repository's
+    /// own settings and hooks.
+    pub fn repository_runs_code(top: &Path) -> bool {
+        let storage = top.join(".git");
+        let config = GitConfig::of_file(&storage.join("config"));
+        let runs = |key: &str| {
+            is_command_key(key)
+                || key.starts_with("include")
+                || matches!(key, "core.hookspath" | "extensions.worktreeconfig")
+        };
+        config.settings().any(|(key, _)| runs(key)) || probe::may_exist(&storage.join("hooks/post-index-change"))
+    }
+
     /// What the configuration of the project's repository and of its submodules names, in every worktree.
     pub(crate) fn obeyed_by_git(&self) -> Vec<Obeyed> {
         let mut found = Vec::new();
@@ -84,13 +97,12 @@ fn add_obeyed(config: &GitConfig, storage: &Path, tops: &[ResolvedPath], home: &
     let mut hook_folders = vec![storage.join("hooks")];
     found.extend(config.included().iter().cloned().map(Obeyed::File));
     for (key, value) in config.settings() {
-        let last_part = key.rsplit('.').next().unwrap_or(key);
         if key == "core.hookspath" && !value.is_empty() {
             hook_folders.extend(places(value));
         } else if key.starts_with("alias.") && value.starts_with('!') {
             let scripts = words_of(value).into_iter().filter(|word| word.contains('/'));
             found.extend(scripts.flat_map(places).map(Obeyed::File));
-        } else if COMMAND_KEYS.contains(&last_part) || key.starts_with("pager.") {
+        } else if is_command_key(key) {
             let words = words_of(value);
             found.extend(words.iter().flat_map(|word| places(word)).map(Obeyed::File));
             // Python looks for a module in the working folder first.
@@ -104,6 +116,10 @@ fn add_obeyed(config: &GitConfig, storage: &Path, tops: &[ResolvedPath], home: &
         found.extend(entries(&folder, fs::FileType::is_symlink).map(Obeyed::File));
         found.push(Obeyed::Tree(folder));
     }
+}
+
+fn is_command_key(key: &str) -> bool {
+    key.starts_with("pager.") || key.rsplit('.').next().is_some_and(|last_part| COMMAND_KEYS.contains(&last_part))
 }
 
 /// Each piece of a shell command that might name a file. A wrong guess only protects a name that nobody uses.

@@ -9,7 +9,7 @@ use super::{GitConfig, GitIndex};
 use crate::path::{ResolvedPath, expand_tilde};
 use crate::probe::FileKind;
 use crate::resolve::Resolution;
-use crate::walk::{IgnoreFiles, Next, Walk, WalkChoice, WalkEntry, WalkError};
+use crate::walk::{IgnoreFiles, Next, Walk, WalkEntry, WalkError};
 
 /// A checkout of the project's own repository. It keeps what it has read, so use it for one decision only.
 #[derive(Debug)]
@@ -29,6 +29,23 @@ pub enum IgnoredFiles {
     Include,
 }
 
+/// Something in a work tree that git does not track.
+#[derive(Debug, Clone, Copy)]
+pub enum Untracked<'a> {
+    /// A regular file.
+    File(&'a Path),
+    /// The top folder of another repository, which `git add` makes a submodule.
+    Repository(&'a Path),
+}
+
+impl Untracked<'_> {
+    /// Where it is.
+    pub fn path(&self) -> &Path {
+        let (Self::File(path) | Self::Repository(path)) = self;
+        path
+    }
+}
+
 impl WorkTree {
     /// The folder that holds the `.git`.
     pub fn top(&self) -> &ResolvedPath {
@@ -45,7 +62,7 @@ impl WorkTree {
         self.storage().map(|storage| storage.config(&self.home)).unwrap_or_default()
     }
 
-    /// What `select` makes of the untracked files below `root`, looking at no more than `budget` names.
+    /// What `select` makes of each untracked file or repository below `root`, looking at no more than `budget` names.
     ///
     /// # Errors
     /// As [`Walk::visit`].
@@ -54,22 +71,26 @@ impl WorkTree {
         root: &Resolution,
         ignored: IgnoredFiles,
         budget: usize,
-        mut select: impl FnMut(&Path) -> Option<T>,
+        mut select: impl FnMut(Untracked<'_>) -> Option<T>,
     ) -> Result<Vec<T>, WalkError> {
         let shared = self.shared_ignore_files();
-        let skips_storage =
-            |found: &WalkEntry<'_>| if found.name() == ".git" { WalkChoice::Skip } else { WalkChoice::Keep };
         let walk = Walk::new(root)
             .ignore_files((ignored == IgnoredFiles::Skip).then_some(IgnoreFiles::Git))
             .shared_ignore_files(&shared)
-            .budget(budget)
-            .filter(&skips_storage);
+            .budget(budget);
         let mut selected = Vec::new();
         walk.search(
-            |found| (found.kind == FileKind::File).then(|| select(found.path)).flatten(),
+            |found| match repository_of(found) {
+                // This is reported even if nothing is selected, so that the walk stays out of the storage.
+                Some(folder) => {
+                    Some((folder != self.top().as_path()).then(|| select(Untracked::Repository(folder))).flatten())
+                }
+                None if found.kind == FileKind::File => select(Untracked::File(found.path)).map(Some),
+                None => None,
+            },
             |found, one| {
-                selected.extend(self.is_untracked(found.path).then_some(one));
-                Next::Descend
+                selected.extend(one.filter(|_| self.is_untracked(repository_of(found).unwrap_or(found.path))));
+                Next::Prune
             },
         )?;
         Ok(selected)
@@ -98,4 +119,9 @@ impl WorkTree {
             expand_tilde(Path::new(config.value("core.excludesfile").unwrap_or("~/.config/git/ignore")), &self.home);
         of_repository.chain([self.top().as_path().join(of_user)]).collect()
     }
+}
+
+/// The folder that `found` is the `.git` of.
+fn repository_of<'a>(found: &WalkEntry<'a>) -> Option<&'a Path> {
+    found.path.parent().filter(|_| found.name() == ".git")
 }

@@ -214,7 +214,7 @@ impl PathCategory {
     }
 
     /// Whether it stops being a secret once it is committed, unless a request names it.
-    pub fn yields_to_tracking(self) -> bool {
+    pub(crate) fn yields_to_tracking(self) -> bool {
         matches!(self, Self::EnvFiles | Self::KeyFiles)
     }
 
