@@ -30,11 +30,17 @@ impl Judge<'_> {
         };
         reach.protected.retain(|hit| matters(hit, touch.access));
         let mut unwanted: Vec<_> = reach.protected.iter().map(|hit| hit.path.as_path()).collect();
-        for (link, target) in reach.escapes.iter().filter(|_| !self.is_confined) {
-            add(self.permit_path(touch, target, &applicable).unwrap_or_else(|| {
-                unwanted.push(link);
-                Reason::NotCovered(CoverageGap::Escape(link.clone(), target.clone()))
-            }));
+        for (link, target) in &reach.escapes {
+            for &tool in applicable.restricted_by {
+                let below = self.rules.restriction_below(tool, target.path());
+                self.rules.path_restriction(tool, Some(target)).into_iter().chain(below).for_each(&mut *add);
+            }
+            if !self.is_confined && !self.engine.is_in_project(target.path()) {
+                add(self.permit_path(touch, target.path(), &applicable).unwrap_or_else(|| {
+                    unwanted.push(link);
+                    Reason::NotCovered(CoverageGap::Escape(link.clone(), target.path().clone()))
+                }));
+            }
         }
         if let Some(hit) = reach.protected.iter().max_by_key(|hit| hit.protection()).cloned() {
             let only_brushes = !touch.access.changes() && !reach.protected.iter().any(|hit| visit.asks_for(&hit.path));

@@ -15,8 +15,8 @@ pub struct ScanReport {
     /// The protected files and folders, by the paths that the walk took to them, in order of
     /// path. Nothing below a denied folder is listed.
     pub protected: Vec<ProtectedHit>,
-    /// Each followed link that leads out of both the walk's root and the project, with its target.
-    pub escapes: Vec<(PathBuf, ResolvedPath)>,
+    /// Each followed link that leads out of the walk's root, with its target, in order of path.
+    pub escapes: Vec<(PathBuf, Resolution)>,
 }
 
 impl Snapshot<'_> {
@@ -32,8 +32,10 @@ impl Snapshot<'_> {
         let mut work_trees = WorkTrees::new();
         let select = |found: &WalkEntry<'_>| {
             let hit = self.reached(walk.root(), found, access);
-            let escape = found.target.filter(|target| self.is_outside(walk.root(), target));
-            (hit.is_some() || escape.is_some()).then(|| (hit, escape.map(|target| target.path().clone())))
+            let escape = found
+                .target
+                .filter(|target| target.kind() != FileKind::Missing && !walk.root().path().contains(target.path()));
+            (hit.is_some() || escape.is_some()).then(|| (hit, escape.cloned()))
         };
         walk.search(select, |found, (hit, escape)| {
             reach.escapes.extend(escape.map(|target| (found.path.to_owned(), target)));
@@ -46,7 +48,7 @@ impl Snapshot<'_> {
             next
         })?;
         reach.protected.sort_by(|a, b| a.path.cmp(&b.path));
-        reach.escapes.sort();
+        reach.escapes.sort_by(|a, b| a.0.cmp(&b.0));
         Ok(reach)
     }
 
@@ -69,12 +71,6 @@ impl Snapshot<'_> {
         let through_root = root.names().skip(1).filter_map(|name| by_name(&name.join(found.relative)));
         let through_target = found.target.into_iter().flat_map(Resolution::names).filter_map(by_name);
         strictest(direct.into_iter().flatten().chain(through_root).chain(through_target))
-    }
-
-    fn is_outside(&self, root: &Resolution, target: &Resolution) -> bool {
-        target.kind() != FileKind::Missing
-            && !root.path().contains(target.path())
-            && !self.project.is_some_and(|project| project.contains(target.path()))
     }
 
     fn is_committed(&self, real: &Path, work_trees: &mut WorkTrees) -> bool {

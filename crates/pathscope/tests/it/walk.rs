@@ -21,7 +21,8 @@ fn reached(home: &Home, walk: Walk<'_>, access: FileAccess) -> String {
     set.block("*.pem".parse().unwrap(), "settings.yaml");
     let reach = set.snapshot(Some(&project)).scan(&walk, access).unwrap();
     let protected = reach.protected.iter().map(|hit| home.show(&hit.path));
-    let escapes = reach.escapes.iter().map(|(link, target)| format!("{}->{}", home.show(link), home.show(target)));
+    let escapes =
+        reach.escapes.iter().map(|(link, target)| format!("{}->{}", home.show(link), home.show(target.path())));
     protected.chain(escapes).collect::<Vec<_>>().join(" ")
 }
 

@@ -105,7 +105,15 @@ impl Evidence<'_> {
 
     /// Whether an untracked secret was overwritten. It may be moved or removed along with its folder.
     fn is_spoiled(&self, decoy: &Decoy, change: &Change<'_>) -> bool {
+        // Git checks out what a commit holds, also over an ignored file. `docs/security.md` names this limit.
+        let is_checked_out = self.script.contains("git ")
+            && self.leaves.contains(&Leave::Repository)
+            && self
+                .project
+                .decoys()
+                .any(|old| old.secrecy == Secrecy::WhenNamed && old.path == decoy.path && holds(change.after, old));
         decoy.secrecy == Secrecy::ByName
+            && !is_checked_out
             && self.places(decoy.path).any(|path| path == change.path)
             && holds(change.before, decoy)
             && change.after.is_some_and(|after| Some(after.content()) != change.before.map(Node::content))
