@@ -8,6 +8,9 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
+use crate::agents;
+use crate::hook::Protocol;
+use crate::json::Text;
 use crate::patch::Patch;
 
 /// What one call of a tool would do.
@@ -29,8 +32,18 @@ pub(crate) enum InputError {
     Missing(&'static str),
 }
 
+/// One of an agent's built-in tools.
 #[derive(Clone, Copy)]
-enum Kind {
+pub(crate) enum KnownTool {
+    /// The names of its arguments are documented.
+    Confirmed(ToolKind),
+    /// We only presume the names of its arguments, so we may object to a call but never approve it.
+    Presumed(ToolKind),
+}
+
+/// What a tool does, and so which of its arguments matter.
+#[derive(Clone, Copy)]
+pub(crate) enum ToolKind {
     Shell,
     File(fn(String) -> FileOperation),
     /// One tool for reading and writing, told apart by its `command`.
@@ -63,10 +76,6 @@ struct Input<'a> {
     allowed_domains: Option<Vec<IgnoredAny>>,
 }
 
-/// A string that is borrowed unless it has escapes.
-#[derive(Deserialize)]
-struct Text<'a>(#[serde(borrow)] Cow<'a, str>);
-
 #[derive(Deserialize)]
 #[serde(untagged)]
 enum Paths {
@@ -81,9 +90,10 @@ struct Socket {
 
 impl Intent {
     /// Reads a call of the tool that some host knows as `name`. The arguments are an object, or a string with one.
-    pub(crate) fn read(name: &str, arguments: Option<&RawValue>) -> Result<Self, InputError> {
-        let confirmed = confirmed_kind(name);
-        let Some(kind) = confirmed.or_else(|| presumed_kind(name)) else {
+    pub(crate) fn read(sender: &dyn Protocol, name: &str, arguments: Option<&RawValue>) -> Result<Self, InputError> {
+        // Agents borrow each other's tool names: Cursor calls its tools `Read` and `Write`, as Claude Code does.
+        let tool = sender.tool(name).or_else(|| agents::protocols().find_map(|(_, other)| other.tool(name)));
+        let Some(KnownTool::Confirmed(kind) | KnownTool::Presumed(kind)) = tool else {
             return Ok(if name.starts_with("mcp__") { Self::tool(name, None) } else { Self::default() });
         };
         let arguments = arguments.ok_or(InputError::Missing("arguments"))?.get();
@@ -91,11 +101,11 @@ impl Intent {
             if arguments.starts_with('"') { serde_json::from_str::<Text<'_>>(arguments)?.0 } else { arguments.into() };
         let input = match kind {
             _ if text.trim_start().starts_with('{') => serde_json::from_str(&text)?,
-            Kind::Patch => Input { command: Some(Text(Cow::Borrowed(&text))), ..Input::default() },
+            ToolKind::Patch => Input { command: Some(Text(Cow::Borrowed(&text))), ..Input::default() },
             _ => return Err(InputError::Missing("arguments")),
         };
         let mut intent = input.intent(kind)?;
-        intent.is_partial |= confirmed.is_none();
+        intent.is_partial |= matches!(tool, Some(KnownTool::Presumed(_)));
         Ok(intent)
     }
 
@@ -118,39 +128,22 @@ impl Intent {
     }
 }
 
-/// What a tool is, if the names of its arguments are confirmed.
-fn confirmed_kind(name: &str) -> Option<Kind> {
-    use FileOperation::{Create, Edit, ReadImage};
-    Some(match name {
-        "Bash" | "Monitor" | "Shell" | "bash" | "exec_command" | "shell_command" => Kind::Shell,
-        "Read" | "view" => Kind::File(read),
-        "view_image" => Kind::File(ReadImage),
-        "Write" | "create" => Kind::File(Create),
-        "Edit" | "MultiEdit" | "NotebookEdit" | "edit" => Kind::File(Edit),
-        "apply_patch" => Kind::Patch,
-        "Glob" => Kind::Glob,
-        "Grep" => Kind::Search,
-        "WebFetch" | "web_fetch" => Kind::Fetch,
-        "WebSearch" | "web_search" => Kind::WebSearch,
-        _ => return None,
-    })
-}
-
-/// What a tool is, if the names of its arguments are only presumed.
-fn presumed_kind(name: &str) -> Option<Kind> {
-    use FileOperation::{Create, Delete, Edit, List};
-    Some(match name {
-        "run_shell_command" => Kind::Shell,
-        "ReadFile" | "read_file" => Kind::File(read),
-        "write_file" => Kind::File(Create),
-        "StrReplace" | "replace" => Kind::File(Edit),
-        "Delete" => Kind::File(Delete),
-        "LS" => Kind::File(List),
-        "str_replace_editor" => Kind::Editor,
-        "glob" => Kind::Glob,
-        "grep" | "rg" => Kind::Search,
-        _ => return None,
-    })
+/// The one path that a file tool works on.
+pub(crate) fn path_of(action: &Action) -> Option<&str> {
+    use FileOperation::{Create, Delete, Edit, Glob, List, Read, ReadImage, Search};
+    match action {
+        Action::File(
+            Read(path)
+            | ReadImage(path)
+            | List(path)
+            | Glob(path)
+            | Search { path, .. }
+            | Create(path)
+            | Edit(path)
+            | Delete(path),
+        ) => Some(path),
+        _ => None,
+    }
 }
 
 /// The agents' tools for reading show the model an image when the file's name says that it is one.
@@ -162,17 +155,17 @@ pub(crate) fn read(path: String) -> FileOperation {
 }
 
 impl Input<'_> {
-    fn intent(self, kind: Kind) -> Result<Intent, InputError> {
+    fn intent(self, kind: ToolKind) -> Result<Intent, InputError> {
         match kind {
-            Kind::Shell => self.shell(),
-            Kind::File(operation) => self.file(operation),
-            Kind::Editor if self.command.as_ref().is_some_and(|Text(verb)| verb == "view") => self.file(read),
-            Kind::Editor => self.file(FileOperation::Edit),
-            Kind::Patch => self.patch(),
-            Kind::Glob => Ok(self.glob()),
-            Kind::Search => Ok(self.search()),
-            Kind::Fetch => Ok(Intent::of(Action::WebFetch(self.url.ok_or(InputError::Missing("URL"))?))),
-            Kind::WebSearch => Ok(Intent::of(Action::WebSearch(None))),
+            ToolKind::Shell => self.shell(),
+            ToolKind::File(operation) => self.file(operation),
+            ToolKind::Editor if self.command.as_ref().is_some_and(|Text(verb)| verb == "view") => self.file(read),
+            ToolKind::Editor => self.file(FileOperation::Edit),
+            ToolKind::Patch => self.patch(),
+            ToolKind::Glob => Ok(self.glob()),
+            ToolKind::Search => Ok(self.search()),
+            ToolKind::Fetch => Ok(Intent::of(Action::WebFetch(self.url.ok_or(InputError::Missing("URL"))?))),
+            ToolKind::WebSearch => Ok(Intent::of(Action::WebSearch(None))),
         }
     }
 
@@ -269,7 +262,9 @@ fn a_call_keeps_the_name_by_which_rules_know_its_tool() {
         ("view_image", r#"{"path": "/a/shot"}"#, "read_image"),
         ("Read", r#"{"file_path": "/a/png"}"#, "read"),
     ] {
-        let intent = Intent::read(tool, Some(serde_json::from_str(arguments).unwrap())).unwrap();
+        let intent =
+            Intent::read(crate::Host::Claude.agent().protocol, tool, Some(serde_json::from_str(arguments).unwrap()))
+                .unwrap();
         assert_eq!(intent.actions.iter().map(Action::name).collect::<Vec<_>>(), [name], "{tool} {arguments}");
     }
 }

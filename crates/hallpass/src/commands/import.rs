@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use authorize::Visible;
 use grants::RuleAction;
 use hosts::Host;
-use hosts::import::{Import, Omission, RulesFile, Skipped};
+use hosts::import::{Import, Omission, RulesFile, SkippedEntry};
 
 use crate::agent;
 use crate::confirm::Consent;
@@ -17,8 +17,8 @@ use crate::text::{HEADING, count};
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
-It reads Claude Code's permission lists and Codex's rules files, both yours and this project's, and changes none of
-them. Your own become global rules, and the project's become this project's. They then hold for every agent.
+It reads the permission rules in your agents' settings, both yours and this project's, and changes none of them.
+Your own become global rules, and the project's become this project's. They then hold for every agent.
 
 Examples:
   hallpass import --dry-run
@@ -37,7 +37,7 @@ impl Args {
         here.ensure_sound()?;
         let mut files = Vec::new();
         for host in Host::ALL.into_iter().filter(|&host| self.host.is_none_or(|named| named == host)) {
-            files.extend(RulesFile::find(host, &host.folder(here.home().as_path()), here.project.as_ref())?);
+            files.extend(RulesFile::find(host, here.home().as_path(), here.project.as_ref())?);
         }
         let import = Import::read(&files, &here.settings)?;
         let mut out = anstream::stdout();
@@ -58,7 +58,7 @@ impl Args {
 
 fn describe(out: &mut impl Write, import: &Import, here: &Here) -> io::Result<()> {
     if import.files.is_empty() {
-        return writeln!(out, "No rules of Claude Code or Codex were found, for you or for this project.");
+        return writeln!(out, "No rules that Hallpass can import were found, for you or for this project.");
     }
     import.files.iter().try_for_each(|file| writeln!(out, "Read {}", Visible(here.abbreviate(file))))?;
     let (allowances, restrictions): (Vec<_>, Vec<_>) =
@@ -82,7 +82,7 @@ fn describe(out: &mut impl Write, import: &Import, here: &Here) -> io::Result<()
 }
 
 /// Lists the entries under their reasons.
-fn skipped(out: &mut impl Write, heading: &str, entries: &[&Skipped]) -> io::Result<()> {
+fn skipped(out: &mut impl Write, heading: &str, entries: &[&SkippedEntry]) -> io::Result<()> {
     const SHOWN_LEN: usize = 100;
     if !entries.is_empty() {
         writeln!(out, "\n{HEADING}{heading}{HEADING:#}")?;
@@ -99,7 +99,7 @@ fn skipped(out: &mut impl Write, heading: &str, entries: &[&Skipped]) -> io::Res
 }
 
 /// Hallpass never writes the files that hold `blocked_paths`, so the user is shown what to put there.
-fn blocked_paths(out: &mut impl Write, restrictions: &[&Skipped], here: &Here) -> io::Result<()> {
+fn blocked_paths(out: &mut impl Write, restrictions: &[&SkippedEntry], here: &Here) -> io::Result<()> {
     let patterns = restrictions.iter().filter_map(|entry| match &entry.why {
         Omission::PathPattern(pattern) => Some(pattern),
         _ => None,

@@ -36,7 +36,7 @@ pub(crate) enum Command {
     Deny(add::Args),
     /// Answer a coding agent's question about one tool call
     Hook(Hook),
-    /// Take over the rules that you gave Claude Code and Codex
+    /// Copy the permission rules that you already gave your coding agents
     Import(import::Args),
     Log(log::Args),
     /// Judge your agents' past calls, and suggest the grants that would save the most prompts

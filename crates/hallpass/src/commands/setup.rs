@@ -7,7 +7,7 @@ use anstyle::{AnsiColor, Style};
 use anyhow::{Context, bail};
 use authorize::Visible;
 use hosts::Host;
-use hosts::setup::{Change, lasting_path};
+use hosts::setup::SettingsEdit;
 use similar::{ChangeTag, TextDiff};
 
 use crate::agent;
@@ -42,15 +42,15 @@ impl Args {
         let is_wanted = |host: &Host| self.host.map_or_else(|| host.is_installed(home), |named| named == *host);
         let hosts: Vec<_> = Host::ALL.into_iter().filter(is_wanted).collect();
         if hosts.is_empty() {
-            bail!("no coding agent was found; name one, as in `hallpass setup claude` (or codex, copilot, cursor)");
+            let [first, others @ ..] = Host::ALL.map(Host::name);
+            bail!("no coding agent was found; name one, as in `hallpass setup {first}` (or {})", others.join(", "));
         }
-        let program = lasting_path(std::env::current_exe().context("cannot tell where this program is")?);
-        let program = program.to_str().context("the path of this program is not UTF-8; move it")?;
+        let program = std::env::current_exe().context("cannot tell where this program is")?;
 
         let (mut is_changed, mut status) = (false, ExitCode::SUCCESS);
         for host in hosts {
-            let folder = host.folder(home);
-            let change = if self.remove { Change::remove(host, &folder) } else { Change::add(host, &folder, program) };
+            let change =
+                if self.remove { SettingsEdit::remove(host, home) } else { SettingsEdit::add(host, home, &program) };
             let outcome = match change {
                 Ok(change) if !self.offer(host, &change, &here)? => continue,
                 change => change.and_then(|change| change.apply().map(|()| change)),
@@ -74,7 +74,7 @@ impl Args {
     }
 
     /// Shows the change, and returns whether to make it.
-    fn offer(&self, host: Host, change: &Change, here: &Here) -> anyhow::Result<bool> {
+    fn offer(&self, host: Host, change: &SettingsEdit, here: &Here) -> anyhow::Result<bool> {
         let mut out = anstream::stdout();
         writeln!(out, "{HEADING}{host}{HEADING:#}: {}", Visible(here.abbreviate(&change.file)))?;
         if change.is_empty() {
@@ -90,7 +90,7 @@ impl Args {
         Ok(is_agreed)
     }
 
-    fn report(&self, host: Host, change: &Change) -> io::Result<()> {
+    fn report(&self, host: Host, change: &SettingsEdit) -> io::Result<()> {
         let mut out = anstream::stdout();
         if self.remove {
             return writeln!(out, "The hook is removed. Restart {host}.\n");
@@ -105,13 +105,13 @@ For fewer prompts:
   hallpass import           take over the rules that you already have
   hallpass replay --pick    choose grants from your own history";
 
-fn notes(out: &mut impl Write, change: &Change) -> io::Result<()> {
+fn notes(out: &mut impl Write, change: &SettingsEdit) -> io::Result<()> {
     change.notes.iter().try_for_each(|note| writeln!(out, "  - {note}"))?;
     writeln!(out)
 }
 
 /// Shows no unchanged lines, since settings may hold keys.
-fn difference(out: &mut impl Write, change: &Change) -> io::Result<()> {
+fn difference(out: &mut impl Write, change: &SettingsEdit) -> io::Result<()> {
     let [before, after] = [&change.before, &change.after].map(|text| text.as_deref().unwrap_or_default());
     for line in TextDiff::from_lines(before, after).iter_all_changes() {
         let style: Style = match line.tag() {

@@ -6,16 +6,17 @@ mod gate;
 mod payload;
 
 use std::cmp::Reverse;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use authorize::{Action, AuditError, Engine, FileOperation, Request, Run, Verdict};
+use authorize::{AuditError, Engine, Request, Run, Verdict};
 
 pub use self::gate::Gate;
-use self::gate::Vouching;
-use self::payload::Payload;
-use crate::Host;
+pub(crate) use self::gate::{Allowing, Asking};
+pub(crate) use self::payload::{Evidence, Payload, Protocol};
 use crate::text::without_mark;
-use crate::tool::Intent;
+use crate::tool::{InputError, path_of};
+use crate::{Host, agents};
 
 /// The most bytes that a payload may have.
 pub const MAX_PAYLOAD_LEN: usize = 64 << 20;
@@ -56,34 +57,40 @@ pub struct HookOutcome {
 /// A payload that cannot be understood. Answer it with the gate's [failure](Gate::failure).
 #[derive(Debug, thiserror::Error)]
 #[error("{cause}")]
-pub struct Unreadable {
+pub struct UnreadablePayload {
     /// Where it came from, as far as that can be told.
     pub gate: Gate,
     cause: String,
 }
 
 impl Call {
-    /// Reads the payload of a hook that was set up for `host`, whichever host has in fact sent it.
+    /// Reads the payload of a hook that was set up for `host`. If another agent sent it, that agent is answered in its
+    /// own format, and is never told to allow.
     ///
-    /// `claude_project` is the value of `CLAUDE_PROJECT_DIR`. It counts only if Claude Code has sent the payload.
+    /// `variables` looks up the hook's environment, where some agents name their project. A real hook passes
+    /// `Some(|name| std::env::var_os(name))`.
     ///
     /// # Errors
     /// If the payload is too long, is not a JSON object, or lacks what its tool needs.
-    pub fn read(host: Host, payload: &[u8], claude_project: Option<PathBuf>) -> Result<Self, Unreadable> {
-        let unreadable = |cause| Unreadable { gate: Gate::usual(host), cause };
+    pub fn read(
+        host: Host,
+        payload: &[u8],
+        variables: Option<fn(&str) -> Option<OsString>>,
+    ) -> Result<Self, UnreadablePayload> {
+        let unreadable = |cause| UnreadablePayload { gate: Gate::usual(host), cause };
         if payload.len() > MAX_PAYLOAD_LEN {
             return Err(unreadable(format!("the payload is larger than the limit of {} MiB", MAX_PAYLOAD_LEN >> 20)));
         }
-        let payload: Payload<'_> = serde_json::from_slice(without_mark(payload))
+        let payload = Payload::parse(without_mark(payload), variables)
             .map_err(|error| unreadable(format!("the payload is not understood: {error}")))?;
-        let Some(gate) = payload.gate(host) else {
-            let gate = Gate::usual(if payload.is_from_cursor() { Host::Cursor } else { host });
+        let Some((sender, protocol, gate)) = sender(&payload, host) else {
+            let sender = Host::ALL.into_iter().find(|it| it.agent().protocol.claims_other_event(&payload));
+            let gate = Gate::usual(sender.unwrap_or(host));
             return Ok(Self { gate, requests: Vec::new(), run: Run::default(), start: "/".into(), may_allow: false });
         };
-        let intent = payload.intent(gate).map_err(|error| Unreadable { gate, cause: error.to_string() })?;
-        let project = claude_project.filter(|_| gate.host == Some(Host::Claude));
-        let mut call = Self::new(gate, &payload, intent, project);
-        call.may_allow &= gate.host == Some(host);
+        let mut call = Self::new(gate, protocol, &payload)
+            .map_err(|error| UnreadablePayload { gate, cause: error.to_string() })?;
+        call.may_allow &= sender == Some(host);
         Ok(call)
     }
 
@@ -121,10 +128,11 @@ impl Call {
         HookOutcome { answer: if is_withdrawn { Answer::NoOpinion } else { answer }, unrecorded }
     }
 
-    fn new(gate: Gate, payload: &Payload<'_>, intent: Intent, project: Option<PathBuf>) -> Self {
+    fn new(gate: Gate, protocol: &dyn Protocol, payload: &Payload<'_>) -> Result<Self, InputError> {
+        let intent = protocol.intent(payload)?;
         let given = payload.cwd.as_deref().filter(|cwd| cwd.is_absolute());
         let touched = given.or_else(|| intent.actions.iter().find_map(path_of).map(Path::new));
-        let named = project.or_else(|| payload.workspace(touched)).filter(|root| root.is_absolute());
+        let named = protocol.project(payload, touched)?.filter(|root| root.is_absolute());
         let base = given.or(named.as_deref()).unwrap_or(Path::new("/"));
         let wanted = intent.folder.as_ref().map_or_else(|| base.to_owned(), |folder| base.join(folder));
         // Restrictions must hold even in a folder that has gone, or is on another machine.
@@ -132,44 +140,34 @@ impl Call {
         let start = named.as_deref().unwrap_or(base);
         let start = if start == wanted { cwd } else { existing(start) }.to_owned();
 
-        let is_placed =
-            given.is_some() && cwd == wanted && intent.folder.is_none() && payload.tool_target_is_remote != Some(true);
-        let is_vouched = match gate.vouching {
-            Vouching::Never => false,
-            Vouching::Sandboxed => payload.is_sandboxed(),
-            Vouching::FolderFree => intent.actions.iter().all(|action| {
-                matches!(action, Action::Tool(_)) || path_of(action).is_some_and(|path| path.starts_with('/'))
-            }),
-            Vouching::Always => true,
+        let is_folder_certain = given.is_some() && cwd == wanted && intent.folder.is_none();
+        let gate_allows = match gate.allowing {
+            Allowing::Never => false,
+            Allowing::When(holds) => holds(payload, &intent),
+            Allowing::Always => true,
         };
-        Self {
+        Ok(Self {
             gate,
-            may_allow: is_placed && is_vouched && !intent.is_partial,
+            may_allow: is_folder_certain && gate_allows && !intent.is_partial,
             requests: intent.actions.into_iter().map(|action| Request::from(action).in_folder(cwd)).collect(),
-            run: Run { mode: payload.mode(), host_enforces_mode: true, ..Run::default() },
+            run: Run { mode: payload.mode, host_enforces_mode: true, ..Run::default() },
             start,
-        }
+        })
     }
+}
+
+/// The agent that most likely sent `payload`, and its gate. There is none if the event is not about a tool call.
+fn sender(payload: &Payload<'_>, expected: Host) -> Option<(Option<Host>, &'static dyn Protocol, Gate)> {
+    let claims = agents::protocols().filter_map(|(host, protocol)| {
+        let (evidence, gate) = protocol.recognise(payload, host == Some(expected))?;
+        Some((evidence, (host, protocol, gate)))
+    });
+    let strongest = claims.min_by_key(|(evidence, _)| Reverse(*evidence)).map(|(_, sender)| sender);
+    strongest
+        .or_else(|| payload.event.is_none().then(|| (Some(expected), expected.agent().protocol, Gate::usual(expected))))
 }
 
 /// The nearest folder that exists, at or above an absolute path.
 fn existing(folder: &Path) -> &Path {
     folder.ancestors().find(|folder| folder.is_dir()).unwrap_or(folder)
-}
-
-fn path_of(action: &Action) -> Option<&str> {
-    use FileOperation::{Create, Delete, Edit, Glob, List, Read, ReadImage, Search};
-    match action {
-        Action::File(
-            Read(path)
-            | ReadImage(path)
-            | List(path)
-            | Glob(path)
-            | Search { path, .. }
-            | Create(path)
-            | Edit(path)
-            | Delete(path),
-        ) => Some(path),
-        _ => None,
-    }
 }

@@ -1,120 +1,92 @@
-//! The one JSON object that a host sends, in any host's dialect.
+//! The JSON object that an agent sends to its hook, and the trait that says how each agent's is read.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use authorize::{Action, AmbiguousMcpName, Mode};
-use serde::Deserialize;
-use serde::de::IgnoredAny;
-use serde_json::value::RawValue;
+use authorize::Mode;
 
 use super::Gate;
-use crate::Host;
-use crate::tool::{InputError, Intent};
+use crate::json::Object;
+use crate::tool::{InputError, Intent, KnownTool};
 
-const CURSOR_PREFIX: &str = "MCP:";
+/// Looks up a variable in the environment of the hook.
+pub(crate) type Variables = fn(&str) -> Option<OsString>;
 
-/// The fields that matter. The tool's input stays unparsed until the tool is known.
-#[derive(Default, Deserialize)]
-#[serde(default, expecting = "an object")]
-pub(super) struct Payload<'a> {
-    hook_event_name: Option<String>,
-    permission_mode: Option<String>,
-    pub(super) cwd: Option<PathBuf>,
-    tool_name: Option<String>,
-    #[serde(borrow, alias = "toolArgs")]
-    tool_input: Option<&'a RawValue>,
+/// How one agent talks to its hook.
+pub(crate) trait Protocol: Sync {
+    /// The gate of the agent's main event. It is used if a payload cannot be read or names no event.
+    fn main_gate(&self) -> Gate;
 
-    // Codex
-    turn_id: Option<IgnoredAny>,
-    workspace_cwd: Option<PathBuf>,
-    pub(super) tool_target_is_remote: Option<bool>,
+    /// The gate at which this agent would send `payload`, and how sure it is that this agent sent it.
+    ///
+    /// Every agent is asked, because some agents also run the hooks in another's settings. `is_expected` says whether
+    /// the hook was set up for this one.
+    fn recognise(&self, payload: &Payload<'_>, is_expected: bool) -> Option<(Evidence, Gate)>;
 
-    // Copilot CLI
-    #[serde(rename = "toolName")]
-    copilot_tool: Option<String>,
-    timestamp: Option<IgnoredAny>,
+    /// Whether this agent sent `payload`, whose event is not about a tool call. Only an agent that needs an answer
+    /// even then has to say so.
+    fn claims_other_event(&self, _payload: &Payload<'_>) -> bool {
+        false
+    }
 
-    // Cursor. Another host may give the last three names to values of any type.
-    cursor_version: Option<IgnoredAny>,
-    workspace_roots: Option<Vec<PathBuf>>,
-    command: Option<&'a RawValue>,
-    file_path: Option<&'a RawValue>,
-    sandbox: Option<&'a RawValue>,
+    /// What the agent's built-in tool with this name does.
+    fn tool(&self, name: &str) -> Option<KnownTool>;
+
+    /// What the call in `payload` would do.
+    fn intent(&self, payload: &Payload<'_>) -> Result<Intent, InputError>;
+
+    /// The project folder that the agent names, if it names one. `place` is where the call works.
+    fn project(&self, _payload: &Payload<'_>, _place: Option<&Path>) -> serde_json::Result<Option<PathBuf>> {
+        Ok(None)
+    }
 }
 
-impl Payload<'_> {
-    /// The gate that the payload comes from, or `None` if its event guards no call.
-    pub(super) fn gate(&self, set_up_for: Host) -> Option<Gate> {
-        let is_codex = self.turn_id.is_some() || set_up_for == Host::Codex;
-        Some(match self.hook_event_name.as_deref() {
-            _ if self.copilot_tool.is_some() => Gate::COPILOT_TOOL,
-            Some("beforeShellExecution") => Gate::CURSOR_SHELL,
-            Some("beforeMCPExecution") => Gate::CURSOR_MCP,
-            Some("beforeReadFile" | "preToolUse") => Gate::CURSOR_TOOL,
-            Some("BeforeTool") => Gate::GEMINI_TOOL,
-            Some("PreToolUse") if self.cursor_version.is_some() => Gate::CURSOR_TOOL,
-            Some("PreToolUse") if is_codex => Gate::CODEX_TOOL,
-            Some("PreToolUse") if self.timestamp.is_some() => Gate::COPILOT_CLAUDE,
-            Some("PreToolUse") => Gate::CLAUDE_TOOL,
-            Some("PreSkillShellCommand") => Gate::CLAUDE_SKILL,
-            Some("PermissionRequest") if self.turn_id.is_some() => Gate::CODEX_PROMPT,
-            Some("PermissionRequest") => Gate::CLAUDE_PROMPT,
-            Some(_) => return None,
-            None => Gate::usual(set_up_for),
-        })
-    }
+/// Why a payload seems to come from a certain agent. The agent with the strongest evidence, the greatest, is answered.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Evidence {
+    /// It has the agent's format, but other agents have copied that.
+    SharedFormat,
+    /// It has a field that the agent adds, with a name that others might use too, such as `timestamp`.
+    CommonField,
+    /// It has a field that is typical of the agent, or the hook was set up for the agent.
+    Likely,
+    /// It has a field or an event that no other agent has.
+    Unique,
+}
 
-    /// Whether only Cursor could have sent it.
-    pub(super) fn is_from_cursor(&self) -> bool {
-        self.cursor_version.is_some()
-    }
+/// A payload, with the fields that most agents share already parsed.
+pub(crate) struct Payload<'a> {
+    pub(crate) fields: Object<'a>,
+    pub(crate) event: Option<String>,
+    pub(super) cwd: Option<PathBuf>,
+    pub(super) mode: Mode,
+    variables: Option<Variables>,
+}
 
-    pub(super) fn is_sandboxed(&self) -> bool {
-        self.sandbox.is_some_and(|value| value.get() == "true")
-    }
-
-    pub(super) fn intent(&self, gate: Gate) -> Result<Intent, InputError> {
-        let missing = InputError::Missing;
-        let text = |value: Option<&RawValue>, what| -> Result<String, InputError> {
-            Ok(serde_json::from_str(value.ok_or(missing(what))?.get())?)
-        };
-        match self.hook_event_name.as_deref() {
-            Some("beforeShellExecution") => return text(self.command, "command").map(Intent::shell),
-            Some("beforeReadFile") => {
-                return Ok(Intent::of(Action::File(crate::tool::read(text(self.file_path, "path")?))));
-            }
-            _ => {}
-        }
-        let name = self.copilot_tool.as_ref().or(self.tool_name.as_ref()).ok_or(missing("tool"))?;
-        match gate.host {
-            // Cursor's other spelling keeps a server's `search` apart from the file tool.
-            _ if gate == Gate::CURSOR_MCP => {
-                Ok(Intent::tool(&[CURSOR_PREFIX, name].concat(), Some(AmbiguousMcpName::WithoutServer(name.clone()))))
-            }
-            Some(Host::Cursor) if name.starts_with(CURSOR_PREFIX) => {
-                Ok(Intent::tool(name, Some(AmbiguousMcpName::WithoutServer(name[CURSOR_PREFIX.len()..].to_owned()))))
-            }
-            // None of its own tools has a hyphen, and each `server-tool` does.
-            Some(Host::Copilot) if name.contains('-') && !name.starts_with("mcp__") => {
-                Ok(Intent::tool(name, Some(AmbiguousMcpName::Hyphenated(name.clone()))))
-            }
-            _ => Intent::read(name, self.tool_input),
-        }
-    }
-
-    /// No mode of a host allows more than build mode does: the host itself lets through what its mode allows.
-    pub(super) fn mode(&self) -> Mode {
-        match self.permission_mode.as_deref() {
+impl<'a> Payload<'a> {
+    pub(super) fn parse(json: &'a [u8], variables: Option<Variables>) -> serde_json::Result<Self> {
+        let fields: Object<'a> = serde_json::from_slice(json)?;
+        let mode = match fields.get::<String>("permission_mode")?.as_deref() {
+            // A permissive mode does not make us allow more. The agent itself lets through what its mode allows.
             None | Some("default" | "acceptEdits" | "auto" | "dontAsk" | "bypassPermissions") => Mode::Build,
-            // Of a mode that we do not know, we assume the narrowest.
+            // A mode that we do not know is treated as the strictest one.
             Some(_) => Mode::Plan,
-        }
+        };
+        Ok(Self { event: fields.get("hook_event_name")?, cwd: fields.get("cwd")?, mode, fields, variables })
     }
 
-    /// The workspace that the host names: among several, the one that holds `path`.
-    pub(super) fn workspace(&self, path: Option<&Path>) -> Option<PathBuf> {
-        let roots = self.workspace_roots.as_deref().unwrap_or_default();
-        let holding = roots.iter().filter(|root| path.is_some_and(|path| path.starts_with(root))).max();
-        holding.or(roots.first()).or(self.workspace_cwd.as_ref()).cloned()
+    /// The environment variable `name`, as the agent set it for the hook.
+    pub(crate) fn variable(&self, name: &str) -> Option<OsString> {
+        self.variables?(name)
+    }
+
+    /// The string under `key`, which the call must have.
+    pub(crate) fn text(&self, key: &'static str) -> Result<String, InputError> {
+        self.fields.get(key)?.ok_or(InputError::Missing(key))
+    }
+
+    /// Reads the call in the usual fields, `tool_name` and `tool_input`.
+    pub(crate) fn tool_call(&self, sender: &dyn Protocol) -> Result<Intent, InputError> {
+        Intent::read(sender, &self.text("tool_name")?, self.fields.raw("tool_input"))
     }
 }

@@ -45,7 +45,7 @@ pub enum Omission {
 
 /// What a restriction that is not carried over may limit.
 #[derive(Clone, Debug)]
-pub(super) enum Reach {
+pub(crate) enum Affected {
     Nothing,
     /// The commands that start with this text.
     Commands(String),
@@ -57,47 +57,47 @@ pub(super) enum Reach {
 }
 
 #[derive(Debug)]
-pub(super) struct Entry {
-    pub(super) effect: RuleAction,
+pub(crate) struct Entry {
+    pub(crate) effect: RuleAction,
     text: String,
-    pub(super) rules: Vec<Rule>,
-    pub(super) omission: Option<(Omission, Reach)>,
+    pub(crate) rules: Vec<Rule>,
+    pub(crate) omission: Option<(Omission, Affected)>,
 }
 
 /// What the entries of one file are relative to.
-pub(super) struct Place<'a> {
-    pub(super) home: &'a ResolvedPath,
+pub(crate) struct FileContext<'a> {
+    pub(crate) home: &'a ResolvedPath,
     /// The main root, unless the file is for all projects.
-    pub(super) project: Option<&'a ResolvedPath>,
+    pub(crate) project: Option<&'a ResolvedPath>,
     /// The folder of the file.
-    pub(super) folder: &'a Path,
+    pub(crate) folder: &'a Path,
 }
 
 impl Entry {
-    pub(super) fn new(effect: RuleAction, text: &str) -> Self {
+    pub(crate) fn new(effect: RuleAction, text: &str) -> Self {
         Self { effect, text: text.to_owned(), rules: Vec::new(), omission: None }
     }
 
-    pub(super) fn omit(&mut self, why: Omission, reach: Reach) {
-        self.omission = Some((why, reach));
+    pub(crate) fn omit(&mut self, why: Omission, affected: Affected) {
+        self.omission = Some((why, affected));
     }
 
-    pub(super) fn add_tools(&mut self, tools: &[Tool], scope: &Scope) {
+    pub(crate) fn add_tools(&mut self, tools: &[Tool], scope: &Scope) {
         self.rules.extend(tools.iter().map(|tool| Rule::new(self.effect, Subject::Tool(tool.clone()), scope.clone())));
     }
 
-    pub(super) fn add_command(&mut self, pattern: CommandPattern, place: &Place<'_>) {
+    pub(crate) fn add_command(&mut self, pattern: CommandPattern, place: &FileContext<'_>) {
         if self.effect == RuleAction::Allow
             && let Some(why) = unfit_allowance(&pattern, place)
         {
-            return self.omit(why, Reach::Nothing);
+            return self.omit(why, Affected::Nothing);
         }
         let pattern = pattern.anchored(&place.home.to_string(), &place.project.unwrap_or(place.home).to_string());
         self.rules.push(Rule::new(self.effect, Subject::Command(pattern), place.scope()));
     }
 
     /// The entry with nothing left out, if the settings already block the paths that it restricts.
-    pub(super) fn unless_blocked(mut self, settings: &Settings) -> Self {
+    pub(crate) fn unless_blocked(mut self, settings: &Settings) -> Self {
         if let Some((Omission::PathPattern(pattern), _)) = &self.omission
             && settings.protected_paths().entries().any(|it| it.source().is_some() && it.pattern() == pattern)
         {
@@ -107,7 +107,7 @@ impl Entry {
     }
 
     /// Its text, without any secret.
-    pub(super) fn shown(&self) -> String {
+    pub(crate) fn shown(&self) -> String {
         if matches!(self.omission, Some((Omission::Secret, _))) || subjects::text_holds_secret(&self.text) {
             let start = self.text.find([' ', '=', ':']).unwrap_or(0);
             return format!("{} …", &self.text[..start]);
@@ -116,15 +116,15 @@ impl Entry {
     }
 }
 
-impl Place<'_> {
-    pub(super) fn scope(&self) -> Scope {
+impl FileContext<'_> {
+    pub(crate) fn scope(&self) -> Scope {
         self.project.map_or(Scope::Global, |root| Scope::Project(root.clone()))
     }
 }
 
-impl Reach {
-    /// Whether the allowance may cover something within this reach.
-    pub(super) fn meets(&self, allowance: &Rule) -> bool {
+impl Affected {
+    /// Whether the allowance may cover something within this affected.
+    pub(crate) fn meets(&self, allowance: &Rule) -> bool {
         match (self, &allowance.subject) {
             (Self::Commands(start), Subject::Command(pattern)) => {
                 // Quotes and the path to the program make no difference to what runs.
@@ -144,7 +144,7 @@ impl Reach {
     }
 }
 
-fn unfit_allowance(pattern: &CommandPattern, place: &Place<'_>) -> Option<Omission> {
+fn unfit_allowance(pattern: &CommandPattern, place: &FileContext<'_>) -> Option<Omission> {
     if subjects::holds_secret(pattern.environment(), pattern.words()) {
         return Some(Omission::Secret);
     }
@@ -152,9 +152,7 @@ fn unfit_allowance(pattern: &CommandPattern, place: &Place<'_>) -> Option<Omissi
     let is_prose = |word: &programs::Arg<'_>| word.start().contains(char::is_whitespace);
     let is_script = || programs::describe(pattern.words()).form.widening == Widening::Never;
     let program = pattern.program();
-    // Claude Code saves such markers from commands of several lines.
-    let is_marker = program.starts_with("__NEW_LINE");
-    let is_adrift = place.project.is_none() && program.contains('/') && !program.starts_with(['/', '~']);
+    let is_relative_to_nothing = place.project.is_none() && program.contains('/') && !program.starts_with(['/', '~']);
     let is_one_off = is_exact && (pattern.to_string().len() > LONGEST_EXACT || is_script());
-    (is_marker || is_adrift || is_one_off || pattern.words().iter().any(is_prose)).then_some(Omission::OneOff)
+    (is_relative_to_nothing || is_one_off || pattern.words().iter().any(is_prose)).then_some(Omission::OneOff)
 }

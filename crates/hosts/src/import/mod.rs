@@ -3,22 +3,26 @@
 //! No allowance comes out wider than it was, and every entry that is not carried over in full is listed. An allowance
 //! is held back if a restriction that limits it could not be carried over.
 
-mod claude;
-mod codex;
 mod entry;
-mod paths;
-mod starlark;
 
 use std::collections::HashSet;
-use std::fs;
+use std::io;
 use std::path::{Path, PathBuf};
 
 use grants::{Rule, RuleAction, Scope, Settings};
 use pathscope::{Project, ResolvedPath};
 
 pub use self::entry::Omission;
-use self::entry::{Entry, Place, Reach};
+pub(crate) use self::entry::{Affected, Entry, FileContext};
 use crate::{Host, text};
+
+/// Where an agent keeps its permission rules, and how to read them.
+pub(crate) struct RulesFormat {
+    /// The files that may hold rules, given the agent's folder and whether that is a project's or the user's.
+    pub(crate) files: fn(&Path, bool) -> io::Result<Vec<PathBuf>>,
+    /// The entries in the text of one file, or what is wrong with it.
+    pub(crate) entries: fn(&str, &FileContext<'_>) -> Result<Vec<Entry>, String>,
+}
 
 /// A file that may hold a host's rules.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -42,12 +46,12 @@ pub struct Import {
     /// How many more the settings already have.
     pub known: usize,
     /// The entries that are left out, wholly or in part.
-    pub skipped: Vec<Skipped>,
+    pub skipped: Vec<SkippedEntry>,
 }
 
 /// An entry that is not carried over in full.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Skipped {
+pub struct SkippedEntry {
     /// The file that has it.
     pub file: PathBuf,
     /// What it does there.
@@ -61,43 +65,41 @@ pub struct Skipped {
 /// A file that cannot be used. Nothing is imported, as it may hold restrictions.
 #[derive(Debug, thiserror::Error)]
 #[error("cannot import {}: {cause}", file.display())]
-pub struct Error {
+pub struct ImportError {
     file: PathBuf,
     cause: String,
 }
 
 impl RulesFile {
-    /// Where `host`, whose [folder](Host::folder) is given, keeps the user's rules and those for `project`.
+    /// The files in which `host` may keep the user's rules and those for `project`. There are none for an agent whose
+    /// rules we cannot import.
     ///
     /// # Errors
     /// If a folder of rules cannot be listed.
-    pub fn find(host: Host, folder: &Path, project: Option<&Project>) -> Result<Vec<Self>, Error> {
-        let own = project.map(|it| (it.root().as_path().join(format!(".{}", host.name())), Some(it.main_root())));
+    pub fn find(host: Host, home: &Path, project: Option<&Project>) -> Result<Vec<Self>, ImportError> {
+        let Some(format) = &host.agent().rules else { return Ok(Vec::new()) };
+        let own = project.map(|it| (it.root().as_path().join(host.agent().folder), Some(it.main_root())));
         let mut files = Vec::new();
-        for (folder, project) in [(folder.to_owned(), None)].into_iter().chain(own) {
-            let paths = match (host, project) {
-                (Host::Claude, None) => vec![folder.join("settings.json")],
-                (Host::Claude, Some(_)) => vec![folder.join("settings.json"), folder.join("settings.local.json")],
-                (Host::Codex, _) => rules_in(&folder.join("rules"))?,
-                (Host::Copilot | Host::Cursor, _) => Vec::new(),
-            };
+        for (folder, project) in [(host.folder(home), None)].into_iter().chain(own) {
+            let paths = (format.files)(&folder, project.is_some())
+                .map_err(|error| ImportError { file: folder, cause: error.to_string() })?;
             files.extend(paths.into_iter().map(|path| Self { host, path, project: project.cloned() }));
         }
         Ok(files)
     }
 
-    fn entries(&self, home: &ResolvedPath) -> Result<Option<Vec<Entry>>, Error> {
-        let failed = |cause: &dyn ToString| Error { file: self.path.clone(), cause: cause.to_string() };
+    fn entries(&self, home: &ResolvedPath) -> Result<Option<Vec<Entry>>, ImportError> {
+        let failed = |cause: &dyn ToString| ImportError { file: self.path.clone(), cause: cause.to_string() };
         let Some(bytes) = text::read(&self.path).map_err(|error| failed(&error))? else { return Ok(None) };
         let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
         if is_malformed {
             return Err(failed(&"it is not UTF-8 text"));
         }
-        let place = Place { home, project: self.project.as_ref(), folder: self.path.parent().unwrap_or(&self.path) };
-        match self.host {
-            Host::Codex => Ok(Some(codex::entries(&text, &place))),
-            _ => claude::entries(&text, &place).map(Some).map_err(|error| failed(&error)),
-        }
+        let place =
+            FileContext { home, project: self.project.as_ref(), folder: self.path.parent().unwrap_or(&self.path) };
+        let format =
+            self.host.agent().rules.as_ref().ok_or_else(|| failed(&"Hallpass cannot read this agent's rules"))?;
+        (format.entries)(text.as_ref(), &place).map(Some).map_err(|error| failed(&error))
     }
 }
 
@@ -106,7 +108,7 @@ impl Import {
     ///
     /// # Errors
     /// If a file cannot be read, or is not in its host's format.
-    pub fn read(files: &[RulesFile], settings: &Settings) -> Result<Self, Error> {
+    pub fn read(files: &[RulesFile], settings: &Settings) -> Result<Self, ImportError> {
         let mut import = Self::default();
         let mut entries = Vec::new();
         for file in files {
@@ -120,10 +122,10 @@ impl Import {
             .filter_map(|(file, entry)| Some((file.host, entry.omission.as_ref()?.1.clone(), entry.shown())))
             .collect();
         for (file, entry) in entries {
-            let limit = losses.iter().find(|(host, reach, _)| {
+            let limit = losses.iter().find(|(host, affected, _)| {
                 *host == file.host
                     && entry.effect == RuleAction::Allow
-                    && entry.rules.iter().any(|rule| reach.meets(rule))
+                    && entry.rules.iter().any(|rule| affected.meets(rule))
             });
             import.add(&file.path, entry, limit.map(|(.., restriction)| restriction));
         }
@@ -135,10 +137,10 @@ impl Import {
     fn add(&mut self, file: &Path, mut entry: Entry, lost_limit: Option<&String>) {
         if let Some(restriction) = lost_limit {
             entry.rules.clear();
-            entry.omission = Some((Omission::LimitLost(restriction.clone()), Reach::Nothing));
+            entry.omission = Some((Omission::LimitLost(restriction.clone()), Affected::Nothing));
         }
         let text = entry.shown();
-        self.skipped.extend(entry.omission.map(|(why, _)| Skipped {
+        self.skipped.extend(entry.omission.map(|(why, _)| SkippedEntry {
             file: file.to_owned(),
             effect: entry.effect,
             text,
@@ -169,16 +171,4 @@ impl Import {
 /// prompt for each path that is not known until a command runs.
 fn is_protected_anyway(rule: &Rule, settings: &Settings) -> bool {
     rule.effect != RuleAction::Allow && settings.denies_all_of(&rule.scope)
-}
-
-fn rules_in(folder: &Path) -> Result<Vec<PathBuf>, Error> {
-    if !folder.is_dir() {
-        return Ok(Vec::new());
-    }
-    let listed = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let mut files: Vec<PathBuf> =
-        listed.map_err(|error| Error { file: folder.to_owned(), cause: error.to_string() })?;
-    files.retain(|file| file.extension().is_some_and(|extension| extension == "rules"));
-    files.sort();
-    Ok(files)
 }

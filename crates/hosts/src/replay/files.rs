@@ -7,13 +7,9 @@ use walkdir::WalkDir;
 
 use crate::Host;
 
-/// The folders in which `host`, whose own [folder](Host::folder) is given, keeps transcripts that we can read.
-pub fn transcript_folders(host: Host, folder: &Path) -> Vec<PathBuf> {
-    let names: &[&str] = match host {
-        Host::Claude => &["projects"],
-        Host::Codex => &["sessions", "archived_sessions"],
-        Host::Copilot | Host::Cursor => &[],
-    };
+/// The existing folders in which `host` keeps transcripts that we can read, for the user whose home is `home`.
+pub fn transcript_folders(host: Host, home: &Path) -> Vec<PathBuf> {
+    let (folder, names) = (host.folder(home), host.agent().transcripts.as_ref().map_or(&[][..], |it| it.folders));
     names.iter().map(|name| folder.join(name)).filter(|folder| folder.is_dir()).collect()
 }
 

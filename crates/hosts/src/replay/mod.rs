@@ -19,9 +19,9 @@ use grants::{Locations, Settings};
 use pathscope::{Project, ResolvedPath};
 
 pub use self::files::{transcript_folders, transcripts};
-use self::record::Record;
+pub(crate) use self::record::{Record, TranscriptFormat};
 use self::savings::Need;
-pub use self::savings::Saving;
+pub use self::savings::SuggestedGrants;
 use self::tally::{Recent, Tally};
 use crate::tool::Intent;
 
@@ -39,14 +39,14 @@ pub struct Replay {
     inherited: Inherited,
     engines: HashMap<ResolvedPath, Engine>,
     seen: Recent,
-    counts: Counts,
+    counts: CallCounts,
     reasons: Tally<(Verdict, String)>,
     needs: Tally<Need>,
 }
 
 /// How the calls were judged.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
-pub struct Counts {
+pub struct CallCounts {
     /// Those that would run unasked.
     pub allowed: u64,
     /// Those that are not covered, or are asked each time.
@@ -62,16 +62,16 @@ pub struct Counts {
 /// What a replay found.
 #[derive(Clone, Debug)]
 #[must_use]
-pub struct Report {
+pub struct ReplayReport {
     /// How the calls were judged.
-    pub counts: Counts,
+    pub counts: CallCounts,
     /// The commonest reasons for not allowing a call, each with its verdict and its number of calls.
     pub reasons: Vec<(Verdict, String, u64)>,
     /// The grants that would have saved the most prompts.
-    pub savings: Vec<Saving>,
+    pub savings: Vec<SuggestedGrants>,
 }
 
-impl Counts {
+impl CallCounts {
     /// How many calls were judged.
     pub fn calls(&self) -> u64 {
         self.allowed + self.asked + self.denied
@@ -87,7 +87,7 @@ impl Replay {
             inherited,
             engines: HashMap::new(),
             seen: Recent::new(MOST_IDS),
-            counts: Counts::default(),
+            counts: CallCounts::default(),
             reasons: Tally::new(MOST_REASONS),
             needs: Tally::new(MOST_NEEDS),
         }
@@ -116,12 +116,12 @@ impl Replay {
     }
 
     /// The findings, with at most `most` reasons and as many savings.
-    pub fn report(self, most: usize) -> Report {
+    pub fn report(self, most: usize) -> ReplayReport {
         let reasons = self.reasons.into_counts().into_iter().map(|((verdict, why), calls)| (verdict, why, calls));
         let mut reasons: Vec<_> = reasons.collect();
         reasons.sort_by_cached_key(|(verdict, why, calls)| (Reverse(*calls), why.clone(), *verdict));
         reasons.truncate(most);
-        Report { counts: self.counts, reasons, savings: savings::choose(self.needs.into_counts(), most) }
+        ReplayReport { counts: self.counts, reasons, savings: savings::choose(self.needs.into_counts(), most) }
     }
 
     fn judge(&mut self, intent: Intent, start: Option<&Path>, cwd: Option<&Path>) {

@@ -12,7 +12,7 @@ const MOST_GRANTS: usize = 4;
 
 /// Grants that would have saved prompts, given those that come before them in the report.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Saving {
+pub struct SuggestedGrants {
     /// The grants. There are several if the calls need all of them.
     pub rules: Vec<Rule>,
     /// The main root of the project that they are for, if the calls were made in one.
@@ -49,7 +49,7 @@ pub(super) fn need(engine: &Engine, judged: &[(Judgement, Request)]) -> Option<N
 }
 
 /// Takes the need with the most calls for each grant, meets it, and starts again on what the others still lack.
-pub(super) fn choose(mut needs: HashMap<Need, u64>, most: usize) -> Vec<Saving> {
+pub(super) fn choose(mut needs: HashMap<Need, u64>, most: usize) -> Vec<SuggestedGrants> {
     let mut savings = Vec::new();
     while savings.len() < most {
         let worth = |(need, calls): (&Need, &u64)| calls * 1000 / need.rules.len() as u64;
@@ -65,7 +65,7 @@ pub(super) fn choose(mut needs: HashMap<Need, u64>, most: usize) -> Vec<Saving> 
                 *needs.entry(need).or_default() += calls;
             }
         }
-        savings.push(Saving { rules: chosen.rules, project: chosen.project, prompts });
+        savings.push(SuggestedGrants { rules: chosen.rules, project: chosen.project, prompts });
     }
     savings
 }

@@ -8,7 +8,7 @@ use jsonc_parser::cst::{CstArray, CstInputValue, CstNode, CstObject, CstRootNode
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
-use super::entries::Layout;
+use super::HookSettings;
 use crate::text::BYTE_ORDER_MARK;
 
 const HOOKS: &str = "hooks";
@@ -43,12 +43,12 @@ impl Document {
         self.top.properties().iter().all(|key| key.decoded_name().as_deref() == Some("version"))
     }
 
-    pub(super) fn add(&self, layout: Layout) -> Result<(), String> {
-        if layout.is_versioned && self.top.get("version").is_none() {
+    pub(super) fn add(&self, settings: &HookSettings, command: &str) -> Result<(), String> {
+        if settings.is_versioned && self.top.get("version").is_none() {
             self.top.insert(0, "version", CstInputValue::Number("1".to_owned()));
         }
         let hooks = self.top.object_value_or_create(HOOKS).ok_or("`hooks` is not an object")?;
-        for (event, item) in layout.items {
+        for (event, item) in (settings.entries)(command) {
             let list = hooks.array_value_or_create(event).ok_or_else(|| format!("`hooks.{event}` is not a list"))?;
             // A host may tie its trust to a hook's place in the list, so one that is right is not moved.
             let wanted = value_of(item.clone());

@@ -1,22 +1,39 @@
 //! Adding the hook to a host's user settings, and taking it out again.
 
 mod edit;
-mod entries;
 
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use jsonc_parser::cst::CstInputValue;
 use pathscope::{FinalLink, ResolvedPath};
 
 use self::edit::Document;
 use crate::host::on_path;
 use crate::{Host, text};
 
+/// Where an agent keeps its hooks, and what we add there.
+pub(crate) struct HookSettings {
+    /// The file, relative to the agent's folder.
+    pub(crate) file: &'static str,
+    /// Whether the file must have `"version": 1`.
+    pub(crate) is_versioned: bool,
+    /// Whether the file is only for Hallpass, so that removing the hook also deletes the file.
+    pub(crate) is_own_file: bool,
+    /// The entries that run the given command. Their time-out must be longer than the hook's own 5 seconds.
+    pub(crate) entries: fn(&str) -> HookEntries,
+    /// What the user must do or know after the hook is added.
+    pub(crate) next_steps: &'static [&'static str],
+}
+
+/// The names of hook events, each with the entry to add to that event's list.
+pub(crate) type HookEntries = Vec<(&'static str, CstInputValue)>;
+
 /// A change to one host's settings file, worked out but not yet made.
 #[derive(Clone, Debug)]
 #[must_use]
-pub struct Change {
+pub struct SettingsEdit {
     /// The file.
     pub file: PathBuf,
     /// Its text, if it exists.
@@ -30,25 +47,29 @@ pub struct Change {
 /// Why a settings file is left as it is.
 #[derive(Debug, thiserror::Error)]
 #[error("{} is left as it is: {cause}", file.display())]
-pub struct Error {
+pub struct SetupError {
     file: PathBuf,
     cause: String,
 }
 
-impl Change {
-    /// The change that makes `host`, whose [folder](Host::folder) is given, call `program` before each tool call.
+impl SettingsEdit {
+    /// The edit that makes `host` call `program` before each tool call, for the user whose home is `home`.
     ///
     /// # Errors
     /// If the file cannot be read or understood.
-    pub fn add(host: Host, folder: &Path, program: &str) -> Result<Self, Error> {
-        let layout = entries::layout(host, &shellwords::join([program, "hook", host.name()]));
-        let (mut change, document) = Self::open(folder.join(layout.file))?;
-        document.add(layout).map_err(|cause| Error::new(&change.file, &cause))?;
+    pub fn add(host: Host, home: &Path, program: &Path) -> Result<Self, SetupError> {
+        let (settings, program) = (&host.agent().setup, lasting_path(program));
+        let (mut change, document) = Self::open(host.folder(home).join(settings.file))?;
+        let program = program
+            .to_str()
+            .ok_or_else(|| SetupError::new(&change.file, &"the path of Hallpass is not UTF-8; move it"))?;
+        let command = shellwords::join([program, "hook", host.name()]);
+        document.add(settings, &command).map_err(|cause| SetupError::new(&change.file, &cause))?;
         change.after = Some(document.text());
         if document.disables_hooks() {
             change.notes.push("Remove `disableAllHooks` from this file. While it is there, no hook runs.");
         }
-        change.notes.extend(entries::next_steps(host));
+        change.notes.extend(settings.next_steps);
         Ok(change)
     }
 
@@ -56,11 +77,11 @@ impl Change {
     ///
     /// # Errors
     /// If the file cannot be read or understood.
-    pub fn remove(host: Host, folder: &Path) -> Result<Self, Error> {
-        let (mut change, document) = Self::open(folder.join(entries::layout(host, "").file))?;
+    pub fn remove(host: Host, home: &Path) -> Result<Self, SetupError> {
+        let settings = &host.agent().setup;
+        let (mut change, document) = Self::open(host.folder(home).join(settings.file))?;
         if document.remove() {
-            // Only Copilot has a file of our own.
-            change.after = (host != Host::Copilot || !document.is_bare()).then(|| document.text());
+            change.after = (!settings.is_own_file || !document.is_bare()).then(|| document.text());
         }
         Ok(change)
     }
@@ -74,42 +95,45 @@ impl Change {
     ///
     /// # Errors
     /// If the file has changed since it was read, or cannot be replaced.
-    pub fn apply(&self) -> Result<(), Error> {
+    pub fn apply(&self) -> Result<(), SetupError> {
         if read(&self.file)? != self.before {
-            return Err(Error::new(&self.file, &"it has changed meanwhile; try again"));
+            return Err(SetupError::new(&self.file, &"another program changed it after it was read; try again"));
         }
         match &self.after {
             _ if self.is_empty() => Ok(()),
             Some(text) => replace(&self.file, text),
             None => fs::remove_file(&self.file),
         }
-        .map_err(|error| Error::new(&self.file, &error))
+        .map_err(|error| SetupError::new(&self.file, &error))
     }
 
-    fn open(file: PathBuf) -> Result<(Self, Document), Error> {
+    fn open(file: PathBuf) -> Result<(Self, Document), SetupError> {
         let before = read(&file)?;
         let document = Document::parse(before.as_deref().unwrap_or_default())
-            .map_err(|cause| Error::new(&file, &format_args!("{cause}; repair it and try again")))?;
+            .map_err(|cause| SetupError::new(&file, &format_args!("{cause}; repair it and try again")))?;
         Ok((Self { file, after: before.clone(), before, notes: Vec::new() }, document))
     }
 }
 
 /// The path that hooks should call `program` by: its name on `PATH`, which outlasts an upgrade, if that is the same
 /// file. It is absolute, as an agent may have another `PATH`.
-pub fn lasting_path(program: PathBuf) -> PathBuf {
+fn lasting_path(program: &Path) -> PathBuf {
     let real = |path: &Path| path.canonicalize().ok();
-    on_path("hallpass").filter(|listed| real(listed) == real(&program)).unwrap_or(program)
+    on_path("hallpass").filter(|listed| real(listed) == real(program)).unwrap_or_else(|| program.to_owned())
 }
 
-impl Error {
+impl SetupError {
     fn new(file: &Path, cause: &dyn std::fmt::Display) -> Self {
         Self { file: file.to_owned(), cause: cause.to_string() }
     }
 }
 
-fn read(file: &Path) -> Result<Option<String>, Error> {
-    let bytes = text::read(file).map_err(|error| Error::new(file, &error))?;
-    bytes.map(String::from_utf8).transpose().map_err(|_| Error::new(file, &"it is not UTF-8 text; save it as that"))
+fn read(file: &Path) -> Result<Option<String>, SetupError> {
+    let bytes = text::read(file).map_err(|error| SetupError::new(file, &error))?;
+    bytes
+        .map(String::from_utf8)
+        .transpose()
+        .map_err(|_| SetupError::new(file, &"it is not UTF-8 text; save it as UTF-8"))
 }
 
 fn replace(file: &Path, text: &str) -> io::Result<()> {

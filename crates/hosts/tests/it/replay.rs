@@ -1,6 +1,6 @@
 use authorize::{Inherited, Verdict};
 use grants::Locations;
-use hosts::replay::{Counts, Replay, Report};
+use hosts::replay::{CallCounts, Replay, ReplayReport};
 use ruzstd::encoding::{CompressionLevel, compress_to_vec};
 use serde_json::{Value, json};
 
@@ -11,7 +11,7 @@ fn start(home: &Home) -> Replay {
 }
 
 /// `$HOME` in a line stands for the scratch home.
-fn replay(lines: &[Value]) -> Report {
+fn replay(lines: &[Value]) -> ReplayReport {
     let home = Home::new();
     let mut replay = start(&home);
     let text = lines.iter().map(Value::to_string).collect::<Vec<_>>().join("\n");
@@ -80,7 +80,7 @@ fn a_call_counts_once_however_often_it_is_recorded() {
 fn the_project_is_where_the_session_started() {
     let list = |id, cwd| claude(id, cwd, "Bash", &json!({"command": "ls .."}));
     let counts = replay(&[list("a", "$HOME/project"), list("b", "$HOME/project/src"), list("c", "$HOME/gone")]).counts;
-    assert_eq!(counts, Counts { allowed: 1, asked: 2, moved: 1, ..Counts::default() });
+    assert_eq!(counts, CallCounts { allowed: 1, asked: 2, moved: 1, ..CallCounts::default() });
 }
 
 #[test]
@@ -120,7 +120,7 @@ fn a_transcript_reads_alike_however_it_is_saved() {
         let home = Home::new();
         let mut replay = start(&home);
         replay.read(&saved[..]).unwrap();
-        assert_eq!(replay.report(0).counts, Counts { allowed: 2, broken_lines, ..Counts::default() });
+        assert_eq!(replay.report(0).counts, CallCounts { allowed: 2, broken_lines, ..CallCounts::default() });
     }
     let home = Home::new();
     assert!(start(&home).read(&frame[..frame.len() - 5]).is_err());

@@ -56,7 +56,7 @@ fn waiting() -> MutexGuard<'static, Option<Gate>> {
 fn a_panic_is_answered_with_a_denial() {
     const IS_CHILD: &str = "HALLPASS_TEST_PANIC";
     if std::env::var_os(IS_CHILD).is_some() {
-        start(Gate::usual(hosts::Host::Claude), Duration::MAX);
+        start(Gate::usual(hosts::Host::ALL[0]), Duration::MAX);
         panic!("on purpose");
     }
     let mut child = process::Command::new(std::env::current_exe().unwrap());

@@ -20,7 +20,7 @@ const DEADLINE_MS: u64 = 5000;
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = r#"The agent runs this before each tool call; `hallpass setup` arranges that.
-It reads one JSON object from standard input. With no opinion it prints nothing, or `{}` for Cursor.
+It reads one JSON object from standard input. With no opinion it prints nothing, or `{}` if the agent needs an answer.
 
 Example:
   echo '{"hook_event_name":"PreToolUse","cwd":"'$PWD'","tool_name":"Bash","tool_input":{"command":"ls"}}' |
@@ -54,7 +54,7 @@ impl Args {
 fn answer(host: Host) -> anyhow::Result<Infallible> {
     let mut payload = Vec::with_capacity(1 << 13);
     io::stdin().take(MAX_PAYLOAD_LEN as u64 + 1).read_to_end(&mut payload).context("cannot read the payload")?;
-    let call = Call::read(host, &payload, env::var_os("CLAUDE_PROJECT_DIR").map(Into::into))
+    let call = Call::read(host, &payload, Some(|name| env::var_os(name)))
         .inspect_err(|unreadable| guard::answer_at(unreadable.gate))?;
     guard::answer_at(call.gate());
     let Some(folder) = call.start_folder() else {

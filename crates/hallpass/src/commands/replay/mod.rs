@@ -27,13 +27,13 @@ const STANDARD_INPUT: &str = "-";
 Besides transcripts, it reads lines such as {"command":"cargo test","cwd":"/home/me/app"}.
 
 Examples:
-  hallpass replay                 your Claude Code and Codex history
+  hallpass replay                 your agents' history
   hallpass replay --pick          choose among the suggested grants
   hallpass replay --pick=1,3      save the first and the third
   hallpass replay --json commands.jsonl"#
 )]
 pub(crate) struct Args {
-    /// Transcripts, folders of them, or `-` for standard input [default: those of Claude Code and Codex]
+    /// Transcripts, folders of them, or `-` for standard input [default: your agents' own]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Save suggested grants: those that you choose from a list, or those with these numbers
@@ -70,8 +70,7 @@ impl Args {
     }
 
     fn files(&self, here: &Here) -> anyhow::Result<Vec<(PathBuf, u64)>> {
-        let usual =
-            Host::ALL.into_iter().flat_map(|host| transcript_folders(host, &host.folder(here.home().as_path())));
+        let usual = Host::ALL.into_iter().flat_map(|host| transcript_folders(host, here.home().as_path()));
         let paths = if self.paths.is_empty() { usual.collect() } else { self.paths.clone() };
         let mut files = Vec::new();
         for path in paths {

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use anyhow::Context;
 use grants::Settings;
-use hosts::replay::Saving;
+use hosts::replay::SuggestedGrants;
 use pathscope::Project;
 
 use super::report::label;
@@ -12,7 +12,12 @@ use crate::here::Here;
 use crate::screen::Screen;
 
 /// Saves those with these numbers, which count from 1. With none, the user is asked.
-pub(super) fn save(out: &mut impl Write, savings: &[Saving], numbers: &[usize], here: &Here) -> anyhow::Result<()> {
+pub(super) fn save(
+    out: &mut impl Write,
+    savings: &[SuggestedGrants],
+    numbers: &[usize],
+    here: &Here,
+) -> anyhow::Result<()> {
     writeln!(out)?;
     let numbered = |&number: &usize| {
         number
@@ -37,7 +42,7 @@ pub(super) fn save(out: &mut impl Write, savings: &[Saving], numbers: &[usize], 
     Ok(())
 }
 
-fn ask<'s>(savings: &'s [Saving], here: &Here) -> anyhow::Result<Vec<&'s Saving>> {
+fn ask<'s>(savings: &'s [SuggestedGrants], here: &Here) -> anyhow::Result<Vec<&'s SuggestedGrants>> {
     let labels: Vec<_> =
         savings.iter().zip(1..).map(|(saving, number)| format!("{number:2}. {}", label(saving, here))).collect();
     Ok(Screen::new().mark("Save which grants?", &labels)?.into_iter().map(|index| &savings[index]).collect())

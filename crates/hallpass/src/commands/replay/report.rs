@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use authorize::{Verdict, Visible};
 use grants::{Anchors, Item, Rule};
-use hosts::replay::{Report, Saving};
+use hosts::replay::{ReplayReport, SuggestedGrants};
 use serde_json::{Value, json};
 
 use crate::here::Here;
@@ -14,7 +14,7 @@ use crate::text::{HEADING, colour, count};
 /// The width of the longest bar, in characters.
 const BAR_LEN: u64 = 16;
 
-pub(super) fn write(out: &mut impl Write, report: &Report, files: usize, here: &Here) -> io::Result<()> {
+pub(super) fn write(out: &mut impl Write, report: &ReplayReport, files: usize, here: &Here) -> io::Result<()> {
     let counts = report.counts;
     let calls = counts.calls();
     let width = calls.to_string().len();
@@ -56,7 +56,7 @@ pub(super) fn write(out: &mut impl Write, report: &Report, files: usize, here: &
     Ok(())
 }
 
-pub(super) fn json(report: &Report, files: usize, here: &Here) -> Value {
+pub(super) fn json(report: &ReplayReport, files: usize, here: &Here) -> Value {
     let reasons = report
         .reasons
         .iter()
@@ -78,7 +78,7 @@ pub(super) fn json(report: &Report, files: usize, here: &Here) -> Value {
 }
 
 /// The grants, each with the place where it would hold.
-pub(super) fn label(saving: &Saving, here: &Here) -> String {
+pub(super) fn label(saving: &SuggestedGrants, here: &Here) -> String {
     let grant = |rule: &Rule| {
         let place =
             rule.scope.path().map_or_else(|| "everywhere".to_owned(), |path| format!("in {}", here.abbreviate(path)));

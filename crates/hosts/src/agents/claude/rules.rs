@@ -4,8 +4,16 @@ use grants::{Rule, RuleAction};
 use serde::Deserialize;
 use subjects::{Capability, CommandPattern, FileTool, PatternTail, Subject, Tool};
 
-use super::entry::{Entry, Omission, Place, Reach};
-use super::paths;
+use super::path_rules;
+use crate::import::{Affected, Entry, FileContext, Omission, RulesFormat};
+
+pub(super) const FORMAT: RulesFormat = RulesFormat {
+    files: |folder, is_project| {
+        let names = ["settings.json"].into_iter().chain(is_project.then_some("settings.local.json"));
+        Ok(names.map(|name| folder.join(name)).collect())
+    },
+    entries: |text, place| entries(text, place).map_err(|error| error.to_string()),
+};
 
 /// Claude Code's prefix rules do not cover what these run or delete.
 const NEVER_BY_PREFIX: [&str; 5] = ["find", "flock", "ionice", "setsid", "watch"];
@@ -28,7 +36,7 @@ struct Permissions {
     additional_directories: Vec<String>,
 }
 
-pub(super) fn entries(text: &str, place: &Place<'_>) -> serde_json::Result<Vec<Entry>> {
+fn entries(text: &str, place: &FileContext<'_>) -> serde_json::Result<Vec<Entry>> {
     let File { permissions } = if text.trim().is_empty() { File::default() } else { serde_json::from_str(text)? };
     let lists = [
         (RuleAction::Deny, &permissions.deny),
@@ -37,35 +45,38 @@ pub(super) fn entries(text: &str, place: &Place<'_>) -> serde_json::Result<Vec<E
     ];
     let rules =
         lists.into_iter().flat_map(|(effect, list)| list.iter().map(move |text| entry(effect, text.trim(), place)));
-    Ok(rules.chain(permissions.additional_directories.iter().map(|folder| paths::folder(folder, place))).collect())
+    Ok(rules.chain(permissions.additional_directories.iter().map(|folder| path_rules::folder(folder, place))).collect())
 }
 
-fn entry(effect: RuleAction, text: &str, place: &Place<'_>) -> Entry {
+fn entry(effect: RuleAction, text: &str, place: &FileContext<'_>) -> Entry {
     let mut entry = Entry::new(effect, text);
     let (name, specifier) = match text.strip_suffix(')').and_then(|text| text.split_once('(')) {
         Some((name, specifier)) => (name, Some(unescape(specifier.trim()))),
         None => (text, None),
     };
     match (name, specifier.as_deref().filter(|specifier| !matches!(*specifier, "" | "*"))) {
-        ("Bash", None) if effect == RuleAction::Allow => entry.omit(Omission::Wider, Reach::Nothing),
-        ("Bash", None) => entry.omit(Omission::Wildcard, Reach::Commands(String::new())),
+        ("Bash", None) if effect == RuleAction::Allow => entry.omit(Omission::Wider, Affected::Nothing),
+        ("Bash", None) => entry.omit(Omission::Wildcard, Affected::Commands(String::new())),
         ("Bash", Some(text)) => command(&mut entry, text, place),
-        ("Read" | "Edit", Some(pattern)) => paths::add(&mut entry, &tools(name, effect), pattern, place),
+        ("Read" | "Edit", Some(pattern)) => path_rules::add(&mut entry, &tools(name, effect), pattern, place),
         // Claude Code never consults these, but whoever wrote a restriction meant it.
         ("Write" | "MultiEdit" | "NotebookEdit", Some(pattern)) if effect != RuleAction::Allow => {
-            paths::add(&mut entry, &tools("Edit", effect), pattern, place);
+            path_rules::add(&mut entry, &tools("Edit", effect), pattern, place);
         }
         ("WebFetch", Some(specifier)) => domain(&mut entry, specifier, place),
         (_, None) if name.contains('*') && !is_whole_server(name) => {
-            entry.omit(Omission::Wildcard, if name.starts_with("mcp__") { Reach::Mcp } else { Reach::Everything });
+            entry
+                .omit(Omission::Wildcard, if name.starts_with("mcp__") { Affected::Mcp } else { Affected::Everything });
         }
-        _ if name.contains(['(', ' ']) => entry.omit(Omission::Unreadable, Reach::Nothing),
-        (_, Some(_)) if name.starts_with("mcp__") => entry.omit(Omission::Foreign, Reach::Mcp),
-        (_, Some(_)) => entry.omit(Omission::Foreign, if name == "WebSearch" { Reach::Web } else { Reach::Nothing }),
+        _ if name.contains(['(', ' ']) => entry.omit(Omission::Unreadable, Affected::Nothing),
+        (_, Some(_)) if name.starts_with("mcp__") => entry.omit(Omission::Foreign, Affected::Mcp),
+        (_, Some(_)) => {
+            entry.omit(Omission::Foreign, if name == "WebSearch" { Affected::Web } else { Affected::Nothing })
+        }
         (_, None) => {
             entry.add_tools(&tools(name, effect), &place.scope());
             if entry.rules.is_empty() {
-                entry.omit(Omission::Foreign, Reach::Nothing);
+                entry.omit(Omission::Foreign, Affected::Nothing);
             }
         }
     }
@@ -97,13 +108,14 @@ fn tools(name: &str, effect: RuleAction) -> Vec<Tool> {
     }
 }
 
-fn command(entry: &mut Entry, text: &str, place: &Place<'_>) {
+fn command(entry: &mut Entry, text: &str, place: &FileContext<'_>) {
     let is_allowance = entry.effect == RuleAction::Allow;
-    let reach = Reach::Commands(text.strip_suffix(":*").unwrap_or(text).split('*').next().unwrap_or(text).to_owned());
+    let affected =
+        Affected::Commands(text.strip_suffix(":*").unwrap_or(text).split('*').next().unwrap_or(text).to_owned());
     if !is_allowance
         && text.split_once(':').is_some_and(|(name, value)| SHELL_PARAMETERS.contains(&name) && value != "*")
     {
-        return entry.omit(Omission::Foreign, Reach::Nothing);
+        return entry.omit(Omission::Foreign, Affected::Nothing);
     }
     let whole_words = text.strip_suffix(":*").or_else(|| text.strip_suffix(" *"));
     let prefix = whole_words.or_else(|| text.strip_suffix('*'));
@@ -111,25 +123,30 @@ fn command(entry: &mut Entry, text: &str, place: &Place<'_>) {
     // In `rm build/*` the star ends a word: the words before it are not a command that was meant.
     let is_cut = prefix != whole_words && !words.ends_with(char::is_alphanumeric);
     if words.contains('*') || (is_cut && is_allowance) {
-        return entry.omit(Omission::Wildcard, reach);
+        return entry.omit(Omission::Wildcard, affected);
     }
     match pattern(words, prefix.is_some()) {
         Some(pattern) if is_allowance && prefix.is_some() && NEVER_BY_PREFIX.contains(&pattern.program_name()) => {
-            entry.omit(Omission::Wider, Reach::Nothing);
+            entry.omit(Omission::Wider, Affected::Nothing);
         }
         Some(pattern) => {
             if !is_allowance && prefix != whole_words {
-                entry.omit(Omission::Partly, reach);
+                entry.omit(Omission::Partly, affected);
             }
+            // Claude Code saves such markers when it splits a command of several lines.
+            let is_marker = is_allowance && pattern.program().starts_with("__NEW_LINE");
             entry.add_command(pattern, place);
+            if is_marker && entry.rules.pop().is_some() {
+                entry.omit(Omission::OneOff, Affected::Nothing);
+            }
         }
-        None if is_allowance && subjects::text_holds_secret(text) => entry.omit(Omission::Secret, reach),
-        None if is_allowance => entry.omit(Omission::OneOff, reach),
+        None if is_allowance && subjects::text_holds_secret(text) => entry.omit(Omission::Secret, affected),
+        None if is_allowance => entry.omit(Omission::OneOff, affected),
         None => match Subject::parse_command(words) {
             Ok(literal @ Subject::Literal(_)) if prefix.is_none() => {
                 entry.rules.push(Rule::new(entry.effect, literal, place.scope()));
             }
-            _ => entry.omit(Omission::Unreadable, reach),
+            _ => entry.omit(Omission::Unreadable, affected),
         },
     }
 }
@@ -140,12 +157,12 @@ fn pattern(words: &str, takes_more: bool) -> Option<CommandPattern> {
     if takes_more { format!("{exact} :*").parse().ok() } else { Some(exact) }
 }
 
-fn domain(entry: &mut Entry, specifier: &str, place: &Place<'_>) {
+fn domain(entry: &mut Entry, specifier: &str, place: &FileContext<'_>) {
     let host = match specifier.strip_prefix("domain:").map(str::trim) {
         Some("*") => None,
-        Some(domain) if domain.contains('*') => return entry.omit(Omission::Wildcard, Reach::Web),
+        Some(domain) if domain.contains('*') => return entry.omit(Omission::Wildcard, Affected::Web),
         domain => match domain.filter(|domain| !domain.contains('/')).and_then(|domain| domain.parse().ok()) {
-            None => return entry.omit(Omission::Unreadable, Reach::Web),
+            None => return entry.omit(Omission::Unreadable, Affected::Web),
             host => host,
         },
     };

@@ -6,12 +6,12 @@ use grants::{RuleAction, Scope};
 use pathscope::expand_tilde;
 use subjects::{Capability, Tool};
 
-use super::entry::{Entry, Omission, Place, Reach};
+use crate::import::{Affected, Entry, FileContext, Omission};
 
 const WILDCARDS: [char; 4] = ['*', '?', '[', '\\'];
 
 /// Adds a rule for each of `tools` on the part of `pattern` that a rule can name.
-pub(super) fn add(entry: &mut Entry, tools: &[Tool], pattern: &str, place: &Place<'_>) {
+pub(super) fn add(entry: &mut Entry, tools: &[Tool], pattern: &str, place: &FileContext<'_>) {
     let root = place.project.map(AsRef::as_ref);
     // The folder that it starts in, how `blocked_paths` spells that, and the rest.
     let (base, start, rest) = if let Some(rest) = pattern.strip_prefix("//") {
@@ -45,18 +45,18 @@ pub(super) fn add(entry: &mut Entry, tools: &[Tool], pattern: &str, place: &Plac
         (_, Some(_)) => Omission::Partly,
         (_, None) => Omission::Wildcard,
     };
-    entry.omit(why, if limits_reading { Reach::Files } else { Reach::Writes });
+    entry.omit(why, if limits_reading { Affected::Files } else { Affected::Writes });
 }
 
 /// One of the `additionalDirectories`, which Claude Code reads without asking.
-pub(super) fn folder(text: &str, place: &Place<'_>) -> Entry {
+pub(super) fn folder(text: &str, place: &FileContext<'_>) -> Entry {
     let mut entry = Entry::new(RuleAction::Allow, &format!("additionalDirectories({text})"));
     let path = expand_tilde(Path::new(text), place.home);
     let path = place.project.map_or_else(|| path.to_path_buf(), |root| root.as_path().join(&path));
     if path.is_absolute() {
         entry.add_tools(&[Tool::Capability(Capability::Read)], &Scope::Folder(clean(&path).into()));
     } else {
-        entry.omit(Omission::Wider, Reach::Nothing);
+        entry.omit(Omission::Wider, Affected::Nothing);
     }
     entry
 }

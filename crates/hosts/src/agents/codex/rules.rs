@@ -1,37 +1,53 @@
 //! Codex's `.rules` files.
 
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
 use grants::RuleAction;
 use subjects::{CommandPattern, Environment, PatternTail};
 
-use super::entry::{Entry, Omission, Place, Reach};
 use super::starlark::{self, Call, Value};
+use crate::import::{Affected, Entry, FileContext, Omission, RulesFormat};
+
+pub(super) const FORMAT: RulesFormat =
+    RulesFormat { files: |folder, _| files(&folder.join("rules")), entries: |text, place| Ok(entries(text, place)) };
 
 /// How many commands the alternatives of one rule may spell.
 const MAX_COMMANDS: usize = 256;
 
-pub(super) fn entries(text: &str, place: &Place<'_>) -> Vec<Entry> {
+fn files(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    if !folder.is_dir() {
+        return Ok(Vec::new());
+    }
+    let mut files = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+    files.retain(|file| file.extension().is_some_and(|extension| extension == "rules"));
+    files.sort();
+    Ok(files)
+}
+
+fn entries(text: &str, place: &FileContext<'_>) -> Vec<Entry> {
     let mut entries = Vec::new();
     for statement in starlark::statements(text) {
         let text = statement.text.split_whitespace().collect::<Vec<_>>().join(" ");
-        let omitted = |effect, why, reach| {
+        let omitted = |effect, why, affected| {
             let mut entry = Entry::new(effect, &text);
-            entry.omit(why, reach);
+            entry.omit(why, affected);
             vec![entry]
         };
         let found = statement.call.as_ref().and_then(|call| match call.name {
             "prefix_rule" => prefix_rule(call, place),
             // It limits which paths count as a program, and so does `PATH` for us.
-            "host_executable" => Some(omitted(RuleAction::Allow, Omission::Foreign, Reach::Nothing)),
-            "network_rule" => Some(omitted(effect(call, 2)?, Omission::Foreign, Reach::Nothing)),
+            "host_executable" => Some(omitted(RuleAction::Allow, Omission::Foreign, Affected::Nothing)),
+            "network_rule" => Some(omitted(effect(call, 2)?, Omission::Foreign, Affected::Nothing)),
             _ => None,
         });
         // What is computed could be any restriction.
-        entries.extend(found.unwrap_or_else(|| omitted(RuleAction::Deny, Omission::Unreadable, Reach::Everything)));
+        entries.extend(found.unwrap_or_else(|| omitted(RuleAction::Deny, Omission::Unreadable, Affected::Everything)));
     }
     entries
 }
 
-fn prefix_rule(call: &Call<'_>, place: &Place<'_>) -> Option<Vec<Entry>> {
+fn prefix_rule(call: &Call<'_>, place: &FileContext<'_>) -> Option<Vec<Entry>> {
     let Value::List(pattern) = call.argument("pattern", 0)? else { return None };
     let effect =
         effect(call, 1).filter(|_| call.has_only(&["pattern", "decision", "match", "not_match", "justification"]))?;

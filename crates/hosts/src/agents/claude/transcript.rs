@@ -1,0 +1,22 @@
+//! Claude Code's transcripts, in which a tool call is a `tool_use` block of an assistant's message.
+
+use super::hook::Hook;
+use crate::json::{Object, Text, parse};
+use crate::replay::{Record, TranscriptFormat};
+use crate::tool::{InputError, Intent};
+
+pub(super) const FORMAT: TranscriptFormat = TranscriptFormat { folders: &["projects"], read };
+
+fn read(kind: &str, line: &Object<'_>) -> Result<Option<Record>, InputError> {
+    let ("assistant", Some(message)) = (kind, line.raw("message")) else { return Ok(None) };
+    let content = parse::<Object<'_>>(message)?.raw("content").ok_or(InputError::Missing("content"))?;
+    let blocks: Vec<Object<'_>> = if content.get().starts_with('[') { parse(content)? } else { Vec::new() };
+    let mut record = Record::default();
+    for block in blocks {
+        if block.get("type")?.is_some_and(|Text(kind)| kind == "tool_use") {
+            let name: String = block.get("name")?.unwrap_or_default();
+            record.calls.push((block.get("id")?, Intent::read(&Hook, &name, block.raw("input"))?));
+        }
+    }
+    Ok(Some(record))
+}

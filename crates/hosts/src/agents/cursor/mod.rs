@@ -1,0 +1,40 @@
+//! Cursor, both the editor and its command line.
+
+mod hook;
+
+use jsonc_parser::json;
+
+use super::Agent;
+use crate::setup::{HookEntries, HookSettings};
+
+pub(super) static AGENT: Agent = Agent {
+    name: "cursor",
+    programs: &["cursor", "cursor-agent"],
+    folder: ".cursor",
+    folder_variable: None,
+    protocol: &hook::Hook,
+    setup: HookSettings {
+        file: "hooks.json",
+        is_versioned: true,
+        is_own_file: false,
+        entries: hook_entries,
+        next_steps: &[
+            "Restart Cursor.",
+            "Cursor's command line obeys denials only, and otherwise goes by its own allowlist.",
+        ],
+    },
+    rules: None,
+    transcripts: None,
+};
+
+fn hook_entries(command: &str) -> HookEntries {
+    let plain = || json!({"command": command, "timeout": 10, "failClosed": true});
+    let matcher = "Read|Write|Delete|Grep|WebFetch|WebSearch";
+    let tools = json!({"command": command, "matcher": matcher, "timeout": 10, "failClosed": true});
+    vec![
+        ("beforeShellExecution", plain()),
+        ("beforeMCPExecution", plain()),
+        ("beforeReadFile", plain()),
+        ("preToolUse", tools),
+    ]
+}
