@@ -1,4 +1,4 @@
-//! Agents start the binary before every tool call, so it is linked to leave the loader little to do.
+//! Agents start the binary before every tool call, so we link it in a way that makes it quick to load.
 
 use std::env;
 
@@ -10,7 +10,7 @@ fn main() {
     if !is_glibc || is_static {
         return;
     }
-    // As `gcc -static-libgcc` links them, so that `libgcc_s.so` is not loaded.
+    // Link these statically, as `gcc -static-libgcc` does, so that `libgcc_s.so` need not be loaded.
     println!("cargo::rustc-link-lib=static:-bundle=gcc_eh");
     println!("cargo::rustc-link-lib=static:-bundle=gcc");
 }

@@ -8,7 +8,7 @@ pub(crate) fn parser() -> impl TypedValueParser<Value = Host> {
     AgentParser(PossibleValuesParser::new(Host::ALL.map(Host::name)))
 }
 
-/// Takes every spelling that [`Host`] does, and lists only the usual ones.
+/// Accepts every spelling that [`Host`] does, such as an agent's full title, but lists only the short names.
 #[derive(Clone)]
 struct AgentParser(PossibleValuesParser);
 

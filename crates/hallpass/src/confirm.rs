@@ -6,7 +6,7 @@ use anyhow::ensure;
 
 use crate::screen::discard_typed;
 
-/// How a command that shows a change learns whether to make it.
+/// The `--yes` and `--dry-run` options of a command that shows a change before it makes it.
 #[derive(Debug, clap::Args)]
 pub(crate) struct Consent {
     /// Make the change without being asked

@@ -27,7 +27,7 @@ impl Here {
         self.settings.locations().home()
     }
 
-    /// The name by which rules know `path`, in whichever worktree it is.
+    /// The path that rules use for `path`. In a git worktree, that is the same file under the main checkout.
     pub(crate) fn in_main_root<'p>(&self, path: &'p Path) -> Cow<'p, Path> {
         self.project.as_ref().map_or(path.into(), |project| project.in_main_root(path))
     }

@@ -15,7 +15,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-/// The exit status for a usage or I/O error, as `clap` has it.
+/// The exit status for a usage or I/O error. It is the same that `clap` uses.
 const FAILURE: u8 = 2;
 
 fn main() -> ExitCode {
@@ -24,14 +24,14 @@ fn main() -> ExitCode {
     }
     cli::Cli::parse().run().unwrap_or_else(|error| {
         if !is_closed_pipe(&error) {
-            // With standard error gone there is nowhere left to report to.
+            // If standard error is closed too, there is nowhere to report that.
             _ = writeln!(anstream::stderr(), "error: {}", authorize::Visible(format_args!("{error:#}")));
         }
         ExitCode::from(FAILURE)
     })
 }
 
-/// Whether the reader of our output has gone, as `head` does.
+/// Whether the program that reads our output has closed the pipe, as `head` does.
 fn is_closed_pipe(error: &anyhow::Error) -> bool {
     error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }

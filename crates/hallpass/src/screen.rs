@@ -1,4 +1,4 @@
-//! Rows and menus on the terminal. All text given to it is already visible.
+//! Rows and menus on the terminal. Callers must first escape control characters in any text, with `Visible`.
 
 use std::io::{self, Write};
 
@@ -23,7 +23,8 @@ impl Screen {
         Self { term: Term::stderr() }
     }
 
-    /// `text` cut into rows that fit, each behind `gutter`, so that no part of it can pose as a row of ours.
+    /// Wraps `text` to the terminal's width and starts each row with `gutter`. A command therefore cannot contain a
+    /// line that looks like a part of our prompt.
     pub(crate) fn rows(&self, gutter: &str, text: &str) -> Vec<String> {
         let room = self.width().saturating_sub(console::measure_text_width(gutter)).max(1);
         let word = textwrap::core::Word::from(text);
@@ -59,7 +60,7 @@ impl Screen {
         }
     }
 
-    /// The indexes of the items that were marked. Leaving the menu marks none.
+    /// The indexes of the items that were marked. There are none if the user cancels the menu.
     pub(crate) fn mark(&self, title: &str, items: &[String]) -> io::Result<Vec<usize>> {
         discard_typed()?;
         let (mut is_marked, mut selected) = (vec![false; items.len()], 0);
@@ -75,7 +76,8 @@ impl Screen {
         }
     }
 
-    /// Shows a menu until a key is pressed, which may move the selection. Returns the key, unless it leaves the menu.
+    /// Shows a menu until one key is pressed, and moves the selection if the key does that. Returns the key, or `None`
+    /// if it cancels the menu.
     fn press(
         &self,
         title: &str,
@@ -117,7 +119,7 @@ impl Screen {
     }
 }
 
-/// What was typed before a question appears is no answer to it.
+/// Discards keys that were pressed before the question appeared, so that a stray Enter cannot answer it.
 pub(crate) fn discard_typed() -> io::Result<()> {
     Ok(tcflush(io::stdin(), QueueSelector::IFlush)?)
 }

@@ -1,4 +1,4 @@
-//! Colours, warnings and tables. Text that others wrote is made visible.
+//! Colours, warnings and tables. Control characters in text from elsewhere are escaped before it is printed.
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -28,7 +28,7 @@ pub(crate) fn warn(message: impl Display) -> io::Result<()> {
 
 /// Writes rows under their headings, leaving out the columns that are empty.
 pub(crate) fn table<const N: usize>(out: &mut impl Write, headings: [&str; N], rows: &[[String; N]]) -> io::Result<()> {
-    /// A longer cell pushes its own row out of line, and no other.
+    /// Columns are padded to at most this width, so that one very long cell misaligns only its own row.
     const MAX_PADDED: usize = 60;
 
     let rows: Vec<_> = rows.iter().map(|row| row.each_ref().map(|cell| Visible(cell).to_string())).collect();

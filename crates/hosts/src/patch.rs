@@ -10,19 +10,19 @@ const BEGIN: &str = "*** Begin Patch";
 #[derive(Debug, Default)]
 pub(crate) struct Patch {
     pub(crate) operations: Vec<FileOperation>,
-    /// Whether it has a header that we do not know, or one that its program may read otherwise.
+    /// Whether it has a header that we do not know, or one that the patch program may read differently than we do.
     pub(crate) is_doubtful: bool,
 }
 
 impl Patch {
-    /// Reads every line that could be a header, since patch programs forgive stray blanks. A relative path starts in
-    /// `folder`, which may be empty.
+    /// Treats every line that could be a header as one, because patch programs tolerate stray spaces. Relative paths
+    /// are joined to `folder`, which may be empty.
     pub(crate) fn read(text: &str, folder: &str) -> Self {
         let mut patch = Self::default();
         for header in text.lines().filter_map(|line| line.trim().strip_prefix("*** ")) {
             let (kind, written) = header.split_once(':').unwrap_or((header, ""));
             let name = written.trim_start();
-            // One blank follows the colon, and a `~` may not be expanded.
+            // We cannot tell whether the patch program drops a second space after the colon, or expands a `~`.
             patch.is_doubtful |= written.len() - name.len() > 1 || name.starts_with('~');
             let file = Path::new(folder).join(name).to_string_lossy().into_owned();
             let operation = match (kind, patch.operations.last()) {
@@ -30,7 +30,7 @@ impl Patch {
                 ("Update File", _) => FileOperation::Edit(file),
                 ("Delete File", _) => FileOperation::Delete(file),
                 ("Move to", Some(FileOperation::Edit(from))) => {
-                    // The new file is written, through a link if there is one, and the old one is removed.
+                    // A move writes the new file, following a link if there is one, and then removes the old file.
                     patch.operations.push(FileOperation::Delete(from.clone()));
                     FileOperation::Create(file)
                 }

@@ -1,4 +1,4 @@
-//! Text as other programs and editors save it.
+//! Reading the settings and rules files of other programs, which may start with a byte order mark.
 
 use std::fs;
 use std::io::{self, ErrorKind};

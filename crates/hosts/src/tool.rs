@@ -16,11 +16,12 @@ use crate::patch::Patch;
 /// What one call of a tool would do.
 #[derive(Debug, Default)]
 pub(crate) struct Intent {
-    /// None for a tool on which Hallpass has no opinion.
+    /// What the call does. This is empty for a tool on which Hallpass has no opinion, such as a to-do list.
     pub(crate) actions: Vec<Action>,
-    /// The folder that the call names for itself.
+    /// The working folder, if the call's own arguments name one.
     pub(crate) folder: Option<String>,
-    /// Whether the call may do more than its actions, so that we can object to it but not vouch for it.
+    /// Whether the call may do more than `actions` says, for example by leaving the sandbox. We may then ask about it
+    /// or deny it, but never approve it.
     pub(crate) is_partial: bool,
 }
 
@@ -55,7 +56,7 @@ pub(crate) enum ToolKind {
     WebSearch,
 }
 
-/// The arguments that matter, under each host's name for them. The contents of files are passed over.
+/// The arguments that matter, under each name that agents use for them. File contents are skipped.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Input<'a> {
@@ -89,7 +90,7 @@ struct Socket {
 }
 
 impl Intent {
-    /// Reads a call of the tool that some host knows as `name`. The arguments are an object, or a string with one.
+    /// Reads a call of the tool `name` from `sender`. The arguments are a JSON object, or a string that contains one.
     pub(crate) fn read(sender: &dyn Protocol, name: &str, arguments: Option<&RawValue>) -> Result<Self, InputError> {
         // Agents borrow each other's tool names: Cursor calls its tools `Read` and `Write`, as Claude Code does.
         let tool = sender.tool(name).or_else(|| agents::protocols().find_map(|(_, other)| other.tool(name)));
@@ -146,7 +147,8 @@ pub(crate) fn path_of(action: &Action) -> Option<&str> {
     }
 }
 
-/// The agents' tools for reading show the model an image when the file's name says that it is one.
+/// A read of `path`. Agents show the model an image if the extension says that it is one, and rules can tell the two
+/// apart.
 pub(crate) fn read(path: String) -> FileOperation {
     const IMAGES: [&str; 6] = ["bmp", "gif", "jpeg", "jpg", "png", "webp"];
     let extension = Path::new(&path).extension().unwrap_or_default();
@@ -175,7 +177,8 @@ impl Input<'_> {
         let is_partial = widens_sandbox || self.ws.is_some();
         let intent = match (self.command, self.ws) {
             (Some(Text(command)), _) => Intent::shell(command.into_owned()),
-            // A socket reaches the host that the same address does over HTTP, and sends more than a fetch.
+            // A WebSocket is judged as a fetch from the same host. It can send more than a fetch, so it is never
+            // approved.
             (None, Some(Socket { url })) => {
                 Intent::of(Action::WebFetch(url.strip_prefix("ws").map_or(url.clone(), |rest| format!("http{rest}"))))
             }
@@ -184,7 +187,7 @@ impl Input<'_> {
         Ok(Intent { folder: self.working_directory.filter(|folder| !folder.is_empty()), is_partial, ..intent })
     }
 
-    /// If both keys are given, there is no telling which the host uses.
+    /// If a call has both `file_path` and `path`, we cannot tell which the agent uses, so both are judged.
     fn file(self, operation: fn(String) -> FileOperation) -> Result<Intent, InputError> {
         let paths: Vec<_> = self.file_path.into_iter().chain(self.path).collect();
         if paths.is_empty() {
@@ -203,7 +206,8 @@ impl Input<'_> {
         Ok(Intent { is_partial: patch.is_doubtful, ..Intent::files(patch.operations) })
     }
 
-    /// A pattern can lead out of the folder that is searched, so the folder is the one that its fixed part names.
+    /// A pattern such as `../other/*` leads out of the folder that is searched. So we judge the folder that the pattern
+    /// names before its first wildcard.
     fn glob(mut self) -> Intent {
         let pattern = self.pattern.take().unwrap_or_default();
         let wildcard = pattern.find(['*', '?', '[', '{', '(', '\\']).unwrap_or(pattern.len());
@@ -239,9 +243,11 @@ impl Input<'_> {
     }
 }
 
-/// Single globs that together take in all that a list of them does. Blanks, and commas outside braces, part the list.
+/// Splits a list such as `*.rs,*.md` into single globs that together match at least the same files. Spaces separate
+/// globs, and so do commas outside braces.
 fn search_globs(list: &str) -> Vec<Option<String>> {
-    /// Each glob costs a walk, so a longer list is left whole, and judged as if it could take in anything.
+    /// Judging a glob takes a walk of the folder. A longer list is not split, and is judged as if it could match
+    /// anything.
     const MOST: usize = 16;
     let globs = list.split_whitespace().flat_map(|word| word.split(|letter| letter == ',' && !word.contains('{')));
     let (left, taken): (Vec<_>, Vec<_>) = globs.filter(|glob| !glob.is_empty()).partition(|glob| glob.starts_with('!'));

@@ -39,7 +39,7 @@ Examples:
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
-    /// Why. The agent is told this when the rule stops it
+    /// The reason for the rule, which the agent is told when the rule stops it
     #[arg(long, value_name = "TEXT")]
     reason: Option<String>,
     /// When the rule ends: after a time such as `2h` or `30d`, or at a date such as 2030-01-31
@@ -55,7 +55,8 @@ pub(crate) struct Args {
 impl Args {
     pub(super) fn run(self, effect: RuleAction) -> anyhow::Result<ExitCode> {
         let mut here = Here::load()?;
-        // Saving can end a problem, as it does through a link to a missing file, so they are told first.
+        // Warn about broken settings first, because saving can hide a problem: it creates the file behind a dangling
+        // link.
         here.settings.problems().iter().try_for_each(warn)?;
         if effect != RuleAction::Allow {
             self.selector.check_for_slips()?;
@@ -83,7 +84,8 @@ impl Args {
     }
 }
 
-/// What else the path of a restriction may mean, as in the global settings.
+/// Further rules for the other places that a restriction's path may mean, just as in the global settings. For example,
+/// `/secrets` may also mean the folder of that name at the project's root.
 fn other_readings(rule: &Rule, here: &Here) -> Vec<Rule> {
     if rule.effect == RuleAction::Allow || !matches!(rule.scope, Scope::Folder(_)) {
         return Vec::new();
@@ -93,7 +95,7 @@ fn other_readings(rule: &Rule, here: &Here) -> Vec<Rule> {
     others.flat_map(|other| other.into_rule(rule.effect, &anchors, rule.source.clone())).collect()
 }
 
-/// Whether `other` is stricter than `rule`, and is about all that `rule` is.
+/// Whether `other` is stricter than `rule` and covers everything that `rule` does, so that `rule` has no effect.
 fn overrules(other: &Rule, rule: &Rule) -> bool {
     let takes_in = match (&other.subject, &rule.subject) {
         (Subject::Command(wide), Subject::Command(narrow)) if *wide.tail() == PatternTail::Any => {

@@ -64,7 +64,7 @@ fn describe(out: &mut impl Write, import: &Import, here: &Here) -> io::Result<()
     let (allowances, restrictions): (Vec<_>, Vec<_>) =
         import.skipped.iter().partition(|it| it.effect == RuleAction::Allow);
     skipped(out, "Allowances that are left out", &allowances)?;
-    skipped(out, "Restrictions that are not imported in full (their own agent still keeps to them)", &restrictions)?;
+    skipped(out, "Restrictions that are not imported in full (their own agent still enforces them)", &restrictions)?;
     blocked_paths(out, &restrictions, here)?;
 
     if !import.rules.is_empty() {

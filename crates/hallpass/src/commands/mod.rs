@@ -25,7 +25,7 @@ pub(crate) enum Command {
     /// Save a rule that lets a command or a tool run unasked
     #[command(after_help = add::ALLOW_EXAMPLES)]
     Allow(add::Args),
-    /// Save a rule that asks each time, whatever else allows
+    /// Save a rule that asks each time, even if another rule allows
     #[command(after_help = add::ASK_EXAMPLES)]
     Ask(add::Args),
     Check(check::Args),

@@ -23,7 +23,7 @@ Examples:
   hallpass revoke 'git push :*' --global --effect ask
   hallpass revoke --read ~/notes")]
 pub(crate) struct Args {
-    /// Which rule is meant, where several have one subject
+    /// Which rule to remove, if there are several for the same command or tool
     #[arg(long, value_parser = PossibleValuesParser::new(["allow", "ask", "deny"]).try_map(|name| name.parse::<RuleAction>()))]
     effect: Option<RuleAction>,
     #[command(flatten)]
@@ -46,7 +46,7 @@ impl Args {
         Ok(ExitCode::SUCCESS)
     }
 
-    /// The saved rules that the arguments name, in any folder unless they name one.
+    /// The saved rules that match the arguments. If the arguments name no folder, rules for any folder match.
     fn named(&self, here: &Here) -> anyhow::Result<Vec<Rule>> {
         let effects = EFFECTS.into_iter().filter(|&effect| self.effect.is_none_or(|chosen| chosen == effect));
         let wanted = effects.map(|effect| self.selector.rule(effect, here)).collect::<anyhow::Result<Vec<_>>>()?;

@@ -17,7 +17,7 @@ use crate::text::{HEADING, warn};
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
-It changes the agent's user settings, and keeps all else in the file as it is.
+It changes the agent's user settings, and leaves the rest of the file as it is.
 
 Examples:
   hallpass setup                  every agent that is installed
@@ -60,7 +60,7 @@ impl Args {
                     self.report(host, &change)?;
                     is_changed = true;
                 }
-                // One agent's file does not keep the others from being set up.
+                // A problem with one agent's file should not stop us from setting up the others.
                 Err(error) => {
                     warn(error)?;
                     status = ExitCode::from(crate::FAILURE);
@@ -102,7 +102,7 @@ impl Args {
 
 const NEXT: &str = "\
 For fewer prompts:
-  hallpass import           take over the rules that you already have
+  hallpass import           copy the rules that you already have
   hallpass replay --pick    choose grants from your own history";
 
 fn notes(out: &mut impl Write, change: &SettingsEdit) -> io::Result<()> {
@@ -110,7 +110,7 @@ fn notes(out: &mut impl Write, change: &SettingsEdit) -> io::Result<()> {
     writeln!(out)
 }
 
-/// Shows no unchanged lines, since settings may hold keys.
+/// Prints only the lines that change, because the rest of a settings file may hold API keys.
 fn difference(out: &mut impl Write, change: &SettingsEdit) -> io::Result<()> {
     let [before, after] = [&change.before, &change.after].map(|text| text.as_deref().unwrap_or_default());
     for line in TextDiff::from_lines(before, after).iter_all_changes() {

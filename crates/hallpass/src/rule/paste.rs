@@ -7,7 +7,8 @@ use grants::{Rule, Scope, WrittenPath, is_invisible};
 use pathscope::ResolvedPath;
 use subjects::{Capability, Subject, Tool};
 
-/// The commands that save exactly the rules that were suggested for `judgement`, or none if one cannot be spelled.
+/// The commands that save exactly the rules that were suggested for `judgement`. There are none if any of the rules
+/// cannot be written as a command.
 ///
 /// They hold no invisible character, and must be printed as they are.
 pub(crate) fn saving_commands(suggested: &[Rule], engine: &Engine, judgement: &Judgement) -> Vec<String> {
@@ -39,13 +40,14 @@ fn subject_word(subject: &Subject) -> Option<String> {
     (!text.starts_with('-') && text.parse().as_ref() == Ok(subject)).then(|| word(&text))
 }
 
-/// The path from the working folder or from home, unless no saved file could hold it.
+/// `path` as a shell word, relative to the working folder or to home where possible. There is none if a rules file
+/// could not store the path.
 fn path_word(path: &Path, home: &ResolvedPath, cwd: Option<&ResolvedPath>) -> Option<String> {
     let whole = path.to_str().filter(|text| text.parse::<WrittenPath>().is_ok())?;
     let below = |folder: &ResolvedPath| path.strip_prefix(folder).ok()?.to_str();
     Some(match (cwd.filter(|cwd| !cwd.contains(home)).and_then(below), below(home)) {
         (Some(""), _) => ".".to_owned(),
-        // It would read as home, or as an option.
+        // Without `./`, a name that starts like this would be taken for home, a variable or an option.
         (Some(rest), _) if rest.starts_with(['~', '$', '-']) => word(&format!("./{rest}")),
         (Some(rest), _) => word(rest),
         (None, Some(rest)) => format!("~/{}", word(rest)),
@@ -53,14 +55,16 @@ fn path_word(path: &Path, home: &ResolvedPath, cwd: Option<&ResolvedPath>) -> Op
     })
 }
 
-/// One word of the shell. A terminal would act on an invisible character or lose it, so that is spelled in `$'…'`.
+/// Quotes `text` as one shell word. A terminal would act on an invisible character or drop it, so such a word is
+/// written with escapes, as in `$'a\tb'`.
 fn word(text: &str) -> String {
     if !text.contains(is_invisible) {
         return shellwords::quote(text).into_owned();
     }
     let spell = |letter: char| match letter {
         '\t' | '\n' | '\r' | '\\' => letter.escape_default().to_string(),
-        // Bytes mean the same in every locale and version. History expansion looks for `!`, and miscounts `\'`.
+        // Octal bytes mean the same in every locale and shell version. `!` and `'` get them too, because bash's history
+        // expansion looks for `!` and takes `\'` for the end of the quotes.
         _ if is_invisible(letter) || matches!(letter, '\'' | '!') => {
             letter.to_string().bytes().map(|byte| format!("\\{byte:03o}")).collect::<Vec<_>>().concat()
         }

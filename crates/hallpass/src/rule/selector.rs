@@ -52,7 +52,8 @@ impl Selector {
         Ok(Rule { host: self.host.clone(), ..Rule::new(effect, subject, self.scope(effect, here)?) })
     }
 
-    /// Refuses a restriction that would not match what it seems to. A path that exists is taken as meant.
+    /// Refuses a restriction with a likely typing slip, such as a curly quote, since it would silently match nothing. A
+    /// path that exists is accepted as it is.
     pub(crate) fn check_for_slips(&self) -> anyhow::Result<()> {
         for text in &self.words {
             TypingError::check_subject(text).with_context(|| format!("`{text}` is not saved"))?;
@@ -82,9 +83,11 @@ impl Selector {
         let Some(path) = self.path() else { return Ok(root.map_or(Scope::Global, Scope::Project)) };
         let found = here.folder.resolve(expand_tilde(path, here.home()), FinalLink::Follow);
         let found = found.with_context(|| format!("cannot tell where {} is", path.display()))?;
-        // An allowance is pinned to where the path leads today. A restriction keeps the name, and follows it.
+        // If the path is a link, an allow rule stores where it leads today, so that changing the link cannot widen the
+        // rule. A restriction stores the link's name, so that it holds wherever the link leads later.
         let name = found.names().nth(1).filter(|_| effect != RuleAction::Allow).unwrap_or(found.path().as_path());
-        // A restriction on another worktree is about that very place, which its twin would not cover from elsewhere.
+        // Paths are usually stored under the main checkout. A restriction on another worktree keeps its own path,
+        // because the main checkout's would not cover it for a call that is made from elsewhere.
         let is_here = here.project.as_ref().is_some_and(|project| name.starts_with(project.root()));
         let name = if effect == RuleAction::Allow || is_here { here.in_main_root(name) } else { name.into() };
         Ok(Scope::Folder(name.into_owned().into()))

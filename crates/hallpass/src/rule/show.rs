@@ -24,7 +24,7 @@ pub(crate) fn line(rule: &Rule, here: &Here) -> String {
     format!("{} `{}` ({}{until})", rule.effect, subject(rule), scope(rule, here))
 }
 
-/// The [`line()`], and for an allowance its [`danger`].
+/// The rule's [`line()`], followed by its [`danger`] if it is an allow rule that has one.
 pub(crate) fn line_with_danger(rule: &Rule, here: &Here) -> String {
     let danger = danger(rule, here);
     line(rule, here) + &danger.map(|danger| format!(", which {danger}")).unwrap_or_default()

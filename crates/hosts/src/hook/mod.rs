@@ -1,6 +1,7 @@
 //! Answering a host's hook: a payload in, a line of JSON out.
 //!
-//! An answer never loosens the host. It is an allow only where the host would then do just what was judged.
+//! An answer never weakens the agent's own guards. We allow a call only if the agent will then do exactly what was
+//! judged.
 
 mod gate;
 mod payload;
@@ -50,7 +51,7 @@ pub enum Answer {
 pub struct HookOutcome {
     /// What the host is told.
     pub answer: Answer,
-    /// Why the audit log lacks it, if it does. The answer is then never an allow.
+    /// The error, if the answer could not be written to the audit log. The answer is then never an allow.
     pub unrecorded: Option<AuditError>,
 }
 
@@ -58,7 +59,7 @@ pub struct HookOutcome {
 #[derive(Debug, thiserror::Error)]
 #[error("{cause}")]
 pub struct UnreadablePayload {
-    /// Where it came from, as far as that can be told.
+    /// The gate that sent it, as far as we can tell.
     pub gate: Gate,
     cause: String,
 }
@@ -94,12 +95,13 @@ impl Call {
         Ok(call)
     }
 
-    /// Where it is asked about.
+    /// The hook event that asks about this call, which determines the format of the answer.
     pub fn gate(&self) -> Gate {
         self.gate
     }
 
-    /// The folder to open an engine in. There is none if the answer is [no opinion](Answer::NoOpinion) in any case.
+    /// The folder to open an engine in. `None` means that no engine is needed: the answer is [no
+    /// opinion](Answer::NoOpinion) whatever the settings say.
     pub fn start_folder(&self) -> Option<&Path> {
         (!self.requests.is_empty()).then_some(&self.start)
     }
@@ -135,7 +137,8 @@ impl Call {
         let named = protocol.project(payload, touched)?.filter(|root| root.is_absolute());
         let base = given.or(named.as_deref()).unwrap_or(Path::new("/"));
         let wanted = intent.folder.as_ref().map_or_else(|| base.to_owned(), |folder| base.join(folder));
-        // Restrictions must hold even in a folder that has gone, or is on another machine.
+        // The folder may have been deleted, or be on another machine. Restrictions must still hold, so the call is
+        // judged in the nearest folder that exists.
         let cwd = existing(&wanted);
         let start = named.as_deref().unwrap_or(base);
         let start = if start == wanted { cwd } else { existing(start) }.to_owned();

@@ -7,7 +7,7 @@ use pathscope::ResolvedPath;
 use programs::Widening;
 use subjects::{Capability, CommandPattern, PatternTail, Subject, Tool};
 
-/// An exact command that is longer than this will hardly come again.
+/// An exact command that is longer than this is unlikely to be run again, so it is not worth a rule.
 const LONGEST_EXACT: usize = 100;
 
 /// Why an entry is not carried over in full.
@@ -18,19 +18,20 @@ pub enum Omission {
     #[error("it holds what looks like a secret")]
     Secret,
     /// It is a piece of a script, or a command that was approved for one occasion.
-    #[error("a one-off command or a piece of a script")]
+    #[error("it is a one-off command or a piece of a script")]
     OneOff,
-    /// It would allow more here than it does there.
-    #[error("here it would allow more than it does there")]
+    /// It would allow more in Hallpass than it does in the agent, as `Bash(find *)` would.
+    #[error("it would allow more in Hallpass than it does in the agent")]
     Wider,
-    /// It has a wildcard that no rule can spell.
+    /// It has a wildcard that Hallpass rules cannot express, as in `Bash(git * --force)`.
     #[error("Hallpass has no such wildcard")]
     Wildcard,
-    /// A rule covers only some of what it does.
-    #[error("imported as it is spelled, but not for all else that it matches")]
+    /// It is imported, but the rule covers only some of what the entry matches.
+    #[error("the imported rule covers this exact spelling, but not everything else that the entry matches")]
     Partly,
-    /// It denies all access to paths by a pattern, which only `blocked_paths` can. This is the pattern to put there.
-    #[error("only `blocked_paths` can cover all that it does")]
+    /// It denies all access to the paths that match a pattern, such as `**/*.pem`. Only the `blocked_paths` setting can
+    /// do that, and this is the pattern to put there.
+    #[error("it matches paths by a pattern, which only the `blocked_paths` setting can do")]
     PathPattern(String),
     /// It is about a tool or a parameter that Hallpass leaves to the host.
     #[error("Hallpass leaves that to the agent")]
@@ -43,7 +44,7 @@ pub enum Omission {
     LimitLost(String),
 }
 
-/// What a restriction that is not carried over may limit.
+/// What a restriction applies to. If the restriction cannot be imported, allow rules for the same things are left out.
 #[derive(Clone, Debug)]
 pub(crate) enum Affected {
     Nothing,
@@ -67,7 +68,7 @@ pub(crate) struct Entry {
 /// What the entries of one file are relative to.
 pub(crate) struct FileContext<'a> {
     pub(crate) home: &'a ResolvedPath,
-    /// The main root, unless the file is for all projects.
+    /// The project's main root, or `None` if the file applies to all projects.
     pub(crate) project: Option<&'a ResolvedPath>,
     /// The folder of the file.
     pub(crate) folder: &'a Path,
@@ -96,7 +97,7 @@ impl Entry {
         self.rules.push(Rule::new(self.effect, Subject::Command(pattern), place.scope()));
     }
 
-    /// The entry with nothing left out, if the settings already block the paths that it restricts.
+    /// Clears the omission of a path pattern that the user has already put in `blocked_paths`.
     pub(crate) fn unless_blocked(mut self, settings: &Settings) -> Self {
         if let Some((Omission::PathPattern(pattern), _)) = &self.omission
             && settings.protected_paths().entries().any(|it| it.source().is_some() && it.pattern() == pattern)
@@ -123,7 +124,7 @@ impl FileContext<'_> {
 }
 
 impl Affected {
-    /// Whether the allowance may cover something within this affected.
+    /// Whether the allow rule may cover any of these things.
     pub(crate) fn meets(&self, allowance: &Rule) -> bool {
         match (self, &allowance.subject) {
             (Self::Commands(start), Subject::Command(pattern)) => {

@@ -1,7 +1,8 @@
-//! Turning Claude Code's permission lists and Codex's rules files into Hallpass rules.
+//! Turning an agent's own permission rules into Hallpass rules.
 //!
-//! No allowance comes out wider than it was, and every entry that is not carried over in full is listed. An allowance
-//! is held back if a restriction that limits it could not be carried over.
+//! An imported allow rule never allows more than the original did, and every entry that is not imported in full is
+//! listed. If a restriction cannot be imported, the allow rules that it limits are left out too: without the deny rule
+//! `Bash(git * --force)`, the allow rule `Bash(git push *)` would let a forced push through.
 
 mod entry;
 
@@ -27,15 +28,15 @@ pub(crate) struct RulesFormat {
 /// A file that may hold a host's rules.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct RulesFile {
-    /// Whose it is.
+    /// The agent that it belongs to.
     pub host: Host,
     /// Where it is.
     pub path: PathBuf,
-    /// The project that its rules are for, unless they are for all.
+    /// The project that its rules apply to, or `None` if they apply to all projects.
     pub project: Option<ResolvedPath>,
 }
 
-/// What some [`RulesFile`]s come to.
+/// The result of reading some [`RulesFile`]s: the new rules, and what was left out.
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Import {
@@ -43,7 +44,7 @@ pub struct Import {
     pub files: Vec<PathBuf>,
     /// The rules to save, restrictions first.
     pub rules: Vec<Rule>,
-    /// How many more the settings already have.
+    /// How many further rules were found that the settings already have.
     pub known: usize,
     /// The entries that are left out, wholly or in part.
     pub skipped: Vec<SkippedEntry>,
@@ -54,7 +55,7 @@ pub struct Import {
 pub struct SkippedEntry {
     /// The file that has it.
     pub file: PathBuf,
-    /// What it does there.
+    /// Whether it allows, asks or denies in that file.
     pub effect: RuleAction,
     /// Its text, or only the start if it holds a secret.
     pub text: String,
@@ -62,7 +63,8 @@ pub struct SkippedEntry {
     pub why: Omission,
 }
 
-/// A file that cannot be used. Nothing is imported, as it may hold restrictions.
+/// A rules file could not be read. Nothing at all is imported then, because the file may hold restrictions that limit
+/// the allow rules of other files.
 #[derive(Debug, thiserror::Error)]
 #[error("cannot import {}: {cause}", file.display())]
 pub struct ImportError {
@@ -150,7 +152,8 @@ impl Import {
     }
 
     fn drop_known(&mut self, settings: &Settings) {
-        // A rule that expires, or that a team may take out of its file, does not stand in for a lasting one.
+        // An existing rule makes the import unnecessary only if it will last. One that expires may not, and neither may
+        // one in the project's shared file, which a teammate can edit.
         let is_lasting = |rule: &&Rule| rule.expires.is_none() && rule.source.layer != grants::Layer::Project;
         let held: HashSet<_> = settings.rules().iter().filter(is_lasting).map(Rule::identity).collect();
         let found = std::mem::take(&mut self.rules);
@@ -167,8 +170,8 @@ impl Import {
     }
 }
 
-/// Whether it restricts a path that nothing may touch as it is, such as `~/.ssh`. A rule would add no more than a
-/// prompt for each path that is not known until a command runs.
+/// Whether `rule` restricts a path that is already denied, such as `~/.ssh`. Importing it would protect nothing more,
+/// and would cause a prompt for every command whose paths are not known until it runs.
 fn is_protected_anyway(rule: &Rule, settings: &Settings) -> bool {
     rule.effect != RuleAction::Allow && settings.denies_all_of(&rule.scope)
 }

@@ -9,7 +9,7 @@ const BUFFER_LEN: usize = 1 << 16;
 const MAX_LINE_LEN: usize = 16 << 20;
 const ZSTD_MAGIC: [u8; 4] = [0x28, 0xb5, 0x2f, 0xfd];
 
-/// Shows `visit` each line of `input`, which may be compressed, or `None` for a line that is too long.
+/// Calls `visit` with each line of `input`, which may be compressed. A line that is too long is passed as `None`.
 pub(super) fn for_each(input: impl Read, visit: impl FnMut(Option<&[u8]>)) -> io::Result<()> {
     let mut input = BufReader::with_capacity(BUFFER_LEN, input);
     if input.fill_buf()?.starts_with(&ZSTD_MAGIC) {
@@ -33,7 +33,7 @@ fn split(mut input: impl BufRead, mut visit: impl FnMut(Option<&[u8]>)) -> io::R
     Ok(())
 }
 
-/// The contents of all the frames of a Zstandard file. A decoder stops at the end of one.
+/// Reads all the frames of a Zstandard file in turn, since the decoder by itself stops after the first.
 struct Frames<R: BufRead>(Option<StreamingDecoder<R, FrameDecoder>>);
 
 impl<R: BufRead> Read for Frames<R> {

@@ -1,6 +1,6 @@
 //! Judging the calls in an agent's transcripts as if they were made today. Nothing is run, and nothing is saved.
 //!
-//! It reads Claude Code's and Codex's transcripts, and JSON Lines with a `command` and perhaps a `cwd`.
+//! It reads the transcripts of each agent whose format we know, and JSON Lines with a `command` and an optional `cwd`.
 
 mod files;
 mod lines;
@@ -25,7 +25,8 @@ pub use self::savings::SuggestedGrants;
 use self::tally::{Recent, Tally};
 use crate::tool::Intent;
 
-/// These bound the memory, whatever the size of the history. The first just fills a table of 2²⁰ slots.
+/// These limits keep memory bounded, however long the history is. The first is chosen so that the ids just fit in a
+/// hash table of 2²⁰ slots.
 const MOST_IDS: usize = 900_000;
 const MOST_NEEDS: usize = 7_000;
 const MOST_REASONS: usize = 3_000;
@@ -47,13 +48,14 @@ pub struct Replay {
 /// How the calls were judged.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
 pub struct CallCounts {
-    /// Those that would run unasked.
+    /// Calls that would run without a prompt.
     pub allowed: u64,
-    /// Those that are not covered, or are asked each time.
+    /// Calls that would need a prompt, because no grant covers them or a rule says to ask.
     pub asked: u64,
-    /// Those that would be refused.
+    /// Calls that would be denied.
     pub denied: u64,
-    /// Those among all three whose folder has gone, and that were judged in the replay's own.
+    /// Calls whose folder no longer exists, and that were judged in the replay's folder instead. They are also counted
+    /// above.
     pub moved: u64,
     /// The lines that could not be understood.
     pub broken_lines: u64,

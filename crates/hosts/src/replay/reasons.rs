@@ -3,7 +3,8 @@
 use authorize::{Finding, Judgement, Reason};
 use effects::{Access, EffectKind};
 
-/// The reason in words that many calls share, and that repeat none of a call's own text.
+/// A general wording of the reason, such as "writes files". It holds none of the call's own text, so that similar calls
+/// can be counted together.
 pub(super) fn kind_of(judgement: &Judgement, finding: &Finding) -> String {
     match &finding.reason {
         Reason::Protected(hit) => return format!("touches the protected {}", hit.entry.pattern()),

@@ -6,11 +6,12 @@ use authorize::{Engine, Judgement, Request, Verdict};
 use grants::Rule;
 use pathscope::ResolvedPath;
 
-/// A longer grant, or more of them for one call, is nothing that a person would pick from a list.
+/// Nobody would pick a longer grant than this from a list, or more grants than this for one call.
 const LONGEST_GRANT: usize = 200;
 const MOST_GRANTS: usize = 4;
 
-/// Grants that would have saved prompts, given those that come before them in the report.
+/// Grants that would have saved prompts. The figure assumes that the earlier suggestions of the report are accepted
+/// too.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SuggestedGrants {
     /// The grants. There are several if the calls need all of them.
@@ -28,7 +29,7 @@ pub(super) struct Need {
     rules: Vec<Rule>,
 }
 
-/// The grants that would make all of a call pass, if there are such and they are few.
+/// The grants that would allow the whole call. There are none if no grant can, or if it would take too many.
 pub(super) fn need(engine: &Engine, judged: &[(Judgement, Request)]) -> Option<Need> {
     let mut rules: Vec<Rule> = Vec::new();
     for (judgement, request) in judged.iter().filter(|(judgement, _)| judgement.verdict() != Verdict::Allow) {
@@ -48,7 +49,8 @@ pub(super) fn need(engine: &Engine, judged: &[(Judgement, Request)]) -> Option<N
     is_fit.then(|| Need { project: engine.project().map(|project| project.main_root().clone()), rules })
 }
 
-/// Takes the need with the most calls for each grant, meets it, and starts again on what the others still lack.
+/// Chooses greedily. It takes the grants that save the most prompts per grant, removes them from what the other calls
+/// still need, and repeats.
 pub(super) fn choose(mut needs: HashMap<Need, u64>, most: usize) -> Vec<SuggestedGrants> {
     let mut savings = Vec::new();
     while savings.len() < most {
@@ -70,7 +72,7 @@ pub(super) fn choose(mut needs: HashMap<Need, u64>, most: usize) -> Vec<Suggeste
     savings
 }
 
-/// Makes the choice among equals the same in every run.
+/// Breaks ties, so that every run gives the same report.
 fn order(need: &Need) -> impl Ord {
     let rules = need
         .rules

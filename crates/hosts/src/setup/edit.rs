@@ -1,4 +1,4 @@
-//! Editing the text of a settings file. All that is not ours stays as it was written.
+//! Editing the text of a settings file. Everything but our own hooks stays as the user wrote it.
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -25,7 +25,8 @@ impl Document {
         let json = text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text);
         let has_mark = json.len() < text.len();
         let json = if json.trim().is_empty() { "{}\n" } else { json };
-        // The editor forgives comments and stray commas, and the hosts do not.
+        // The editing library accepts comments and trailing commas, but the agents do not, so check for strict JSON
+        // first.
         serde_json::from_str::<IgnoredAny>(json).map_err(|error| format!("it is not valid JSON: {error}"))?;
         let root = CstRootNode::parse(json, &ParseOptions::default()).map_err(|error| error.to_string())?;
         let top = root.object_value().ok_or("it is not a JSON object")?;
@@ -38,7 +39,7 @@ impl Document {
         self.top.get("disableAllHooks").and_then(|key| key.to_serde_value()) == Some(Value::Bool(true))
     }
 
-    /// Whether it holds nothing but perhaps its version.
+    /// Whether the file is empty, apart from a `version` key.
     pub(super) fn is_bare(&self) -> bool {
         self.top.properties().iter().all(|key| key.decoded_name().as_deref() == Some("version"))
     }
@@ -50,7 +51,8 @@ impl Document {
         let hooks = self.top.object_value_or_create(HOOKS).ok_or("`hooks` is not an object")?;
         for (event, item) in (settings.entries)(command) {
             let list = hooks.array_value_or_create(event).ok_or_else(|| format!("`hooks.{event}` is not a list"))?;
-            // A host may tie its trust to a hook's place in the list, so one that is right is not moved.
+            // Codex, for one, may tie its trust in a hook to the hook's position. So an entry that is already right
+            // stays put.
             let wanted = value_of(item.clone());
             let right = list.elements().into_iter().position(|held| held.to_serde_value() == wanted);
             remove_ours(&list, right);
@@ -61,7 +63,7 @@ impl Document {
         Ok(())
     }
 
-    /// Removes our hooks from every event, and whatever held nothing else. Returns whether there were any.
+    /// Removes our hooks from every event, and the lists that this leaves empty. Returns whether there were any.
     pub(super) fn remove(&self) -> bool {
         let Some(hooks) = self.top.object_value(HOOKS) else { return false };
         let mut found = false;
@@ -83,7 +85,7 @@ impl Document {
     }
 }
 
-/// Of two equal keys, parsers differ on which counts.
+/// Refuses a key that appears twice, because parsers disagree on which of the two counts.
 fn unique_keys(object: &CstObject) -> Result<(), String> {
     let mut seen = HashSet::new();
     let twice =
@@ -97,8 +99,8 @@ fn value_of(item: CstInputValue) -> Option<Value> {
     root.to_serde_value()
 }
 
-/// Removes our hooks from an event's list and from the groups in it, but for the item at `keep`. Returns whether there
-/// were any.
+/// Removes our hooks from an event's list and from the groups in it, except for the item at index `keep`. Returns
+/// whether any was removed.
 fn remove_ours(list: &CstArray, keep: Option<usize>) -> bool {
     let mut found = false;
     for (_, item) in list.elements().into_iter().enumerate().filter(|(index, _)| Some(*index) != keep) {

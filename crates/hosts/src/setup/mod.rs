@@ -30,7 +30,8 @@ pub(crate) struct HookSettings {
 /// The names of hook events, each with the entry to add to that event's list.
 pub(crate) type HookEntries = Vec<(&'static str, CstInputValue)>;
 
-/// A change to one host's settings file, worked out but not yet made.
+/// An edit of one agent's settings file. Nothing is written until it is [applied](Self::apply), so it can be shown
+/// first.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct SettingsEdit {
@@ -44,7 +45,7 @@ pub struct SettingsEdit {
     pub notes: Vec<&'static str>,
 }
 
-/// Why a settings file is left as it is.
+/// Why a settings file could not be edited. The file is unchanged.
 #[derive(Debug, thiserror::Error)]
 #[error("{} is left as it is: {cause}", file.display())]
 pub struct SetupError {
@@ -91,7 +92,7 @@ impl SettingsEdit {
         self.before == self.after
     }
 
-    /// Makes the change in one step. A link stays a link, and the file keeps its permissions.
+    /// Writes the file atomically. A symbolic link stays a link, and the file keeps its permissions.
     ///
     /// # Errors
     /// If the file has changed since it was read, or cannot be replaced.
@@ -115,8 +116,8 @@ impl SettingsEdit {
     }
 }
 
-/// The path that hooks should call `program` by: its name on `PATH`, which outlasts an upgrade, if that is the same
-/// file. It is absolute, as an agent may have another `PATH`.
+/// The path to write into a hook. If `hallpass` on `PATH` is the same file as `program`, we prefer that path, because
+/// it still works after an upgrade. It is absolute, because an agent may have a different `PATH`.
 fn lasting_path(program: &Path) -> PathBuf {
     let real = |path: &Path| path.canonicalize().ok();
     on_path("hallpass").filter(|listed| real(listed) == real(program)).unwrap_or_else(|| program.to_owned())

@@ -11,10 +11,10 @@ use subjects::{Capability, FileTool, Tool, WebHost};
 
 use super::json::Answer;
 
-/// Room for the longest command with each byte escaped, and for its rules.
+/// The longest line that we accept. It fits the longest command with every byte escaped, plus its rules.
 const MAX_LINE_LEN: u64 = 32 << 20;
 
-/// A misspelt key could drop a restriction, so none is passed over.
+/// One request. Unknown keys are refused, because ignoring a misspelt `deny` would drop a restriction.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Line {

@@ -21,7 +21,7 @@ pub(super) struct Answer<'j> {
     suggest: Option<Vec<Item>>,
 }
 
-/// Each is put into words as it is written, since there may be a great many.
+/// The steps are formatted one by one as they are written, because a command can have very many.
 struct Steps<'j>(Option<&'j Judgement>);
 
 struct Rulings<'j> {

@@ -28,7 +28,7 @@ pub(crate) struct Args {
     /// The shell command, as one argument
     #[arg(required_unless_present = "batch")]
     command: Option<String>,
-    /// How much goes unasked
+    /// The mode, which decides what is allowed without asking
     #[arg(long, default_value = "build", value_parser = mode::parser())]
     mode: Mode,
     /// The folder that the command would start in

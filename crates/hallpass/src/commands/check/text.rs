@@ -9,7 +9,7 @@ use shellwords::Span;
 use crate::text::{HEADING, colour};
 
 const FAINT: Style = Style::new().dimmed();
-/// How many characters are shown on each side of the start of the deciding part.
+/// A long line is cut to this many characters on each side of where the deciding part starts.
 const WINDOW: usize = 60;
 
 pub(super) fn explain(

@@ -1,4 +1,5 @@
-//! Hosts let a call through when its hook fails. So the hook gives exactly one valid answer, whatever happens.
+//! Agents let a call through when its hook fails. So the hook must print exactly one valid answer, even if it panics or
+//! hangs.
 
 use std::io::{self, Write};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -10,7 +11,7 @@ use hosts::hook::Gate;
 /// The gate that still waits for its answer.
 static WAITING: Mutex<Option<Gate>> = Mutex::new(None);
 
-/// From here on, a panic or the end of `deadline` answers at `gate` and ends the process.
+/// After this call, a panic or the passing of `deadline` prints a failure for `gate` and ends the process.
 pub(super) fn start(gate: Gate, deadline: Duration) {
     answer_at(gate);
     panic::set_hook(Box::new(|panic| fail(&format!("an internal error: {panic}"))));
@@ -42,7 +43,7 @@ pub(super) fn fail(cause: &str) -> ! {
 
 fn print(text: &str) -> u8 {
     let Err(error) = io::stdout().write_all(text.as_bytes()) else { return 0 };
-    // Every host takes this status, with a message, for a denial.
+    // Every agent treats this exit status, with a message, as a denial.
     _ = writeln!(io::stderr(), "Hallpass cannot write its answer: {error}");
     crate::FAILURE
 }

@@ -35,7 +35,8 @@ pub(crate) struct Args {
 }
 
 impl Args {
-    /// Reads `hook HOST`, as hosts run it before every tool call, without the cost of building the argument parser.
+    /// Recognises the plain `hallpass hook HOST` without `clap`. Agents run it before every tool call, and building the
+    /// full argument parser would slow each one down.
     pub(crate) fn usual() -> Option<Self> {
         let mut words = env::args_os().skip(1);
         words.next().filter(|word| word == "hook")?;
@@ -50,7 +51,7 @@ impl Args {
     }
 }
 
-/// Ends the process, unless it fails.
+/// Prints the answer and ends the process. It returns only with an error.
 fn answer(host: Host) -> anyhow::Result<Infallible> {
     let mut payload = Vec::with_capacity(1 << 13);
     io::stdin().take(MAX_PAYLOAD_LEN as u64 + 1).read_to_end(&mut payload).context("cannot read the payload")?;

@@ -11,7 +11,7 @@ use super::report::label;
 use crate::here::Here;
 use crate::screen::Screen;
 
-/// Saves those with these numbers, which count from 1. With none, the user is asked.
+/// Saves the suggestions with these numbers, which start at 1. If there are no numbers, the user picks from a menu.
 pub(super) fn save(
     out: &mut impl Write,
     savings: &[SuggestedGrants],

@@ -1,6 +1,6 @@
 //! A progress bar on the terminal.
 //!
-//! The usual library needs the C maths library, which every hook call would then have to load.
+//! We draw it ourselves because the usual library needs the C maths library, which every hook call would then load.
 
 use std::io::{self, IsTerminal, Read, Write};
 
@@ -8,7 +8,7 @@ use authorize::Verdict;
 
 use super::report::bar;
 
-/// How many of the bytes to be read have been.
+/// Tracks how many bytes of all the transcripts have been read.
 pub(super) struct Progress {
     done: u64,
     total: u64,

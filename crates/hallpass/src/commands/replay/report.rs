@@ -28,7 +28,7 @@ pub(super) fn write(out: &mut impl Write, report: &ReplayReport, files: usize, h
         writeln!(out, "  {} {part:width$}  {label} ({}%)", bar(part, calls, verdict), percent(part, calls))?;
     }
     if counts.moved > 0 {
-        writeln!(out, "Judged in this folder, as their own has gone: {}.", count(counts.moved, "call"))?;
+        writeln!(out, "Judged in this folder, because their own no longer exists: {}.", count(counts.moved, "call"))?;
     }
     if counts.broken_lines > 0 {
         writeln!(out, "Passed over: {}. Each should be one JSON record.", count(counts.broken_lines, "broken line"))?;

@@ -15,7 +15,7 @@ use crate::rule::saving_commands;
 use crate::screen::Screen;
 use crate::text::warn;
 
-/// The status with which a shell says that it found a command and may not run it.
+/// The exit status that a shell gives for a command that it found but may not run.
 const DENIED: u8 = 126;
 
 /// Run a command in bash if it is allowed, or if you agree when asked
@@ -29,7 +29,7 @@ Examples:
 pub(crate) struct Args {
     /// The shell command, as one argument
     command: String,
-    /// How much goes unasked
+    /// The mode, which decides what is allowed without asking
     #[arg(long, default_value = "build", value_parser = mode::parser())]
     mode: Mode,
 }
@@ -58,7 +58,7 @@ impl Args {
         }
     }
 
-    /// Bash takes this process's place, so that its status and signals are the caller's own.
+    /// Replaces this process with bash, so that the caller gets bash's exit status and signals reach it directly.
     fn execute(&self, permit: &Permit) -> anyhow::Result<ExitCode> {
         for kept in permit.kept() {
             match &kept.error {
@@ -77,10 +77,10 @@ impl Args {
     }
 }
 
-/// The user reads what happens here, so a log that cannot be written is only worth a warning.
+/// The user is watching this command, so a log that cannot be written gives only a warning and does not stop it.
 fn open() -> anyhow::Result<Engine> {
     let actual = std::env::current_dir().context("cannot tell the current folder")?;
-    // Bash keeps the name by which the folder was entered, and `cd ..` follows that.
+    // If the folder was entered through a link, bash remembers that path, and `cd ..` goes to the link's parent.
     let entered = std::env::var_os("PWD").map(std::path::PathBuf::from);
     let entered = entered.filter(|named| named.is_absolute() && named.canonicalize().is_ok_and(|real| real == actual));
     let engine = Engine::open(entered.unwrap_or(actual))?;

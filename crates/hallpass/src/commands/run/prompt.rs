@@ -9,7 +9,7 @@ use crate::rule::show;
 use crate::screen::Screen;
 use crate::text::{HEADING, WARNING};
 
-/// How many rows of a command are shown before the person asks for all.
+/// A longer command is cut to this many rows, until the user asks to see all of it.
 const COMMAND_ROWS: usize = 8;
 const GUTTER: &str = "  │ ";
 
@@ -31,7 +31,7 @@ pub(super) fn ask(engine: &Engine, question: &Question, screen: &Screen) -> io::
     items.extend([Item::Deny].into_iter().chain(is_cut.then_some(Item::Inspect)));
     let labels: Vec<_> = items.iter().map(Item::label).collect();
     let recommended = offers.iter().position(|offer| offer.is_recommended).map(|offer| offer + 1);
-    // Where no grant would be wise, Enter alone must not allow.
+    // If we recommend no grant, the selected choice must not allow, since people press Enter out of habit.
     let preselected = recommended.unwrap_or(offers.len() + 1);
     loop {
         let reply = match screen.choose("Run it?", &labels, preselected)?.map(|chosen| &items[chosen]) {
@@ -75,7 +75,7 @@ fn introduce(summary: &Summary, screen: &Screen) -> io::Result<bool> {
     Ok(hidden > 0)
 }
 
-/// Asks how far `offer` is to hold. `None` goes back to the first menu.
+/// Asks where `offer` should hold: in this project, one folder or everywhere. `None` goes back to the first menu.
 fn grant(engine: &Engine, question: &Question, offer: &Offer, screen: &Screen) -> io::Result<Option<Choice>> {
     let choice = |extent| Choice::Grant(Grant { extent, rules: Some(offer.rules.clone()), is_confirmed: true });
     let first = if engine.project().is_some() { "In this project" } else { "In its folder and below" };

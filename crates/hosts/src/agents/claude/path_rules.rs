@@ -1,4 +1,5 @@
-//! Claude Code's path patterns, which are those of `.gitignore` with other anchors.
+//! Claude Code's path patterns. They are like those of `.gitignore`, except that `//` starts at the root, `~/` at home,
+//! and `/` at the project or the settings folder.
 
 use std::path::{Component, Path, PathBuf};
 
@@ -10,7 +11,7 @@ use crate::import::{Affected, Entry, FileContext, Omission};
 
 const WILDCARDS: [char; 4] = ['*', '?', '[', '\\'];
 
-/// Adds a rule for each of `tools` on the part of `pattern` that a rule can name.
+/// Adds a rule for each of `tools` if `pattern` names one file or folder, and notes what such a rule cannot cover.
 pub(super) fn add(entry: &mut Entry, tools: &[Tool], pattern: &str, place: &FileContext<'_>) {
     let root = place.project.map(AsRef::as_ref);
     // The folder that it starts in, how `blocked_paths` spells that, and the rest.
@@ -61,7 +62,7 @@ pub(super) fn folder(text: &str, place: &FileContext<'_>) -> Entry {
     entry
 }
 
-/// Takes out `..` by the names alone, as Claude Code does.
+/// Removes `..` without looking at the disk or following links, as Claude Code does.
 fn clean(path: &Path) -> PathBuf {
     path.components().fold(PathBuf::new(), |mut clean, component| {
         if component == Component::ParentDir {

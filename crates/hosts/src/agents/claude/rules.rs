@@ -15,9 +15,10 @@ pub(super) const FORMAT: RulesFormat = RulesFormat {
     entries: |text, place| entries(text, place).map_err(|error| error.to_string()),
 };
 
-/// Claude Code's prefix rules do not cover what these run or delete.
+/// These programs can run other commands or delete files. Claude Code's prefix rules do not cover such uses, but ours
+/// would, so a prefix rule for one of them is not imported.
 const NEVER_BY_PREFIX: [&str; 5] = ["find", "flock", "ionice", "setsid", "watch"];
-/// What `Bash(name:value)` can restrict.
+/// The parameters of the shell tool, which a rule of the form `Bash(name:value)` can restrict.
 const SHELL_PARAMETERS: [&str; 6] =
     ["allowed_domains", "command", "dangerouslyDisableSandbox", "description", "run_in_background", "timeout"];
 
@@ -59,7 +60,7 @@ fn entry(effect: RuleAction, text: &str, place: &FileContext<'_>) -> Entry {
         ("Bash", None) => entry.omit(Omission::Wildcard, Affected::Commands(String::new())),
         ("Bash", Some(text)) => command(&mut entry, text, place),
         ("Read" | "Edit", Some(pattern)) => path_rules::add(&mut entry, &tools(name, effect), pattern, place),
-        // Claude Code never consults these, but whoever wrote a restriction meant it.
+        // Claude Code ignores path rules on these tools. The user clearly meant the restriction, so we import it.
         ("Write" | "MultiEdit" | "NotebookEdit", Some(pattern)) if effect != RuleAction::Allow => {
             path_rules::add(&mut entry, &tools("Edit", effect), pattern, place);
         }
@@ -120,7 +121,7 @@ fn command(entry: &mut Entry, text: &str, place: &FileContext<'_>) {
     let whole_words = text.strip_suffix(":*").or_else(|| text.strip_suffix(" *"));
     let prefix = whole_words.or_else(|| text.strip_suffix('*'));
     let words = prefix.unwrap_or(text);
-    // In `rm build/*` the star ends a word: the words before it are not a command that was meant.
+    // In `rm build/*` the star is part of a path. The user did not mean to allow `rm build/` with any arguments.
     let is_cut = prefix != whole_words && !words.ends_with(char::is_alphanumeric);
     if words.contains('*') || (is_cut && is_allowance) {
         return entry.omit(Omission::Wildcard, affected);
@@ -151,7 +152,7 @@ fn command(entry: &mut Entry, text: &str, place: &FileContext<'_>) {
     }
 }
 
-/// The pattern of one simple command, in which nothing is a wildcard of ours.
+/// The pattern for one simple command. There is none if Hallpass would read a part of `words` as its own wildcard.
 fn pattern(words: &str, takes_more: bool) -> Option<CommandPattern> {
     let exact = words.parse::<CommandPattern>().ok().filter(|pattern| *pattern.tail() == PatternTail::Exact)?;
     if takes_more { format!("{exact} :*").parse().ok() } else { Some(exact) }

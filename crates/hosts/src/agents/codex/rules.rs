@@ -12,7 +12,7 @@ use crate::import::{Affected, Entry, FileContext, Omission, RulesFormat};
 pub(super) const FORMAT: RulesFormat =
     RulesFormat { files: |folder, _| files(&folder.join("rules")), entries: |text, place| Ok(entries(text, place)) };
 
-/// How many commands the alternatives of one rule may spell.
+/// The most commands that one rule's alternatives may expand to.
 const MAX_COMMANDS: usize = 256;
 
 fn files(folder: &Path) -> io::Result<Vec<PathBuf>> {
@@ -36,12 +36,12 @@ fn entries(text: &str, place: &FileContext<'_>) -> Vec<Entry> {
         };
         let found = statement.call.as_ref().and_then(|call| match call.name {
             "prefix_rule" => prefix_rule(call, place),
-            // It limits which paths count as a program, and so does `PATH` for us.
+            // This limits which files count as a program. Hallpass goes by `PATH` for that, so nothing is lost.
             "host_executable" => Some(omitted(RuleAction::Allow, Omission::Foreign, Affected::Nothing)),
             "network_rule" => Some(omitted(effect(call, 2)?, Omission::Foreign, Affected::Nothing)),
             _ => None,
         });
-        // What is computed could be any restriction.
+        // We do not evaluate Starlark. Any other statement could create any restriction, so we assume the worst.
         entries.extend(found.unwrap_or_else(|| omitted(RuleAction::Deny, Omission::Unreadable, Affected::Everything)));
     }
     entries
@@ -70,7 +70,7 @@ fn effect(call: &Call<'_>, position: usize) -> Option<RuleAction> {
     }
 }
 
-/// Each way of choosing among the alternatives.
+/// Expands alternatives: `["git", ["push", "pull"]]` becomes `git push` and `git pull`.
 fn commands(pattern: &[Value]) -> Option<Vec<Vec<&str>>> {
     let mut commands = vec![Vec::new()];
     for word in pattern {

@@ -133,7 +133,7 @@ impl<'a> Cursor<'a> {
         Some(name).filter(|name| !name.is_empty())
     }
 
-    /// Passes over blanks and comments, and then over `mark` if it is next.
+    /// Skips spaces and comments, and then `mark` if it comes next.
     fn take(&mut self, mark: &str) -> Option<()> {
         self.0 = self.0.trim_start();
         while self.0.starts_with('#') {
