@@ -42,7 +42,7 @@ impl Args {
         for line in log.read()? {
             match line? {
                 Some(record) if self.verdict.is_none() || [&record.verdict, &record.told].contains(&&self.verdict) => {
-                    records.push_back(record)
+                    records.push_back(record);
                 }
                 Some(_) => {}
                 None => skipped += 1,

@@ -72,7 +72,7 @@ fn entry(effect: RuleAction, text: &str, place: &FileContext<'_>) -> Entry {
         _ if name.contains(['(', ' ']) => entry.omit(Omission::Unreadable, Affected::Nothing),
         (_, Some(_)) if name.starts_with("mcp__") => entry.omit(Omission::Foreign, Affected::Mcp),
         (_, Some(_)) => {
-            entry.omit(Omission::Foreign, if name == "WebSearch" { Affected::Web } else { Affected::Nothing })
+            entry.omit(Omission::Foreign, if name == "WebSearch" { Affected::Web } else { Affected::Nothing });
         }
         (_, None) => {
             entry.add_tools(&tools(name, effect), &place.scope());
