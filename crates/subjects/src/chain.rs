@@ -1,4 +1,4 @@
-//! The shapes that we look for in a syntax tree.
+//! Helpers that recognise chains such as `make && ls`, and `sh -c SCRIPT`, in a syntax tree.
 
 use shellwords::{Command, CommandKind, Fd, List, Redirect, RedirectKind, RedirectOp, Span, Statement};
 
@@ -57,7 +57,7 @@ pub(crate) fn discards_output(redirect: &Redirect<'_>, feeds_pipe: bool) -> bool
     is_unread && target.literal().as_deref() == Some("/dev/null")
 }
 
-/// The script, if `command` is `sh -c SCRIPT` and no more.
+/// Returns the script if `command` is exactly `sh -c SCRIPT`, with no other words, variables or redirections.
 pub(crate) fn script_of(command: &Command<'_>, source: &str) -> Option<String> {
     let CommandKind::Simple(simple) = &command.kind else { return None };
     let [shell, option, script] = &simple.words[..] else { return None };

@@ -33,16 +33,25 @@ pub enum Operator {
 
 impl Compound {
     /// Joins `stages` by `operators`, inside `sh -c` if `is_wrapped`.
-    ///
-    /// # Errors
-    /// If the counts do not fit, no stage has a wildcard, or a stage is a wrapper or builtin, has a glob, changes its
-    /// environment or names a destructive program.
-    pub fn new(is_wrapped: bool, stages: Vec<CommandPattern>, operators: Vec<Operator>) -> Result<Self, SubjectError> {
+    pub(crate) fn new(
+        is_wrapped: bool,
+        stages: Vec<CommandPattern>,
+        operators: Vec<Operator>,
+    ) -> Result<Self, SubjectError> {
         let is_chain = stages.len() == operators.len() + 1 && (is_wrapped || !operators.is_empty());
         if !is_chain || stages.iter().all(|stage| *stage.tail() == PatternTail::Exact) {
             return Err(SubjectError::CompoundShape);
         }
-        for stage in &stages {
+        Ok(Self { is_wrapped, stages, operators })
+    }
+
+    /// Checks that the chain is safe to allow. Any chain may be denied: `curl :* | sh` is a good deny rule, but as a
+    /// grant it would allow any code. A chain that fails this check covers no command.
+    ///
+    /// # Errors
+    /// If a stage is a wrapper or builtin, has a glob, changes its environment or names a destructive program.
+    pub fn check_as_grant(&self) -> Result<(), SubjectError> {
+        for stage in &self.stages {
             let name = stage.program_name();
             if programs::lookup(name).is_some_and(|program| program.class() == ProgramClass::Destructive) {
                 return Err(SubjectError::DestructiveStage(name.to_owned()));
@@ -52,11 +61,11 @@ impl Compound {
                 return Err(SubjectError::WildcardInLiteral);
             }
         }
-        Ok(Self { is_wrapped, stages, operators })
+        Ok(())
     }
 
     /// Whether the chain stands inside `sh -c`.
-    pub fn is_wrapped(&self) -> bool {
+    pub(crate) fn is_wrapped(&self) -> bool {
         self.is_wrapped
     }
 
@@ -66,7 +75,7 @@ impl Compound {
     }
 
     /// The operators between them.
-    pub fn operators(&self) -> &[Operator] {
+    pub(crate) fn operators(&self) -> &[Operator] {
         &self.operators
     }
 
@@ -104,7 +113,7 @@ impl From<Connector> for Operator {
 
 impl Operator {
     /// The operator as it is written.
-    pub fn as_str(self) -> &'static str {
+    fn as_str(self) -> &'static str {
         match self {
             Self::And => "&&",
             Self::Or => "||",

@@ -4,7 +4,8 @@ use std::borrow::Cow;
 
 use programs::Arg;
 
-/// The changes to the inherited environment that a command runs with. They are part of its identity.
+/// The changes to the inherited environment that a command runs with. Rules compare them too, because they change what
+/// a command does: a grant for `make` does not cover `CC=evil make`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Environment<'a> {
     is_cleared: bool,

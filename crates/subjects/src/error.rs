@@ -1,4 +1,4 @@
-//! Why text or words make no subject.
+//! The errors of reading or building a subject.
 
 /// Why a subject could not be made. Each message names the cause and, where there is one, the fix.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -26,7 +26,7 @@ pub enum SubjectError {
         word: String,
     },
     /// Words follow `:*` or a boundary.
-    #[error("`:*` and `:under=` can only end a command; put them in quotes to mean that very text")]
+    #[error("`:*` and `:under=` can only end a command; put them in quotes if you mean them as ordinary text")]
     MisplacedWildcard,
     /// A wildcard stands in text that can only be matched exactly.
     #[error(
@@ -34,25 +34,25 @@ pub enum SubjectError {
     )]
     WildcardInLiteral,
     /// The text is not one simple command.
-    #[error("this is not one command of plain words; it can only be matched as a literal")]
+    #[error("this is not a single command of plain words, so it can only be matched as a whole text")]
     NotSimple,
     /// A boundary is not a clean absolute path below the root.
     #[error("the boundary {0:?} has to be an absolute folder other than `/`, without `.` or `..`")]
     Boundary(String),
     /// A word or value is not fully known, or no shell could pass it.
-    #[error("a word of the command is not known before it runs, so no rule can spell it")]
+    #[error("a word of the command is only known when it runs, as `$file` is, so a rule cannot name it")]
     UnknownWord,
     /// A variable has a name that a shell cannot assign.
     #[error("{0:?} is not the name of a variable")]
     VariableName(String),
     /// The stages and operators do not form a compound.
-    #[error("a compound needs one operator between each two stages, and a wildcard in at least one")]
+    #[error("a chain needs an operator between its commands and `:*` on at least one, as in `make :* && ls`")]
     CompoundShape,
-    /// A compound names a program that is never widened.
-    #[error("a compound with `{0}` in it is only matched exactly; write one rule for each of its commands")]
+    /// A chain that is to be allowed holds a destructive program, such as `rm`.
+    #[error("a chain with `{0}` in it cannot be allowed with a wildcard; write one rule for each of its commands")]
     DestructiveStage(String),
     /// A pattern was chosen for a stage that it does not cover.
-    #[error("`{0}` does not cover its stage of the command")]
+    #[error("`{0}` does not match the command at its place in the chain")]
     UncoveredStage(String),
     /// The text cannot name a tool.
     #[error("{0:?} is not a tool; write a name such as `edit`, `read*`, `web_fetch` or `mcp__server__tool`")]

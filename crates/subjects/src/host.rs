@@ -1,4 +1,4 @@
-//! Hosts on the network, in one spelling each.
+//! Network hosts, normalised so that `Docs.RS.` and `docs.rs:443` are the same host.
 
 use std::fmt;
 use std::str::FromStr;
@@ -14,7 +14,7 @@ pub struct WebHost {
     port: Option<u16>,
 }
 
-/// A host names no scheme, so it stands for the ports of both `http` and `https`.
+/// A rule on a host does not say `http` or `https`, so a host without a port stands for the usual ports of both.
 const DEFAULT_PORTS: [u16; 2] = [80, 443];
 const MAX_NAME_LEN: usize = 253;
 const MAX_LABEL_LEN: usize = 63;
@@ -27,7 +27,8 @@ impl WebHost {
 
     /// The host that a program such as `curl` contacts when it is given `url`, which may lack its scheme.
     ///
-    /// A word of which only the start is known counts if the host and port are complete.
+    /// A partly known word, such as `"https://docs.rs/$page"`, has a host if the known part holds the whole host and
+    /// port.
     pub fn from_argument(url: ArgValue<'_>) -> Option<Self> {
         let is_whole = match url.certainty {
             Certainty::Exact => true,
@@ -35,7 +36,7 @@ impl WebHost {
             Certainty::Split | Certainty::Names(_) => return None,
         };
         Self::from_url_start(url.start(), is_whole).or_else(|| {
-            // From these first labels curl guesses another protocol.
+            // Without a scheme, curl guesses the protocol from the name: it reaches `ftp.example.com` by FTP.
             let label = url.start().split('.').next()?;
             let is_other =
                 ["ftp", "dict", "ldap", "imap", "smtp", "pop3"].iter().any(|it| it.eq_ignore_ascii_case(label));
@@ -66,7 +67,8 @@ impl WebHost {
             None => return None,
         };
         let host = Self::from_authority(authority)?;
-        // Parsers differ in how they map other letters, and in which short or octal forms they take for addresses.
+        // URL parsers disagree on some non-ASCII letters, and on addresses such as `0177.1`. The host is trusted only
+        // if it was written in its standard form, as otherwise the program might contact another one.
         let is_unambiguous = if authority.is_ascii() {
             authority.starts_with('[') || authority.to_ascii_lowercase().starts_with(&host.name)
         } else {

@@ -12,7 +12,7 @@ pub struct Invocation<'a> {
     words: Vec<Arg<'a>>,
 }
 
-/// What the caller knows of the file system, as far as a program's name depends on it.
+/// Tells which file a path to a program names. The caller supplies it, because this crate reads no files.
 pub trait ProgramFacts {
     /// What a program word that holds a `/` names, or `None` if that cannot be told.
     fn identify(&self, path: &str) -> Option<ProgramFile>;
@@ -36,7 +36,7 @@ impl<'a> Invocation<'a> {
         {
             *program = match facts.identify(path) {
                 Some(ProgramFile::OnPath) if !environment.changes_path() => Arg::exact(name.to_owned()),
-                // Under another `PATH` the bare name is another program.
+                // The command changes `PATH`, so the bare name might find another program. Keep the path.
                 Some(ProgramFile::OnPath) if path.starts_with('/') => Arg::exact(path.to_owned()),
                 Some(ProgramFile::At(absolute)) => Arg::exact(absolute),
                 Some(ProgramFile::OnPath) | None => Arg::prefixed(""),
@@ -70,7 +70,7 @@ impl<'a> Invocation<'a> {
         meaning_of(&self.words)
     }
 
-    /// Other `words` in the same environment, taken as they are.
+    /// A command with the same environment and these `words`, which are not normalised.
     pub(crate) fn with_words(&self, words: Vec<Arg<'static>>) -> Invocation<'static> {
         Invocation { environment: self.environment.clone().into_owned(), words }
     }
@@ -101,7 +101,7 @@ pub(crate) fn commands_of(path: &[&str]) -> impl Iterator<Item = &'static Descri
     })
 }
 
-/// Where an inner command begins that takes up the rest of `length` words.
+/// The index at which a wrapped command starts, if it runs to the last of the `length` words, as in `sudo rm x`.
 pub(crate) fn inner_start(meaning: &Meaning<'_>, length: usize) -> Option<usize> {
     meaning.effects.iter().find_map(|effect| match effect {
         ProgramEffect::Inner(inner) if inner.words.end == length && (1..length).contains(&inner.words.start) => {

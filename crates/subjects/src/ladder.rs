@@ -2,40 +2,29 @@
 
 use std::path::Path;
 
-use programs::{Arg, GrantHints, ProgramClass, Widening};
+use programs::{Arg, GrantHints, ProgramClass};
 
 use crate::invocation::meaning_of;
-use crate::{CommandPattern, Invocation, PathFacts, PatternTail, Variable, secret_words};
+use crate::secret::secret_words;
+use crate::{CommandPattern, Invocation, PathFacts, PatternTail, Variable};
 
 /// The patterns that cover a command, from the narrowest to the widest.
 ///
-/// None stores a secret or has a `:*` that would stand for a dangerous word, so there may be none at all.
+/// The ladder may be empty, because it leaves out each pattern that would store a secret or let `:*` stand for a
+/// dangerous word. It does not choose among its rungs; `hallpass-authorize` suggests one.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Ladder {
     rungs: Vec<CommandPattern>,
-    recommended: Option<usize>,
 }
 
-/// How far a [`CommandPattern`] reaches.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum GrantBreadth {
-    /// One command.
-    Exact,
-    /// Commands that start alike: `cargo test :*`.
-    Prefix,
-    /// Commands whose path lies in one folder: `cat :under=/srv/logs`.
-    Path,
-    /// Any use of a program: `cargo :*`.
-    Program,
-}
-
-/// Longer prefixes and further boundaries than these help nobody choose, and would cost quadratic time.
+/// The most prefixes, and the most folders, on one ladder. More would not help anyone choose, and would take quadratic
+/// time.
 const MAX_RUNGS_OF_A_KIND: usize = 16;
 
 impl Ladder {
-    /// The ladder for `invocation`. No boundary on it is `home` or a folder above that.
+    /// Builds the ladder for `invocation`. It never offers `:under=` for `home` or a folder above it.
     ///
-    /// Prefixes leave out the words that grants see through, such as `-C dir`.
+    /// Prefixes leave out the words that grants ignore: `git -C docs add a` gives `git add :*`.
     pub fn new(invocation: &Invocation<'_>, home: &Path, paths: &impl PathFacts) -> Self {
         let (words, form) = (invocation.words(), invocation.meaning().form);
         let pinner = Pinner::new(invocation, &form);
@@ -46,47 +35,26 @@ impl Ladder {
                 let under = |boundary| pinner.pin(end, PatternTail::Under { boundary, more: end + 1 < words.len() });
                 rungs.extend(boundaries(&words[end], home, paths).into_iter().filter_map(under));
             }
-            if end <= MAX_RUNGS_OF_A_KIND || form.widening == Widening::Prefix(end) {
+            if end <= MAX_RUNGS_OF_A_KIND {
                 rungs.extend(pinner.pin(end, PatternTail::Any));
             }
         }
         rungs.dedup();
-        let wanted = pinner.recommended(form.widening);
-        Self { recommended: rungs.iter().position(|rung| Some(rung) == wanted.as_ref()), rungs }
-    }
-
-    /// The [recommended](Self::recommended) rung alone, which needs no facts about files.
-    pub fn recommend(invocation: &Invocation<'_>) -> Option<CommandPattern> {
-        let form = invocation.meaning().form;
-        Pinner::new(invocation, &form).recommended(form.widening)
+        Self { rungs }
     }
 
     /// Every rung. The boundaries of a path stand together, the innermost first.
     pub fn rungs(&self) -> &[CommandPattern] {
         &self.rungs
     }
-
-    /// The widest rung that a careful person would accept, if any should be suggested.
-    pub fn recommended(&self) -> Option<&CommandPattern> {
-        self.rungs.get(self.recommended?)
-    }
 }
 
 impl CommandPattern {
-    /// How far it reaches.
-    pub fn reach(&self) -> GrantBreadth {
-        match self.tail() {
-            PatternTail::Exact => GrantBreadth::Exact,
-            PatternTail::Under { .. } => GrantBreadth::Path,
-            PatternTail::Any if self.words().len() == 1 => GrantBreadth::Program,
-            PatternTail::Any => GrantBreadth::Prefix,
-        }
-    }
-
-    /// If a person should confirm this pattern as a grant, what it hands over.
+    /// Returns the program's class if this pattern is so wide that a person should confirm it as a grant.
     ///
-    /// That is so for a whole program, and for a destructive one or an interpreter when only options are pinned.
-    pub fn confirmation(&self) -> Option<ProgramClass> {
+    /// That holds for a whole program, as in `cargo :*`. It also holds for a destructive program or an interpreter
+    /// followed only by options, as in `rm -rf :*` and `python3 -c :*`.
+    pub fn class_to_confirm(&self) -> Option<ProgramClass> {
         let class = programs::lookup(self.program_name()).map_or(ProgramClass::Ordinary, programs::Description::class);
         let pins_only_options = || {
             let meaning = meaning_of(self.words());
@@ -94,11 +62,8 @@ impl CommandPattern {
                 && meaning.operands.is_empty()
                 && meaning.options.iter().all(|given| given.value.is_none())
         };
-        match self.reach() {
-            GrantBreadth::Program => Some(class),
-            GrantBreadth::Prefix if class != ProgramClass::Ordinary && pins_only_options() => Some(class),
-            _ => None,
-        }
+        let is_sweeping = || self.words().len() == 1 || (class != ProgramClass::Ordinary && pins_only_options());
+        (*self.tail() == PatternTail::Any && is_sweeping()).then_some(class)
     }
 }
 
@@ -124,18 +89,8 @@ impl<'i> Pinner<'i> {
         Self { invocation, is_spelled, secrets, last_hazard: hazards().max().unwrap_or(0) }
     }
 
-    fn recommended(&self, widening: Widening) -> Option<CommandPattern> {
-        let length = self.is_spelled.len();
-        match widening {
-            Widening::Never => None,
-            Widening::Exact => self.pin(length, PatternTail::Exact),
-            Widening::Prefix(count) => {
-                self.pin(count.min(length), PatternTail::Any).or_else(|| self.pin(length, PatternTail::Exact))
-            }
-        }
-    }
-
-    /// The pattern of the words before `end`, unless it would store a secret or leave a hazard unspelled.
+    /// The pattern made of the words before `end`. There is none if it would store a secret, or if its wildcard would
+    /// stand for a dangerous word.
     fn pin(&self, end: usize, tail: PatternTail) -> Option<CommandPattern> {
         let (environment, is_exact) = (self.invocation.environment(), tail == PatternTail::Exact);
         let pinned = (0..end).filter(|&word| is_exact || self.is_spelled[word]);

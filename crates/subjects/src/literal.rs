@@ -14,7 +14,8 @@ use crate::SubjectError;
 use crate::chain::ends_line;
 use crate::piece::{Piece, quote_always, quote_argument};
 
-/// A whole command in canonical form, which runs just as the text that it was made from.
+/// A whole command in canonical form, so that `make  >  log` and `make >log` are equal. The canonical text does exactly
+/// what the original does.
 ///
 /// Comments, spacing and the style of quotes are normalised in the simple commands of the outermost list. Line ends
 /// between commands, expansions, compound commands and any text with a here-document stay as they were written.
@@ -36,7 +37,8 @@ impl Literal {
     /// If it holds no command.
     pub fn from_tree(source: &str, tree: &List<'_>) -> Result<Self, SubjectError> {
         let first = tree.statements.first().ok_or(SubjectError::Empty)?;
-        // With no blank before it, `sh -c` and `eval` take such a start for an option of their own.
+        // `sh -c` and `eval` take text that starts with `-` or `+` for an option, so even a leading blank matters. Keep
+        // the text as it is.
         if source[first.span.range()].starts_with(['-', '+']) {
             return Ok(Self(source.to_owned()));
         }
@@ -56,11 +58,6 @@ impl Literal {
     /// The canonical text.
     pub fn as_str(&self) -> &str {
         &self.0
-    }
-
-    /// The hash that entries and logs record.
-    pub fn argument_hash(&self) -> ArgumentHash {
-        ArgumentHash::of(&self.0)
     }
 }
 
@@ -93,7 +90,8 @@ impl fmt::Display for ArgumentHash {
 
 /// The text by which a restriction recognises `command`. A simple command is spelled without its redirections.
 ///
-/// It forgives more than the canonical form does, and so must never decide what a grant covers.
+/// It ignores more differences than the canonical form does, such as double quotes. That is safe for a deny rule, but
+/// it must never decide what a grant covers.
 pub(crate) fn spelling(command: &Command<'_>, source: &str) -> String {
     let CommandKind::Simple(simple) = &command.kind else {
         let end = command.redirects.first().map_or(command.span.end(), |first| first.span.start());
@@ -104,12 +102,13 @@ pub(crate) fn spelling(command: &Command<'_>, source: &str) -> String {
     assignments.chain(simple.words.iter().map(|word| word_spelling(word, source))).collect::<Vec<_>>().join(" ")
 }
 
-/// The same for one word. `"$file"` and `$file` count as one.
+/// Like [`spelling`], for one word. `"$file"` and `$file` give the same text.
 pub(crate) fn word_spelling(word: &Word<'_>, source: &str) -> String {
     Printer { source, text: String::new() }.word(word, false).replace('"', "")
 }
 
-/// Whether zsh keeps the value of `time a=b` depends on the blank lines before it.
+/// Whether the text holds a command such as `time a=b`. In zsh, blank lines before it decide whether `a` keeps its
+/// value, so the layout must stay.
 fn times_an_assignment(tree: &List<'_>) -> bool {
     let only_assigns =
         |command: &Command<'_>| matches!(&command.kind, CommandKind::Simple(simple) if simple.words.is_empty());
@@ -140,7 +139,8 @@ impl<'s> Printer<'s> {
                 self.text.push_str(" &");
             }
             match list.statements.get(index + 1) {
-                // A shell reads a line at a time, so an alias or a fatal error reaches only past a line end.
+                // A line end is not the same as `;`. A shell reads one line at a time, so a new alias, for example,
+                // only takes effect on the next line. Fatal errors depend on line ends too.
                 Some(next) if ends_line(self.source, statement.span, next.span) => self.text.push('\n'),
                 Some(_) => self.text.push_str(if statement.background { " " } else { "; " }),
                 None => {}
@@ -164,7 +164,7 @@ impl<'s> Printer<'s> {
         let assignments = simple.assignments.iter().map(|assignment| (assignment.span, self.assignment(assignment)));
         let words = simple.words.iter().enumerate().map(|(index, word)| (word.span, self.word(word, index == 0)));
         let redirects = command.redirects.iter().map(|redirect| (redirect.span, self.redirect(redirect)));
-        // After a leading redirection, a reserved word is an ordinary one; so each item keeps its place.
+        // Keep the items in their written order. It matters, because `if` is an ordinary word in `>log if`.
         let mut items: Vec<_> = assignments.chain(words).chain(redirects).collect();
         items.sort_by_key(|(span, _)| *span);
         for (index, (_, item)) in items.iter().enumerate() {
@@ -186,7 +186,8 @@ impl<'s> Printer<'s> {
 
     fn word(&self, word: &Word<'_>, is_program: bool) -> Cow<'s, str> {
         match self.constant(word) {
-            // Quotes keep a program from being an alias, a reserved word or a declaration.
+            // A quoted program stays quoted, because without quotes it could be an alias, a reserved word or a
+            // declaration.
             Some(text) if is_program && word.plain().is_none() => quote_always(&text).into(),
             Some(text) if !is_program && expands_in_zsh_value(&text) => quote_always(&text).into(),
             Some(text) if !is_program => quote_argument(&text).into_owned().into(),
@@ -202,7 +203,11 @@ impl<'s> Printer<'s> {
                 let operator = self.source[redirect.span.start()..target.span.start()].trim_end_matches([' ', '\t']);
                 // In zsh, `>!` is an operator.
                 let target = self.constant(target).filter(|target| !target.starts_with('!'));
-                target.map(|target| format!("{operator}{}", shellwords::quote(&target)).into())
+                target.map(|target| {
+                    let target =
+                        if target.ends_with(',') { quote_always(&target).into() } else { shellwords::quote(&target) };
+                    format!("{operator}{target}").into()
+                })
             }
             _ => None,
         }

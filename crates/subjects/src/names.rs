@@ -1,8 +1,8 @@
-//! The programs that cannot be a stage of a command.
+//! The programs that need a shell in a route, and that a chain with wildcards may not be granted for.
 
 use programs::spelling::is_listed;
 
-/// Whether a program of this name exists to start another, so that its own words say little.
+/// Whether a program of this name exists to start another one, as `xargs` does.
 pub(crate) fn is_wrapper(name: &str) -> bool {
     matches!(name, "sh" | "bash" | "env" | "command" | "type" | "nice" | "nohup" | "time" | "xargs")
 }

@@ -1,4 +1,5 @@
-//! How the commands of a text stand to each other. Rules on chains and redirections are matched against this.
+//! A record of how commands are joined and redirected. Rules such as `curl :* | sh` and `make > log` are matched
+//! against it.
 
 use std::ops::Range;
 
@@ -12,7 +13,7 @@ use crate::{CommandPattern, Compound, Invocation, Operator, PathFacts};
 
 /// The commands that a walk went through, in order, each followed by those inside it.
 ///
-/// The walk tells it what it meets. Steps are known here only by their index.
+/// `hallpass-effects` fills it in while it walks the syntax tree. It refers to that crate's steps by their index.
 #[derive(Clone, Debug, Default)]
 pub struct Outline {
     pub(crate) commands: Vec<Outlined>,
@@ -20,7 +21,7 @@ pub struct Outline {
     open: Option<usize>,
 }
 
-/// One simple or compound command, at one visit.
+/// One simple or compound command. A command that is walked twice, as in a loop, has two of these.
 #[derive(Clone, Debug)]
 pub(crate) struct Outlined {
     pub(crate) spelling: String,
@@ -113,7 +114,7 @@ impl Outline {
         self.commands.truncate(first);
     }
 
-    /// The whole text as a plain chain, if it is one. `invocation` gives that of the step with an index.
+    /// Returns the whole text as a plain chain, if it is one. `invocation` looks up the command of a step by its index.
     pub fn plain_chain<'a>(&self, invocation: impl Fn(usize) -> Option<&'a Invocation<'a>>) -> Option<PlainChain<'a>> {
         let (first, rest) = self.commands.split_first()?;
         let is_wrapped = first.spelling.starts_with("sh -c ")
@@ -162,11 +163,12 @@ impl Manner {
 }
 
 impl Compound {
-    /// If it covers `chain`, the number of pinned words of each stage. See [`CommandPattern::covers`].
+    /// If this covers `chain`, returns for each stage how many words its pattern names. See [`CommandPattern::covers`].
     pub fn covers_chain(&self, chain: &PlainChain<'_>, paths: &impl PathFacts) -> Option<Vec<usize>> {
         let is_alike = self.is_wrapped() == chain.is_wrapped
             && self.operators() == chain.operators
-            && self.stages().len() == chain.stages.len();
+            && self.stages().len() == chain.stages.len()
+            && self.check_as_grant().is_ok();
         let pinned = |(pattern, stage): (&CommandPattern, &&Invocation<'_>)| {
             pattern.covers(stage.environment(), stage.words(), paths)
         };

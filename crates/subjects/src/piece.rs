@@ -7,7 +7,7 @@ use shellwords::{Part, PartKind, Word, is_variable_name};
 /// What starts a path boundary in a pattern.
 pub(crate) const UNDER: &str = ":under=";
 
-/// A word that needs nothing but the home folder and the names of files to be known.
+/// A word with no expansion other than the home folder and globs, such as `~/logs/*.txt`.
 #[derive(Clone, Debug)]
 pub(crate) struct Piece {
     /// Its text without quotes. The home folder is written `~`.
@@ -19,7 +19,7 @@ pub(crate) struct Piece {
     pub(crate) may_glob: bool,
 }
 
-/// What in a word's text does not stand for itself.
+/// Which characters of a word are special, because they were not quoted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Marks {
     /// The leading `~` is the home folder.
@@ -66,9 +66,11 @@ pub(crate) fn is_ordinary(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'.' | b'/' | b':' | b',' | b'+' | b'@' | b'%' | b'=')
 }
 
-/// Spells a word that is not the program, where neither reserved words nor assignments need quotes.
+/// Quotes an argument where needed. Unlike the program's word, it needs no quotes for being `if` or `a=b`.
 pub(crate) fn quote_argument(text: &str) -> Cow<'_, str> {
-    if !text.is_empty() && text.bytes().all(is_ordinary) && !text.starts_with('=') && !text.starts_with(UNDER) {
+    // In settings, a bare comma at the end of a word is refused as a slip from writing a list.
+    let looks_special = text.starts_with('=') || text.starts_with(UNDER) || text.ends_with(',');
+    if !text.is_empty() && text.bytes().all(is_ordinary) && !looks_special {
         Cow::Borrowed(text)
     } else {
         Cow::Owned(quote_always(text))

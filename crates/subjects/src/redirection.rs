@@ -29,7 +29,7 @@ pub(crate) enum Flow {
 }
 
 impl Redirection {
-    /// `&> log` makes two, as `> log 2>&1` does.
+    /// Reads one redirection. `&> log` gives two, so that it equals `> log 2>&1`.
     pub(crate) fn read(
         redirect: &Redirect<'_>,
         source: &str,

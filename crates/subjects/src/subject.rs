@@ -18,7 +18,8 @@ const RULE_PER_PROGRAM: &str = "a rule for each program, such as `cargo :*`";
 
 /// What a rule is about.
 ///
-/// Text is read as the narrowest kind that can spell it, and what was read displays as text that reads the same.
+/// Text becomes a command pattern or a compound where it can, and a literal otherwise. Displaying a subject gives text
+/// that parses to the same subject.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Subject {
     /// One simple command: `cargo test :*`.
@@ -111,7 +112,8 @@ impl fmt::Display for Subject {
     }
 }
 
-/// Drops what editors put around a line, but no blank that a backslash or a here-document makes part of the command.
+/// Removes surrounding blanks and a byte order mark. Trailing blanks stay after a backslash or a here-document, where
+/// they are part of the command.
 fn trim(text: &str) -> &str {
     let text = text.trim_start_matches([' ', '\t', '\r', '\n', '\u{feff}']);
     let trimmed = text.trim_end_matches([' ', '\t', '\r', '\n']);

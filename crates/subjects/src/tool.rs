@@ -101,7 +101,8 @@ impl Tool {
         }
     }
 
-    /// The tool that `word` names when it stands where a command could, unless it is also a usual program.
+    /// The tool that a rule of one word names. `grep`, `mkdir` and `tree` are taken for programs, and need `tool:` to
+    /// be tools.
     pub(crate) fn from_lone_word(word: &str) -> Option<Self> {
         match word {
             "grep" | "mkdir" | "tree" => None,
@@ -156,7 +157,7 @@ impl fmt::Display for Tool {
 
 impl FileTool {
     /// Every file tool.
-    pub const ALL: [Self; 12] = [
+    const ALL: [Self; 12] = [
         Self::Read,
         Self::List,
         Self::Search,
@@ -197,10 +198,10 @@ impl FileTool {
 
 impl Capability {
     /// Every capability.
-    pub const ALL: [Self; 3] = [Self::Read, Self::Write, Self::WriteTree];
+    const ALL: [Self; 3] = [Self::Read, Self::Write, Self::WriteTree];
 
     /// Its name in rules.
-    pub fn name(self) -> &'static str {
+    fn name(self) -> &'static str {
         match self {
             Self::Read => "read*",
             Self::Write => "write",
@@ -209,7 +210,7 @@ impl Capability {
     }
 
     /// The tools that it covers.
-    pub fn members(self) -> &'static [FileTool] {
+    fn members(self) -> &'static [FileTool] {
         use FileTool::{Create, Edit, FileCount, Glob, List, Mkdir, Read, Search, Tree};
         match self {
             Self::Read => &[Read, List, Search, Glob, Tree, FileCount],

@@ -116,7 +116,7 @@ pub(super) fn confirmation(rules: &[Rule], suggested: &[Rule]) -> Option<Program
         Subject::Compound(compound) => compound.stages(),
         Subject::Literal(_) | Subject::Tool(_) => &[],
     });
-    patterns.filter_map(CommandPattern::confirmation).max_by_key(|&class| class != ProgramClass::Ordinary)
+    patterns.filter_map(CommandPattern::class_to_confirm).max_by_key(|&class| class != ProgramClass::Ordinary)
 }
 
 pub(super) fn distinct<T: Clone + Eq + Hash>(items: impl IntoIterator<Item = T>) -> Vec<T> {

@@ -1,7 +1,7 @@
 //! The scope ladder of a question, and whether it widens an earlier grant.
 
 use grants::{Rule, Timestamp};
-use subjects::{CommandPattern, Ladder, Subject};
+use subjects::{CommandPattern, Ladder, PatternTail, Subject};
 
 use super::Case;
 use super::grant::{confirmation, distinct};
@@ -11,8 +11,9 @@ use crate::{Engine, Offer, Question, Verdict};
 impl Engine {
     /// The scope ladder, from the narrowest rung to the widest. Each is checked to allow the request.
     ///
-    /// A question about one command has a rung for each of its prefixes, unless it is dangerous. One about several has
-    /// their exact forms and the suggestion. One with no suggestion has no rung.
+    /// A question about one command gets a rung for each prefix, unless the command is dangerous. A question about
+    /// several gets two: their exact forms, and the suggestion. The recommended rung is always the suggestion, and
+    /// without a suggestion there are no rungs.
     pub fn offers(&self, question: &Question) -> Vec<Offer> {
         let suggested = question.suggested();
         let ladders: Vec<_> = suggested.iter().map(|rule| self.rungs(question, rule)).collect();
@@ -73,6 +74,15 @@ impl Engine {
             .filter(|(step, _)| !removes(step) && step.form.hazards.is_empty())
             .map(|(_, invocation)| Ladder::new(invocation, self.home().as_path(), &grants::on_disk));
         let is_storable = |rung: &&CommandPattern| !rung.words().iter().any(|word| word.start().contains('\n'));
-        ladder.iter().flat_map(Ladder::rungs).filter(is_storable).cloned().map(Subject::Command).collect()
+        let mut rungs: Vec<_> = ladder.iter().flat_map(Ladder::rungs).filter(is_storable).collect();
+        // The suggestion may be none of these, as when it has `issues/*/comments` for `issues/7/comments`.
+        if !rungs.is_empty() && !rungs.contains(&pattern) {
+            let is_wider = |rung: &&CommandPattern| {
+                *rung.tail() == PatternTail::Any
+                    && (*pattern.tail() == PatternTail::Exact || rung.words().len() < pattern.words().len())
+            };
+            rungs.insert(rungs.iter().position(is_wider).unwrap_or(rungs.len()), pattern);
+        }
+        rungs.into_iter().cloned().map(Subject::Command).collect()
     }
 }

@@ -52,7 +52,7 @@ pub(super) fn findings(analysis: &Analysis, context: &Context<'_>, rules: Rules<
         let cwd = analysis.steps[origin].folder.as_ref().unwrap_or(context.cwd);
         let context = &Context { cwd, cwd_as_given: cwd.as_path(), ..*context };
         let mut inner = effects::analyse_parsed(&script, &tree, context, detail);
-        // Where the word may not be shell text at all, a `$name` in it is no sign of an unknown command.
+        // The word may be prose and not a script, so `$name` at its start is not taken for an unknown command.
         if script != ANY_SCRIPT {
             inner.steps.iter_mut().for_each(|step| drop(step.invocation.take_if(|it| it.program().is_none())));
         }
@@ -63,7 +63,7 @@ pub(super) fn findings(analysis: &Analysis, context: &Context<'_>, rules: Rules<
             reason => add(Some(origin), reason),
         };
         Commands::judge(&inner, context, rules, &pushes, in_doubt, |_, script| hidden.add(origin, script));
-        // What a script unfolds into takes time too.
+        // Count the steps against the budget too, because a short script with a loop can have many.
         hidden.spend(inner.exhausted.map_or(inner.steps.len() * BYTES_PER_SCRIPT, |_| usize::MAX));
     }
     if hidden.bytes_left.is_none() {
@@ -111,9 +111,9 @@ impl<'a> Commands<'a> {
         let mut commands = Self { analysis, rules, respellings: Vec::new() };
         for (index, step) in analysis.steps.iter().enumerate() {
             let mut respellings = Vec::new();
-            let mut rule_on = |command: &Invocation<'_>, meaning: &Meaning<'_>, sureness| {
+            let mut rule_on = |command: &Invocation<'_>, meaning: &Meaning<'_>, certainty| {
                 let rulings =
-                    folders(step).filter_map(|folder| rules.command_restriction(command, meaning, folder, sureness));
+                    folders(step).filter_map(|folder| rules.command_restriction(command, meaning, folder, certainty));
                 rulings.for_each(|reason| add(Some(index), reason));
             };
             for command in invocations(step) {
@@ -123,14 +123,15 @@ impl<'a> Commands<'a> {
                 _ = command.hidden_scripts(&meaning).all(|script| found(index, script));
             }
             for one in &respellings {
-                rule_on(&one.invocation, &one.invocation.meaning(), one.sureness);
+                rule_on(&one.invocation, &one.invocation.meaning(), one.certainty);
             }
             commands.respellings.extend(analysis.outline.is_some().then_some(respellings));
         }
         commands.sequence_restriction(context.cwd).into_iter().for_each(|reason| add(None, reason));
     }
 
-    /// The ruling of the strongest chain or literal. It holds if the request starts in its scope, or it ends there.
+    /// The ruling of the strongest rule on a chain or literal. A rule applies if the request starts in its scope, or if
+    /// the chain's last command runs there.
     fn sequence_restriction(&self, cwd: &'a ResolvedPath) -> Option<Reason> {
         let (steps, outline) = (&self.analysis.steps, self.analysis.outline.as_ref()?);
         let is_any_script = |step: &Step| matches!(step.invocation.as_ref().map(Invocation::words), Some([only]) if only.certainty() == Certainty::Split);
@@ -138,9 +139,9 @@ impl<'a> Commands<'a> {
         self.rules.sequence_restriction(|sequence| {
             let occurrences = sequence.occurrences(outline, self).into_iter().chain(unseen);
             occurrences
-                .flat_map(|(sureness, step)| {
+                .flat_map(|(certainty, step)| {
                     let own = step.into_iter().flat_map(|step| folders(&steps[step]));
-                    own.chain([Some(cwd)]).map(move |folder| (sureness, folder))
+                    own.chain([Some(cwd)]).map(move |folder| (certainty, folder))
                 })
                 .collect()
         })

@@ -72,13 +72,13 @@ impl<'a> Rules<'a> {
         found.max().map(|found| self.ruling(found))
     }
 
-    /// The same for a command. `sureness` says how sure it is that the request amounts to that command.
+    /// The same for a command. `certainty` says how sure it is that the request amounts to that command.
     pub(super) fn command_restriction(
         self,
         command: &Invocation<'_>,
         meaning: &Meaning<'_>,
         folder: Option<&ResolvedPath>,
-        sureness: subjects::MatchCertainty,
+        certainty: subjects::MatchCertainty,
     ) -> Option<Reason> {
         let found = self.names(folder).flat_map(|name| {
             self.restricting()
@@ -86,7 +86,7 @@ impl<'a> Rules<'a> {
         });
         let found = found.max()?;
         Some(self.ruling(RuleMatch {
-            is_certain: found.is_certain && sureness == subjects::MatchCertainty::Certain,
+            is_certain: found.is_certain && certainty == subjects::MatchCertainty::Certain,
             ..found
         }))
     }
@@ -97,7 +97,8 @@ impl<'a> Rules<'a> {
         occurrences: impl Fn(&Sequence) -> Vec<(subjects::MatchCertainty, Option<&'p ResolvedPath>)>,
     ) -> Option<Reason> {
         let by_name = |sequence: &Sequence| {
-            let named = |(sureness, folder)| self.names(folder).map(move |name| (sureness, name.map(Cow::into_owned)));
+            let named =
+                |(certainty, folder)| self.names(folder).map(move |name| (certainty, name.map(Cow::into_owned)));
             occurrences(sequence).into_iter().flat_map(named).collect()
         };
         let found = self.restricting().filter_map(|set| set.sequence_restriction(self.now, by_name));

@@ -25,7 +25,8 @@ impl<'a> Whole<'a> {
         rules: Rules<'a>,
     ) -> Self {
         let steps = &analysis.steps;
-        // A literal also covers what the steps leave unknown, so only the very same text will do for it.
+        // A literal grant also covers what the analysis cannot work out, such as the value of `$file`. So it is matched
+        // by its canonical text and not by the steps.
         let by_text = || {
             let literal = rules.has_whole_commands().then(|| Literal::from_tree(text, tree))?.ok()?;
             rules.allowance(RuleQuery::Literal(&literal), context.cwd)
@@ -48,7 +49,8 @@ pub(crate) fn runs_a_file(steps: &[Step]) -> bool {
     steps.iter().filter_map(|step| step.invocation.as_ref()?.program()).any(|program| program.contains('/'))
 }
 
-/// An exact grant such as `bash -c 'make all'`, where that is the whole command. It says as much as a literal does.
+/// Finds an exact grant that is the whole command, such as `bash -c 'make all'`. Like a literal, it covers everything
+/// inside.
 fn spelled_out<'a>(text: &str, steps: &[Step], context: &Context<'_>, rules: Rules<'a>) -> Option<&'a Rule> {
     let [first, _, ..] = steps else { return None };
     let is_whole = first.span.range().len() == text.trim().len()

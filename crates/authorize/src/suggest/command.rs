@@ -9,10 +9,10 @@ use super::{Suggester, allow};
 use crate::Engine;
 use crate::judge::reaches;
 
-/// As a count of words to spell: all of them, with nothing after.
+/// A number of words that means an exact grant: every word is named, and no `:*` follows.
 const ALL_WORDS: usize = usize::MAX;
 
-/// A suggested command grant, as one step sees it.
+/// A suggested command grant, and which words of the step it names.
 pub(super) struct CommandGrant {
     pub(super) rule: Rule,
     /// The index of the step's first word that `:*` stands for.
@@ -20,7 +20,8 @@ pub(super) struct CommandGrant {
 }
 
 impl Suggester<'_> {
-    /// A runner and the command inside it get one grant, as in `uv run pytest :*`.
+    /// Suggests a grant for the step with this index. A runner and the command inside it share one grant, as in `uv run
+    /// pytest :*`.
     pub(super) fn command_grant(&self, index: usize) -> Option<CommandGrant> {
         let steps = self.judgement.steps();
         let around = std::iter::successors(Some(index), |&inner| Some(steps[inner].outer?.step));
@@ -28,7 +29,8 @@ impl Suggester<'_> {
         let invocation = steps[first].invocation.as_ref()?;
         let scope = self.scope_of(steps[first].folder.as_ref()?)?;
 
-        // All three count the words of `first`: up to the step at hand, up to step `index`, and those to spell.
+        // These all count words of the outermost command, `first`. `offset` is where the current step starts,
+        // `own_offset` is where step `index` starts, and `pinned` is how many words the grant has to name.
         let (mut offset, mut own_offset, mut pinned) = (0, 0, 0);
         for (number, step) in steps.iter().enumerate().skip(first) {
             let is_innermost =
@@ -68,13 +70,14 @@ impl Suggester<'_> {
             Widening::Exact if is_innermost || !step.form.hazards.is_empty() => ALL_WORDS,
             Widening::Exact => 0,
         };
-        // A program that does its own work, as `git mv` does, is taken at its description's word.
+        // A plain `mv` is only suggested exactly. A program that does more than move files, such as `git mv`, is
+        // widened as far as its description says.
         let moves = |effect: &Effect| effect.touch().is_some_and(|touch| matches!(touch.access, Access::Move));
         let least = if step.effects.iter().any(moves) && !does_its_own_work(step) { ALL_WORDS } else { by_form };
         step.effects.iter().try_fold(least, |most, effect| Some(most.max(self.words_for(effect, step, scope)?)))
     }
 
-    /// As [`words_to_pin`](Self::words_to_pin), for the sake of one effect.
+    /// How many words a grant has to name because of this one effect. A deletion, for example, needs all of them.
     fn words_for(&self, effect: &Effect, step: &Step, scope: &Scope) -> Option<usize> {
         let EffectOrigin::Word(word) = effect.origin else { return Some(0) };
         let is_outside = |path| !scope.contains(self.engine.rule_path(path));

@@ -1,4 +1,5 @@
-//! The grants that a careful person would accept for a request.
+//! Suggests grants for a request: wide enough to spare the next prompt, and narrow enough to be safe. For `cargo test
+//! --lib` that is `cargo test :*`, and for `rm -rf build` only that exact command.
 
 mod command;
 mod path;
@@ -12,9 +13,9 @@ use subjects::{Subject, Tool};
 use crate::judge::runs_a_file;
 use crate::{Action, CoverageGap, Engine, Finding, Judgement, Reason, Request, Verdict};
 
-/// More grants than this cannot be read through at a prompt.
+/// The most grants in one suggestion. A person cannot review more at a prompt.
 const MAX_GRANTS: usize = 32;
-/// Nor can a longer subject.
+/// The longest subject in a suggestion, in bytes, for the same reason.
 const MAX_SUBJECT_LEN: usize = 1024;
 
 struct Suggester<'a> {
@@ -30,7 +31,8 @@ pub(crate) fn suggest(engine: &Engine, request: &Request, judgement: &Judgement)
 }
 
 impl Suggester<'_> {
-    /// Adds the rules that `action` needs. Here and below, `None` means that no fit rule would do.
+    /// Adds the rules that `action` needs. This and the methods below return `None` if there is no safe rule to
+    /// suggest.
     fn cover(&mut self, action: &Action) -> Option<()> {
         let cwd = self.judgement.cwd()?;
         if let Some((tool, host)) = action.tool() {
@@ -63,7 +65,8 @@ impl Suggester<'_> {
             _ => None,
         });
         let mut gaps: Vec<_> = gaps.collect();
-        // A grant on the very place covers the write as a whole, and none on the folder around it is needed.
+        // A file such as `.vscode/tasks.json` needs a grant of its own. That grant covers the whole write, so skip the
+        // further gap that would ask for its folder.
         gaps.dedup_by(|(_, next), (gap, effect)| {
             matches!(gap, CoverageGap::NeedsOwnGrant(_)) && std::ptr::eq(*next, *effect)
         });
@@ -124,7 +127,8 @@ impl Suggester<'_> {
             && self.judgement.steps().iter().all(is_plain)
     }
 
-    /// The project if `folder` is in it, or else that folder, unless it is home or above.
+    /// The scope of a command grant: the project if `folder` is in it, and otherwise `folder`. There is none for the
+    /// home folder or a folder above it, which would be too wide.
     fn scope_of(&self, folder: &ResolvedPath) -> Option<Scope> {
         match self.engine.project() {
             Some(project) if project.contains(folder) => Some(Scope::Project(project.main_root().clone())),

@@ -22,7 +22,8 @@ const PACKAGE_CACHES: [&str; 9] = [
     ".gradle/caches",
 ];
 
-/// Folders in which many programs keep their settings, their tokens or their code, from home or from the root.
+/// Folders that are too wide to suggest, because many programs keep settings, tokens or code there. Relative paths
+/// start at the home folder.
 const SHARED_FOLDERS: [&str; 12] = [
     ".claude",
     ".codex",
@@ -39,7 +40,8 @@ const SHARED_FOLDERS: [&str; 12] = [
 ];
 
 impl Suggester<'_> {
-    /// Whether there is a [grant for](Self::grant_for) `touch`, told without looking for the folder that it would cover.
+    /// Whether [`grant_for`](Self::grant_for) would give a grant. For reads this is cheaper, as it does not search for
+    /// the enclosing project.
     pub(super) fn has_grant_for(&self, step: &Step, touch: &PathAccess) -> bool {
         match touch.access {
             Access::Enter | Access::List | Access::Read => {
@@ -53,7 +55,7 @@ impl Suggester<'_> {
         let target = touch.target.resolution()?;
         let exactly = |tool| Some(allow(Subject::Tool(Tool::File(tool)), self.scope_at(target.path())?));
         match (touch.access, &step.invocation) {
-            // A grant on a folder would reach all that is in it.
+            // Suggest nothing: a grant to delete or move a folder would also cover everything in it.
             (Access::Delete | Access::Move, _) if target.kind() == FileKind::Folder => None,
             (Access::Delete, None) => exactly(FileTool::Delete),
             (Access::Move | Access::Place, None) => exactly(FileTool::Move),
@@ -66,7 +68,8 @@ impl Suggester<'_> {
         }
     }
 
-    /// A grant on one file that runs later. None is suggested for a program on `PATH`.
+    /// A grant to write one file that another tool runs later, such as an editor's task file. None is suggested for a
+    /// program on `PATH`.
     pub(super) fn own_grant(&self, hit: &ProtectedHit, touch: &PathAccess) -> Option<Rule> {
         let path = touch.target.path().filter(|path| {
             hit.entry.category() == PathCategory::RunsLater

@@ -14,7 +14,7 @@ use super::table::{Key, Table};
 const SEPARATORS: [char; 3] = ['/', ':', '+'];
 
 pub(super) fn file(pattern: &CommandPattern, number: usize, table: &mut Table) {
-    let program = of_program(&pattern.broad_key());
+    let program = of_program(&pattern.restriction_key());
     let meaning = programs::describe(pattern.words());
     let wraps = meaning.effects.iter().any(|effect| matches!(effect, ProgramEffect::Inner(_)));
     let is_plain = !wraps && !pattern.program().contains(|letter: char| letter == '/' || letter.is_ascii_uppercase());
@@ -36,7 +36,7 @@ pub(super) fn file(pattern: &CommandPattern, number: usize, table: &mut Table) {
 /// The keys under which to look for restrictions on a command, without duplicates.
 pub(super) fn keys(command: &Invocation<'_>, meaning: &Meaning<'_>, folder: Option<&str>, table: &Table) -> Keys {
     let mut keys = Keys::new();
-    let Some(programs) = Candidate::new(command, meaning, folder).broad_keys() else {
+    let Some(programs) = Candidate::new(command, meaning, folder).restriction_keys() else {
         keys.push(on(Shelf::AnyProgram));
         return keys;
     };

@@ -115,7 +115,7 @@ impl Item {
     /// No file is looked at.
     ///
     /// # Errors
-    /// If its scope needs a project and `anchors` has none.
+    /// If its scope needs a project and `anchors` has none, or it allows a chain that may only be restricted.
     pub fn into_rule(self, effect: RuleAction, anchors: &Anchors<'_>, source: RuleSource) -> Result<Rule, ItemError> {
         let details = self.details.map(|details| *details).unwrap_or_default();
         let scope = match details.place {
@@ -127,6 +127,9 @@ impl Item {
         let subject = anchors.anchor(self.subject, &scope);
         let Details { host, reason, expires, .. } = details;
         let effect = details.effect.map_or(effect, |own| own.max(effect));
+        if let (RuleAction::Allow, Subject::Compound(compound)) = (effect, &subject) {
+            compound.check_as_grant()?;
+        }
         Ok(Rule { effect, subject, host, scope, reason, expires, source })
     }
 

@@ -7,7 +7,7 @@ use pathscope::{FileAccess, FileKind, FinalLink, PathCategory, ProtectedPaths, R
 use programs::ProgramClass;
 use subjects::{CommandPattern, PatternTail, Subject};
 
-use crate::{Anchors, Item, ListPosition, Notice, NoticeKind, Rule, RuleAction, RuleSource, Scope, WrittenPath};
+use crate::{Anchors, Item, ItemError, ListPosition, Notice, NoticeKind, Rule, RuleAction, RuleSource, Scope, WrittenPath};
 
 /// Turns the entries of one file into values that can be used.
 pub(super) struct EntryChecker<'a> {
@@ -21,9 +21,15 @@ pub(super) struct EntryChecker<'a> {
 
 impl EntryChecker<'_> {
     /// The part of an allow rule that this file may grant.
-    pub(super) fn allow_rule(&mut self, rule: Rule) -> Option<Rule> {
-        let source = rule.source.clone();
-        confined(rule, self.limit, &mut |remark| self.notices.push(notice(&source, remark)))
+    pub(super) fn allow_rule(&mut self, item: Item, source: &RuleSource) -> Option<Rule> {
+        let note = &mut |remark: &str| self.notices.push(notice(source, remark));
+        match item.into_rule(RuleAction::Allow, self.anchors, source.clone()) {
+            Ok(rule) => return confined(rule, self.limit, note),
+            // A rule that needs a project has nothing to say where there is none.
+            Err(ItemError::NoProject) => {}
+            Err(error) => note(&format!("is ignored: {error}")),
+        }
+        None
     }
 
     /// An allow rule for each usable start of a command in the list named `key`.

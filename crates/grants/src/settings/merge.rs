@@ -217,7 +217,7 @@ impl<'a> Merger<'a> {
         for (ListPosition { list, index }, effect, item) in document.drain_items() {
             let into_rule = |item: Item| item.into_rule(effect, &anchors, entry_of(file, list, index)).ok();
             if effect == RuleAction::Allow && !item.is_restriction() {
-                allow_rules.extend(into_rule(item).and_then(|rule| checker.allow_rule(rule)));
+                allow_rules.extend(checker.allow_rule(item, &entry_of(file, list, index)));
             } else {
                 self.rules.extend(item.other_readings(&anchors).into_iter().chain([item]).filter_map(into_rule));
             }

@@ -62,6 +62,9 @@ impl Args {
             self.selector.check_for_slips()?;
         }
         let rule = Rule { reason: self.reason, expires: self.expires, ..self.selector.rule(effect, &here)? };
+        if let (RuleAction::Allow, Subject::Compound(compound)) = (effect, &rule.subject) {
+            compound.check_as_grant()?;
+        }
         if let Some(danger) = show::danger(&rule, &here) {
             warn(format_args!("`{}` {danger}", show::subject(&rule)))?;
             if !agrees("Allow it?", self.yes)? {

@@ -38,7 +38,7 @@ pub(crate) fn time(instant: Timestamp) -> String {
 pub(crate) fn danger(rule: &Rule, here: &Here) -> Option<&'static str> {
     match &rule.subject {
         _ if rule.effect != RuleAction::Allow => None,
-        Subject::Command(pattern) => match pattern.confirmation()? {
+        Subject::Command(pattern) => match pattern.class_to_confirm()? {
             ProgramClass::Destructive => Some("covers uses that destroy files or history"),
             ProgramClass::Interpreter => Some("lets the agent run any code"),
             ProgramClass::Ordinary => None,

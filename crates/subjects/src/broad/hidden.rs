@@ -1,4 +1,4 @@
-//! Shell text that a program may run, though its description cannot say that it does.
+//! Finds shell text in a command's words that the program may run, such as the `git push` in `ssh host 'git push'`.
 
 use programs::spelling::is_listed;
 use programs::{Arg, ArgValue, CodeSource, Danger, Meaning, ProgramEffect};
@@ -10,13 +10,13 @@ use crate::Invocation;
 const LANGUAGES: &str = "awk bun deno lua node perl php python3 ruby sed ts-node tsx";
 /// Programs with no description whose words are patterns or prose.
 const PROSE_PROGRAMS: &str = "ack ag ast-grep comby cowsay fzf logger notify-send pt rga say semgrep sift ug ugrep";
-/// Subcommands after which the same holds.
+/// Subcommands whose further words are patterns or prose.
 const PROSE_VERBS: &str = "ask comment commit describe find grep issue log note pr query say search";
 /// Options whose value is a pattern or prose.
 const PROSE_OPTIONS: &str = "-am -b -d -m -q -t --body --comment --content --description --filter --grep --message \
     --name --note --notes --pattern --prompt --query --reason --regex --regexp --search --subject --summary --text --title";
 
-/// What stands for a word that is not known. It expands to any words.
+/// Takes the place of an unknown word in a script. Being an unquoted variable, it may become any words.
 const UNKNOWN: &str = "$unknown";
 
 /// Text that may be run as a command.
@@ -47,7 +47,8 @@ impl Invocation<'_> {
         };
         let programs = operands.iter().skip(machines).filter(is_program);
 
-        // What follows a described program is that one's business, and its description tells code from prose.
+        // Stop at the first operand that is a described program. The words after it are its arguments, and its own
+        // description says which of them are code.
         let ends_text = |operand: &&ArgValue<'_>| {
             operand.text().is_some_and(|text| programs::lookup(text).is_some() || is_listed(PROSE_VERBS, text))
         };

@@ -1,15 +1,18 @@
 //! Matching for deny and ask rules: by what a command means, however it is spelled.
 
 mod hidden;
+mod kubectl;
 mod operands;
 mod options;
 mod push;
 mod reading;
 mod respell;
 mod sequence;
+mod started;
 mod values;
 
 use std::borrow::Cow;
+use std::cell::OnceCell;
 
 use programs::spelling::last_component;
 use programs::{Arg, ArgValue, Danger, Meaning};
@@ -22,7 +25,8 @@ pub use self::sequence::{Sequence, StepFacts};
 use crate::invocation::meaning_of;
 use crate::{CommandPattern, Environment, Invocation, PatternTail};
 
-/// How sure it is that a rule is about a command. `None` is less than either, so `min` and `max` combine options too.
+/// How sure it is that a rule matches a command. As an `Option`, no match sorts lowest, so `min` means "and" and `max`
+/// means "or".
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum MatchCertainty {
     /// It may be, depending on something that is not known.
@@ -47,22 +51,22 @@ const POSSIBLE: Option<MatchCertainty> = Some(MatchCertainty::Possible);
 const MAX_HIDDEN_STARTS: usize = 16;
 
 impl<'a> Candidate<'a> {
-    /// `invocation` with its [meaning](Invocation::meaning), and if known the absolute folder that it runs in, which
-    /// lets a relative path match an absolute one.
+    /// Prepares `invocation`, whose [meaning](Invocation::meaning) is `meaning`. `folder` is the absolute folder that
+    /// it runs in, if that is known. With it, a relative path can match a rule's absolute one.
     pub fn new(invocation: &'a Invocation<'a>, meaning: &'a Meaning<'_>, folder: Option<&'a str>) -> Self {
         let reading = Reading::new(invocation.words(), meaning);
         Self { invocation, reading, may_hide_command: meaning.may_hide_command, folder }
     }
 
-    /// The [keys](CommandPattern::broad_key) of all rules that could match, or `None` if any rule could.
+    /// The [keys](CommandPattern::restriction_key) of all rules that could match, or `None` if any rule could.
     ///
     /// A key may come more than once.
-    pub fn broad_keys(self) -> Option<impl Iterator<Item = Cow<'a, str>>> {
+    pub fn restriction_keys(self) -> Option<impl Iterator<Item = Cow<'a, str>>> {
         let program = self.invocation.program()?;
         Some(std::iter::once(program).chain(self.hidden_starts().filter_map(ArgValue::text)).map(key))
     }
 
-    /// The operands at which a command that the description cannot see may start.
+    /// The operands that may start another command, as `rm` does in `ssh host rm x`.
     fn hidden_starts(self) -> impl Iterator<Item = ArgValue<'a>> {
         let starts = if self.may_hide_command { self.reading.operands } else { &[] };
         starts.iter().copied()
@@ -71,11 +75,11 @@ impl<'a> Candidate<'a> {
 
 impl CommandPattern {
     /// The key under which an index files this pattern as a deny or ask rule.
-    pub fn broad_key(&self) -> Cow<'_, str> {
+    pub fn restriction_key(&self) -> Cow<'_, str> {
         key(self.program())
     }
 
-    /// The further key of a rule such as `bash deploy.sh`, which is about that script however it is started.
+    /// A second key for a rule such as `bash deploy.sh`: the script's name. That rule also matches `./deploy.sh`.
     pub fn script_key(&self) -> Option<Cow<'_, str>> {
         Some(key(self.words()[script_word(&meaning_of(self.words()))?].start()))
     }
@@ -131,7 +135,8 @@ impl Rule<'_> {
         if whole == CERTAIN { whole } else { whole.max(self.inner(request)) }
     }
 
-    /// The request seems to have another subcommand at `depth`, or none. Could it have ours after all?
+    /// Handles a request whose subcommand at `depth` is missing or differs from the rule's. It may still match, as `git
+    /// $verb` may be `git push`.
     fn obscured_subcommand(self, request: Reading<'_>, depth: usize) -> Option<MatchCertainty> {
         let command = self.reading.commands().nth(depth)?;
         let names = || command.names().filter(|name| command.usual_name(name) == Some(self.reading.path[depth]));
@@ -153,7 +158,7 @@ impl Rule<'_> {
         POSSIBLE.filter(|_| is_shifted || may_be_alias)
     }
 
-    /// Compares what both wrap, so that `sudo rm -rf :*` is about `sudo /bin/rm -fr x`.
+    /// Compares the commands inside two wrappers, so that `sudo rm -rf :*` matches `sudo /bin/rm -fr x`.
     fn inner(self, request: Reading<'_>) -> Option<MatchCertainty> {
         let (own_start, start) = (self.reading.inner_start?, request.inner_start?);
         let (own_words, words) = (&self.reading.words[own_start..], &request.words[start..]);
@@ -163,8 +168,14 @@ impl Rule<'_> {
     }
 
     fn hidden(self, candidate: Candidate<'_>) -> Option<MatchCertainty> {
-        let own = self.pattern.broad_key();
-        let mut starts = candidate.hidden_starts().filter(|start| start.text().is_some_and(|text| key(text) == own));
+        let own = self.pattern.restriction_key();
+        let starts = candidate.hidden_starts().filter(|start| start.text().is_some_and(|text| key(text) == own));
+        let script = OnceCell::new();
+        let mut starts = starts.filter(|start| {
+            !script
+                .get_or_init(|| started::script_on_files(candidate.reading))
+                .is_some_and(|script| started::is_input_of(script, start.start()))
+        });
         let matches = |start: ArgValue<'_>| {
             let words = &candidate.invocation.words()[start.word..];
             self.command(Reading::new(words, &meaning_of(words))).is_some()
@@ -182,7 +193,7 @@ impl Rule<'_> {
 fn script_word(meaning: &Meaning<'_>) -> Option<usize> {
     let is_file = |script: &ArgValue<'_>| script.start().contains(['.', '/']) && !script.start().contains('*');
     let has_own_options = |script: &ArgValue<'_>| meaning.options.iter().any(|given| given.word < script.word);
-    respell::script_of(meaning).filter(|script| is_file(script) && !has_own_options(script)).map(|script| script.word)
+    started::script_of(meaning).filter(|script| is_file(script) && !has_own_options(script)).map(|script| script.word)
 }
 
 fn usual_name(program: &str) -> &str {

@@ -6,7 +6,8 @@ use super::reading::Reading;
 use super::{CERTAIN, MatchCertainty, POSSIBLE, Rule};
 
 impl Rule<'_> {
-    /// Certain if the rule's operands lead the request's, and possible if they are among them.
+    /// The match is certain if the request's operands start with the rule's. It is possible if the rule's come later:
+    /// `git push main :*` may match `git push origin main`.
     pub(super) fn operands(self, request: Reading<'_>) -> Option<MatchCertainty> {
         let subcommands = &request.path[self.reading.path.len()..];
         let given = subcommands.iter().map(|name| ArgValue::implied(name)).chain(request.operands.iter().copied());
@@ -14,7 +15,7 @@ impl Rule<'_> {
             return CERTAIN;
         }
         let wanted = self.reading.operands.iter().copied();
-        // These may belong to an option, and so stand anywhere.
+        // An operand that may be an option's value can stand anywhere in the request, so its order is not compared.
         let floats = |operand: &ArgValue<'_>| operand.start().starts_with('-') || self.reading.may_be_value(*operand);
         let (floating, ordered): (Vec<_>, Vec<_>) = wanted.partition(floats);
         let is_other_subcommand = subcommands
@@ -55,8 +56,8 @@ impl Rule<'_> {
         true
     }
 
-    /// Whether the rule is about a command that has no arguments at all. Any other is also about longer commands:
-    /// one more operand does not make `rm -rf /` safe.
+    /// Whether the rule is exact and has no arguments, such as `make`. Only such a rule ignores longer commands. An
+    /// exact rule with arguments matches them too, because one more operand does not make `rm -rf /` safe.
     fn is_bare(self) -> bool {
         let Reading { operands, options, .. } = self.reading;
         self.is_exact() && operands.is_empty() && options.iter().all(|given| given.is_global)

@@ -27,14 +27,15 @@ impl Rule<'_> {
         };
         let found = has(request, wanted, self.reading, value);
         match wanted.value {
-            // The command is the same one whatever its global options; but one with a value may say where it acts.
+            // A global option such as `--no-pager` does not make it another command. One with a value, such as `-C
+            // /prod`, may say where the command acts, so without it the match is only possible.
             None if wanted.is_global => CERTAIN,
             Some(_) if wanted.is_global => found.max(POSSIBLE),
             _ => found.or_else(|| POSSIBLE.filter(|_| request.may_gain_option || self.is_implied(wanted, request))),
         }
     }
 
-    /// Whether a marked operand has the danger of the option, as `+main` has that of `--force`.
+    /// Whether an operand does what the option does, as `+main` forces a push just like `--force`.
     fn is_implied(self, wanted: &GivenOption<'_>, request: Reading<'_>) -> bool {
         let is_marked = |word: ArgValue<'_>| word.start().starts_with(['+', ':']);
         self.reading.hazards.iter().filter(|own| own.word == wanted.word).any(|own| {
@@ -48,7 +49,7 @@ fn significant(reading: Reading<'_>) -> impl Iterator<Item = &GivenOption<'_>> {
     reading.options.iter().filter(|given| !given.is_guess && given.name != "--")
 }
 
-/// Whether `reading` has the option `wanted` of `origin`, with a value that suits.
+/// Whether `reading` has the option `wanted`, which comes from the command `origin`. `value` compares their values.
 fn has(
     reading: Reading<'_>,
     wanted: &GivenOption<'_>,
@@ -80,7 +81,7 @@ fn has(
     found.max(by_looks.max().flatten()).max(has_letters(reading, wanted))
 }
 
-/// Compares clusters as sets of letters.
+/// Compares clusters of unknown short options letter by letter, so that `-ab` matches `-b -a`.
 fn has_letters(reading: Reading<'_>, wanted: &GivenOption<'_>) -> Option<MatchCertainty> {
     let trust = |cluster: &str| if cluster.len() <= MAX_CLUSTER_LEN { CERTAIN } else { POSSIBLE };
     let clusters = || reading.options.iter().filter_map(cluster);

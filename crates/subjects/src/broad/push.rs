@@ -1,4 +1,4 @@
-//! The remote and the branches that a `git push` implies, as `git-push(1)` lays them down.
+//! Works out the remote and the branches of a `git push` that leaves them out, following `git-push(1)`.
 
 use programs::{Arg, ArgValue, Meaning};
 
@@ -11,13 +11,13 @@ const MAX_REFSPECS: usize = 16;
 /// What is known of the repository in which `git push` runs.
 #[derive(Clone, Debug, Default)]
 pub struct PushFacts {
-    /// The branches of which one is checked out by then. With none, it may be any.
+    /// The branches that may be checked out when the push runs. Empty means that it may be any branch.
     pub branches: Vec<String>,
     /// Git's settings, the strongest last. Keys are written as in `remote.origin.push`.
     pub settings: Vec<(String, String)>,
 }
 
-/// The name of a remote or a branch, unless it may be any, and how sure it is that the push goes there.
+/// The name of a remote or branch, or `None` if it is unknown, and how sure it is that the push goes there.
 type Guess<'a> = (Option<&'a str>, MatchCertainty);
 
 const ANY: Guess<'static> = (None, MatchCertainty::Possible);
@@ -29,7 +29,8 @@ pub(super) fn is_push(meaning: &Meaning<'_>) -> bool {
 /// One `git push -- REMOTE BRANCH`, with the same options, for each branch that the command may change on a remote.
 pub(super) fn spelled_out(words: &[Arg<'_>], meaning: &Meaning<'_>, facts: Option<&PushFacts>) -> Vec<Reworded> {
     let option = |name: &str| meaning.options.iter().find(|given| given.name == name);
-    // Such an option picks another repository, or changes its settings.
+    // A global option with a value, such as `--git-dir` or `-c`, picks another repository or changes its settings. The
+    // facts then no longer apply.
     let facts = facts.filter(|_| {
         meaning.options.iter().all(|given| !given.is_global || given.value.is_none() || given.name == "-C")
     });
@@ -54,9 +55,10 @@ pub(super) fn spelled_out(words: &[Arg<'_>], meaning: &Meaning<'_>, facts: Optio
                 let name =
                     |name: Option<&str>| name.map_or_else(|| Arg::prefixed(""), |name| Arg::exact(name.to_owned()));
                 let rest = implied.into_iter().chain(["--"]).map(Arg::exact).chain([name(remote), name(branch)]);
-                // An unknown word leaves a match in doubt by itself, and only for the rules that name it.
-                let sureness = if branch.is_some() { is_that_branch.min(is_that_remote) } else { is_that_remote };
-                found.push((options.iter().cloned().chain(rest).collect(), sureness));
+                // An unknown branch already makes the match uncertain for rules that name a branch. For other rules it
+                // must not lower the certainty.
+                let certainty = if branch.is_some() { is_that_branch.min(is_that_remote) } else { is_that_remote };
+                found.push((options.iter().cloned().chain(rest).collect(), certainty));
             }
         };
         match refspecs {
@@ -95,7 +97,7 @@ fn branch_name(reference: &str) -> &str {
     reference.strip_prefix("refs/heads/").or_else(|| reference.strip_prefix("heads/")).unwrap_or(reference)
 }
 
-/// The `names` that follow from each branch that may be checked out. One is certain if there is no other.
+/// Applies `names` to each branch that may be checked out. The result is certain only if all give the same single name.
 fn for_each_branch<'a>(
     facts: Option<&'a PushFacts>,
     names: impl Fn(&'a PushFacts, &'a str) -> Vec<Option<&'a str>>,
@@ -103,8 +105,8 @@ fn for_each_branch<'a>(
     let Some(facts) = facts.filter(|facts| !facts.branches.is_empty()) else { return vec![ANY] };
     let mut names: Vec<_> = facts.branches.iter().flat_map(|branch| names(facts, branch)).collect();
     names.dedup();
-    let sureness = if names.len() == 1 { MatchCertainty::Certain } else { MatchCertainty::Possible };
-    names.into_iter().map(|name| (name, sureness)).collect()
+    let certainty = if names.len() == 1 { MatchCertainty::Certain } else { MatchCertainty::Possible };
+    names.into_iter().map(|name| (name, certainty)).collect()
 }
 
 impl PushFacts {

@@ -1,11 +1,11 @@
-//! Other ways to write a command, by which a deny or ask rule may know it.
+//! Other ways to write a command, so that a rule on `vercel` also stops `npx vercel@latest`.
 
 use programs::spelling::{is_listed, last_component};
-use programs::{Access, Arg, ArgValue, CodeSource, Meaning, ProgramClass, ProgramEffect};
+use programs::{Arg, Meaning};
 
 use super::push::{self, PushFacts};
 use super::reading::Reading;
-use super::{Candidate, MatchCertainty};
+use super::{Candidate, MatchCertainty, kubectl, started};
 use crate::{CommandPattern, Invocation};
 
 /// Commands that do the same, each as its program and subcommands under their usual names. An alias of a single name,
@@ -34,27 +34,30 @@ pub struct Respelling {
     /// The command. Only restrictions may be matched against it.
     pub invocation: Invocation<'static>,
     /// How sure it is that the two are the same.
-    pub sureness: MatchCertainty,
+    pub certainty: MatchCertainty,
+    /// Whether it is one of a full set of spellings, so that respelling it again would find nothing new.
+    is_final: bool,
 }
 
-/// The words of a [`Respelling`], with its sureness.
+/// The words of a [`Respelling`], with its certainty.
 pub(super) type Reworded = (Vec<Arg<'static>>, MatchCertainty);
 
 impl Invocation<'_> {
-    /// The other commands that this one amounts to, given its `meaning`: without a version, without an interpreter
-    /// before a script, under an alias, and for `git push` with the remote and the branch that it implies.
+    /// Other ways to write this command, given its `meaning`: without a version, without the interpreter before a
+    /// script, under an alias, with another name for a Kubernetes resource, and for `git push` with the implied remote
+    /// and branch.
     ///
     /// `push_facts` is called only for `git push`, and gives `None` if nothing is known of the repository.
     pub fn respellings(&self, meaning: &Meaning<'_>, push_facts: impl Fn() -> Option<PushFacts>) -> Vec<Respelling> {
-        /// `busybox sh x.sh` takes two rounds. Aliases lead back to where they started, so there must be an end.
+        /// A respelling is respelled in turn: `busybox sh x.sh` gives `sh x.sh`, then `./x.sh`. Aliases go round in a
+        /// circle, so the rounds are limited.
         const ROUNDS: usize = 3;
         let mut found = self.respelled(meaning, MatchCertainty::Certain, &push_facts);
         let mut done = 0;
-        // A push that has been spelled out implies nothing more.
-        for _ in (1..ROUNDS).filter(|_| !push::is_push(meaning)) {
+        for _ in 1..ROUNDS {
             let further =
-                |one: &Respelling| one.invocation.respelled(&one.invocation.meaning(), one.sureness, &push_facts);
-            let further: Vec<_> = found[done..].iter().flat_map(further).collect();
+                |one: &Respelling| one.invocation.respelled(&one.invocation.meaning(), one.certainty, &push_facts);
+            let further: Vec<_> = found[done..].iter().filter(|one| !one.is_final).flat_map(further).collect();
             done = found.len();
             found.extend(further.into_iter().filter(|one| one.invocation.words() != self.words()));
         }
@@ -71,43 +74,32 @@ impl Invocation<'_> {
         let words = self.words();
         let mut found: Vec<Reworded> = Vec::new();
         found.extend(without_versions(words, meaning));
-        found.extend(started(program, words, meaning));
-        add_aliases(Reading::new(words, meaning), &mut found);
+        let reading = Reading::new(words, meaning);
+        found.extend(
+            started::commands(program, words, meaning).into_iter().map(|words| (words, MatchCertainty::Certain)),
+        );
+        add_aliases(reading, &mut found);
+        let first_final = found.len();
         if push::is_push(meaning) {
             found.extend(push::spelled_out(words, meaning, push_facts().as_ref()));
         }
-        let respelling = |(words, sureness): Reworded| Respelling {
+        found.extend(kubectl::spellings(reading).into_iter().map(|words| (words, MatchCertainty::Certain)));
+        let respelling = |(index, (words, certainty)): (usize, Reworded)| Respelling {
+            is_final: index >= first_final,
             invocation: self.with_words(words),
-            sureness: sureness.min(at_most),
+            certainty: certainty.min(at_most),
         };
-        found.into_iter().map(respelling).collect()
+        found.into_iter().enumerate().map(respelling).collect()
     }
 }
 
 impl Respelling {
     /// Whether `pattern`, as a deny or ask rule, is about it when it runs in `folder`.
     pub fn is_restricted_by(&self, pattern: &CommandPattern, folder: Option<&str>) -> Option<MatchCertainty> {
-        pattern.restricts(Candidate::new(&self.invocation, &self.invocation.meaning(), folder)).min(Some(self.sureness))
+        pattern
+            .restricts(Candidate::new(&self.invocation, &self.invocation.meaning(), folder))
+            .min(Some(self.certainty))
     }
-}
-
-/// The file that an interpreter is told to run.
-pub(super) fn script_of<'a>(meaning: &Meaning<'a>) -> Option<ArgValue<'a>> {
-    let first = *meaning.operands.first()?;
-    let takes_script = match meaning.path[..] {
-        [program] => programs::lookup(program)?.class() == ProgramClass::Interpreter,
-        // `uv run x.py` reads the file, while `npm run x` only names a task.
-        [program, "run"] => program == "bun" || meaning.effects.contains(&ProgramEffect::Path(Access::Read, first)),
-        _ => false,
-    };
-    let is_other_work = |effect: &ProgramEffect<'_>| {
-        matches!(effect, ProgramEffect::Run(CodeSource::Inline) | ProgramEffect::Inner(_) | ProgramEffect::Script(..))
-    };
-    // `node -c` and `ruby -c` only check the syntax.
-    let only_checks = meaning.options.iter().any(|given| given.name == "-c");
-    let runs_file =
-        meaning.effects.contains(&ProgramEffect::Run(CodeSource::Files)) && !meaning.effects.iter().any(is_other_work);
-    (takes_script && runs_file && !only_checks).then_some(first)
 }
 
 /// A package without its version: `vercel@latest`, `@scope/name@1`, `black==24.1`.
@@ -139,36 +131,18 @@ fn without_versions(words: &[Arg<'_>], meaning: &Meaning<'_>) -> Option<Reworded
     let mut found: Option<Reworded> = None;
     for (index, is_program) in programs.map(|index| (index, true)).chain(packages.map(|index| (index, false))) {
         let word = &words[index];
-        let package = package_name(word.start()).map(|name| (name, MatchCertainty::Certain));
-        if let Some((name, sureness)) = package.or_else(|| program_stem(word.text().filter(|_| is_program)?)) {
+        // As in `pnpm dlx npm:vercel`, which names the registry.
+        let in_registry = ["npm:", "jsr:"].iter().find_map(|it| word.start().strip_prefix(it)).filter(|_| is_program);
+        let package = package_name(in_registry.unwrap_or(word.start()))
+            .or(in_registry)
+            .map(|name| (name, MatchCertainty::Certain));
+        if let Some((name, certainty)) = package.or_else(|| program_stem(word.text().filter(|_| is_program)?)) {
             let (words, least) = found.get_or_insert_with(|| (owned(words).collect(), MatchCertainty::Certain));
             words[index] = Arg::exact(name.to_owned());
-            *least = sureness.min(*least);
+            *least = certainty.min(*least);
         }
     }
     found
-}
-
-/// The script, module or command that the program exists to start, where the walk makes no step of it.
-fn started(program: &str, words: &[Arg<'_>], meaning: &Meaning<'_>) -> Option<Reworded> {
-    let from = |word: usize| {
-        Some((owned(words.get(word..).filter(|rest| !rest.is_empty())?).collect(), MatchCertainty::Certain))
-    };
-    let script = match program {
-        "busybox" | "toybox" => return from(1),
-        "chroot" => return from(meaning.operands.get(1)?.word),
-        "source" | "." => *meaning.operands.first()?,
-        _ => script_of(meaning)?,
-    };
-    let name = script.text()?;
-    let is_module = meaning.path.first() == Some(&"python3") && meaning.options.iter().any(|given| given.name == "-m");
-    let file = match name.replace('.', "/") {
-        // `python -m tools.deploy` runs `tools/deploy.py`, and `python -m black` is the program `black`.
-        path if is_module && name.contains('.') => path + ".py",
-        _ if is_module || name.contains('/') => name.to_owned(),
-        _ => format!("./{name}"),
-    };
-    Some(([Arg::exact(file)].into_iter().chain(owned(&words[script.word + 1..])).collect(), MatchCertainty::Certain))
 }
 
 fn add_aliases(reading: Reading<'_>, found: &mut Vec<Reworded>) {

@@ -66,7 +66,8 @@ impl Sequence {
         }
     }
 
-    /// Each place where it ends in `outline`: how sure the match is, and the first step of the last command, if any.
+    /// Finds each occurrence in `outline`. Returns how sure the match is, and the first step of its last command, if
+    /// that has one.
     pub fn occurrences(&self, outline: &Outline, steps: &impl StepFacts) -> Vec<(MatchCertainty, Option<usize>)> {
         // For each command, how sure it is that the parts so far end there.
         let mut ends: Vec<Option<MatchCertainty>> = Vec::new();
@@ -155,7 +156,8 @@ impl Part {
     }
 }
 
-/// For each command, the surest that `own` finds of it or of a command around it.
+/// For each command, the strongest match that `own` gives for it or for a command around it. In `{ make; } > log`,
+/// `make` inherits the redirection.
 fn inherited(outline: &Outline, own: impl Fn(&Outlined) -> Option<MatchCertainty>) -> Vec<Option<MatchCertainty>> {
     let mut found: Vec<Option<MatchCertainty>> = Vec::with_capacity(outline.commands.len());
     for command in &outline.commands {
@@ -169,7 +171,7 @@ fn require(found: &mut [Option<MatchCertainty>], conditions: Vec<Option<MatchCer
     found.iter_mut().zip(conditions).for_each(|(found, condition)| *found = condition.min(*found));
 }
 
-/// Whether `a; b` does what `a && b` or `a || b` does depends on how `a` ends.
+/// `a; b` may do the same as `a && b` or `a || b`, depending on whether `a` succeeds, so those are a possible match.
 fn same_operator(wanted: Operator, given: Operator) -> Option<MatchCertainty> {
     use Operator::{And, Or, Then};
     match (wanted, given) {
@@ -192,7 +194,7 @@ fn same_redirection(wanted: &Redirection, given: &Redirection, folder: Option<&s
     flow.min(target)
 }
 
-/// The file that a rule's redirection names, if no more than the home folder and the names of files go into it.
+/// The file that a rule's redirection names, unless it has an expansion other than `~` or a glob.
 fn target_of(redirect: &Redirect<'_>, source: &str) -> Option<Arg<'static>> {
     let RedirectKind::File(_, word) = &redirect.kind else { return None };
     Piece::read(word, source).map(|piece| Arg::exact(piece.text))

@@ -78,7 +78,8 @@ impl Rule<'_> {
             both.unwrap_or_else(|| (LexicalPath::new(wanted).climbed(), LexicalPath::new(text).climbed()));
         let holds =
             |path: &LexicalPath<'_>| path.names.get(..own.names.len()).is_some_and(|top| fits(&own.names, top, marks));
-        // Everything in the project lies below `/*` and `~/*`, which are about what stands right there.
+        // A rule on `secrets/*` also matches `secrets/a/b`. That must not hold for `/*` or `~/*`, which would then
+        // match every file of the project.
         let reaches_below = || marks.stars && !self.folder.is_some_and(|folder| holds(&LexicalPath::new(folder)));
         own.is_absolute == path.is_absolute && holds(&path) && (own.names.len() == path.names.len() || reaches_below())
     }
@@ -123,7 +124,7 @@ impl<'a> LexicalPath<'a> {
         Some(Self { is_absolute: true, names }.climbed())
     }
 
-    /// Where it leads unless a link comes before a `..`.
+    /// Resolves each `..` by dropping the name before it, which is right unless that name is a link.
     fn climbed(self) -> Self {
         let mut names = Vec::with_capacity(self.names.len());
         for name in self.names {

@@ -24,7 +24,7 @@ const ANY: &str = ":*";
 pub struct CommandPattern {
     environment: Environment<'static>,
     words: Vec<Arg<'static>>,
-    /// The few words that do not stand for themselves, by index.
+    /// The indices of the words that hold a wildcard or start with the home folder.
     marked: Vec<(usize, Marks)>,
     tail: PatternTail,
 }
@@ -46,7 +46,7 @@ pub enum PatternTail {
 }
 
 impl CommandPattern {
-    /// A pattern of `words`, each standing for itself. The first is the program.
+    /// Makes a pattern of `words`, in which `*` and `~` are ordinary characters. The first word is the program.
     ///
     /// # Errors
     /// If there is no program, a word or value is not fully known, or a name or the boundary is malformed.
@@ -59,7 +59,8 @@ impl CommandPattern {
         Self { environment: environment.into_owned(), words, marked: Vec::new(), tail }.checked()
     }
 
-    /// The pattern that covers `invocation` and nothing else. Its text is the request's identity.
+    /// The pattern that covers `invocation` and nothing else. Two commands are the same request if these patterns are
+    /// equal.
     ///
     /// # Errors
     /// If a word or value is not fully known.
@@ -67,7 +68,8 @@ impl CommandPattern {
         Self::new(invocation.environment().clone(), invocation.words().iter().cloned(), PatternTail::Exact)
     }
 
-    /// The same pattern with a wildcard for each number that stands between slashes in the word with this index.
+    /// Replaces each number between slashes in the word with this index by `*`, so that `issues/7/comments` becomes
+    /// `issues/*/comments`.
     #[must_use]
     pub fn with_any_numbers_in(mut self, word: usize) -> Self {
         let Some(text) = self.words.get(word).map(Arg::start).filter(|_| word > 0 && self.marked.is_empty()) else {
@@ -162,7 +164,7 @@ fn is_boundary(path: &str) -> bool {
     path.strip_prefix('/').is_some_and(|path| path.split('/').all(is_name))
 }
 
-/// Only a leading `..` is resolved: after a name it may follow a link.
+/// Joins `relative` to `folder`. Only a leading `..` is resolved, because in `a/..` the name `a` may be a link.
 fn made_absolute(folder: &str, relative: &str) -> String {
     let mut path = folder.trim_end_matches('/').to_owned();
     let mut names = relative.split('/').filter(|name| !matches!(*name, "" | ".")).peekable();

@@ -7,7 +7,7 @@ use programs::Arg;
 use super::{CommandPattern, PatternTail};
 use crate::Environment;
 
-/// What the caller knows of the file system, as far as a path boundary depends on it.
+/// Resolves paths for `:under=` patterns. The caller supplies it, because this crate reads no files.
 pub trait PathFacts {
     /// Where an absolute path leads, following each link before any `..` after it. `None` if nothing is there.
     fn resolve(&self, path: &Path) -> Option<PathBuf>;
@@ -20,9 +20,10 @@ impl<F: Fn(&Path) -> Option<PathBuf>> PathFacts for F {
 }
 
 impl CommandPattern {
-    /// If the pattern covers the command, how many of its `words` are pinned. `:*` stands for the others.
+    /// If the pattern covers the command, returns how many of its `words` the pattern names. `:*` stands for the rest.
+    /// For `git push :*` and `git push origin`, that is 2.
     ///
-    /// Whether `:*` may stand for those words is for the caller to judge.
+    /// The caller still has to check that none of the remaining words is dangerous.
     pub fn covers<'w, 'a: 'w>(
         &self,
         environment: &Environment<'_>,
@@ -49,7 +50,8 @@ impl CommandPattern {
             PatternTail::Any => Some(pinned),
             PatternTail::Under { boundary, more } => {
                 let path = words.next()??;
-                // A second path is as much an operand as the first.
+                // Further paths must stay in the folder too, or `cat :under=/srv :*` would cover `cat /srv/a
+                // /etc/shadow`.
                 let is_confined = |word: Option<&str>| {
                     *more && word.is_some_and(|word| !leaves_folder(word) || is_under(word, boundary, paths))
                 };
@@ -70,12 +72,12 @@ fn leaves_folder(word: &str) -> bool {
 
 fn is_under(path: &str, boundary: &str, paths: &impl PathFacts) -> bool {
     let boundary = Path::new(boundary);
-    // A resolved path holds no link, so it cannot start with a boundary that has become one.
+    // If the boundary has been replaced by a link, no resolved path starts with it, and the grant covers nothing.
     path.starts_with('/') && paths.resolve(Path::new(path)).is_some_and(|path| path.starts_with(boundary))
 }
 
-/// Whether a shell could expand `pattern` to `word`, short of making an option or a hidden name of a `*`, or
-/// what would cut a URL short.
+/// Whether a shell could expand `pattern` to `word`. To keep grants narrow, `*` never produces an option or a hidden
+/// name, nor a name with `?`, `#` or `%`, which could change where a URL leads.
 fn expands_to(pattern: &str, word: &str) -> bool {
     let mut names = word.split('/');
     let fits = |(pattern, name): (&str, Option<&str>)| {

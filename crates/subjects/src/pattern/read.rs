@@ -25,7 +25,7 @@ impl FromStr for CommandPattern {
 }
 
 impl CommandPattern {
-    /// Reads the usual subject, words with no quotes or expansions, without building a syntax tree.
+    /// A fast path for most rules: reads words with no quotes or expansions without building a syntax tree.
     pub(crate) fn from_plain(text: &str) -> Option<Self> {
         let (text, tail) = text.strip_suffix(" :*").map_or((text, PatternTail::Exact), |text| (text, PatternTail::Any));
         if !text.bytes().all(|byte| byte == b' ' || is_ordinary(byte)) {
@@ -43,13 +43,14 @@ impl CommandPattern {
         (!words.is_empty()).then(|| Self { environment: Environment::default(), words, marked: Vec::new(), tail })
     }
 
-    /// Reads a command of the syntax tree of `source`. `None` if only a literal can spell it.
+    /// Reads a command from the syntax tree of `source`. Returns `None` if it has redirections or expansions, which
+    /// need a literal.
     pub(crate) fn from_command(command: &shellwords::Command<'_>, source: &str) -> Option<Result<Self, SubjectError>> {
         let CommandKind::Simple(simple) = &command.kind else { return None };
         command.redirects.is_empty().then(|| Self::from_simple(simple, source))?
     }
 
-    /// The same for the assignments and words alone.
+    /// Like [`from_command`](Self::from_command), but looks only at the assignments and words.
     pub(crate) fn from_simple(simple: &Simple<'_>, source: &str) -> Option<Result<Self, SubjectError>> {
         if simple.words.is_empty() {
             return None;
@@ -86,7 +87,7 @@ impl CommandPattern {
     }
 }
 
-/// Whether `word` is, or ends in, a wildcard of ours.
+/// Whether `word` ends in `:*` or starts with `:under=`.
 pub(crate) fn is_wildcard(word: &shellwords::Word<'_>) -> bool {
     let (first, last) = (word.parts.first().map(|part| &part.kind), word.parts.last().map(|part| &part.kind));
     matches!(first, Some(PartKind::Literal(text)) if text.starts_with(UNDER))

@@ -17,6 +17,7 @@ impl fmt::Display for CommandPattern {
                 _ if marks != Marks::default() => write_marked(f, text, marks)?,
                 0 if self.hides_program() => f.write_str(&quote_always(text))?,
                 0 => f.write_str(&shellwords::quote(text))?,
+                _ if self.looks_like_next_rule(index) => f.write_str(&quote_always(text))?,
                 _ => f.write_str(&quote_argument(text))?,
             }
         }
@@ -32,6 +33,13 @@ impl fmt::Display for CommandPattern {
 }
 
 impl CommandPattern {
+    /// Whether this word, without quotes, would make the text look like two rules on one line, as in `git push - git tag`
+    /// or `git push git tag`. Settings refuse such text as a slip.
+    fn looks_like_next_rule(&self, index: usize) -> bool {
+        let [before, word] = [index - 1, index].map(|index| self.words[index].start());
+        index + 1 < self.words.len() && !before.starts_with('-') && (word == "-" || word == self.program())
+    }
+
     /// Whether the program, written bare, would be read as something else.
     fn hides_program(&self) -> bool {
         let program = self.program();
@@ -39,7 +47,7 @@ impl CommandPattern {
         (program == "env" && self.words.len() > 1)
             || (program == "sh" && self.words.len() == 3 && self.words[2].start().contains(':'))
             || program.starts_with('-')
-            || program.contains('=')
+            || program.contains(['=', ','])
             || program.starts_with(TOOL)
             || (is_alone && (program == BASH || Tool::from_lone_word(program).is_some()))
     }

@@ -52,15 +52,16 @@ impl SimpleCompound {
     /// The compound of this shape that has one of `patterns` for each stage.
     ///
     /// # Errors
-    /// If a pattern does not cover its stage, or [`Compound::new`] refuses them. A [`Literal`](crate::Literal) is then
+    /// If a pattern does not cover its stage, or [`Compound::check_as_grant`] refuses them. A [`Literal`](crate::Literal) is then
     /// the only subject for the whole command.
     pub fn generalise(&self, patterns: Vec<CommandPattern>, paths: &impl PathFacts) -> Result<Compound, SubjectError> {
-        if let Some((pattern, _)) =
-            patterns.iter().zip(&self.stages).find(|(it, stage)| pinned(it, stage, paths).is_none())
-        {
-            return Err(SubjectError::UncoveredStage(pattern.to_string()));
+        for (pattern, Stage { invocation, .. }) in patterns.iter().zip(&self.stages) {
+            if pattern.covers(invocation.environment(), invocation.words(), paths).is_none() {
+                return Err(SubjectError::UncoveredStage(pattern.to_string()));
+            }
         }
-        Compound::new(self.is_wrapped, patterns, self.operators.clone())
+        let compound = Compound::new(self.is_wrapped, patterns, self.operators.clone())?;
+        compound.check_as_grant().map(|()| compound)
     }
 
     fn read(
@@ -85,15 +86,4 @@ impl SimpleCompound {
         });
         Some(Self { is_wrapped, stages: stages.collect::<Option<_>>()?, operators })
     }
-}
-
-impl Compound {
-    /// If it covers `command`, the number of pinned words of each stage. See [`CommandPattern::covers`].
-    pub fn covers(&self, command: &SimpleCompound, paths: &impl PathFacts) -> Option<Vec<usize>> {
-        self.covers_chain(&command.as_chain(), paths)
-    }
-}
-
-fn pinned(pattern: &CommandPattern, stage: &Stage, paths: &impl PathFacts) -> Option<usize> {
-    pattern.covers(stage.invocation.environment(), stage.invocation.words(), paths)
 }

@@ -17,7 +17,7 @@ pub struct Stage {
     pub invocation: Invocation<'static>,
     /// For `command -v NAME` and `type NAME`, the answer to give. There is no program to start.
     pub lookup: Option<String>,
-    /// Where the stage stands in the text: in the script, if that is inside `sh -c`.
+    /// The stage's position in the command, or in the script if the command is `sh -c SCRIPT`.
     pub span: Span,
 }
 

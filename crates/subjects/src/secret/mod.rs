@@ -24,7 +24,7 @@ pub fn holds_secret(environment: &Environment<'_>, words: &[Arg<'_>]) -> bool {
 }
 
 /// The indices of the words that make [`holds_secret`] true, in order.
-pub fn secret_words(words: &[Arg<'_>]) -> Vec<usize> {
+pub(crate) fn secret_words(words: &[Arg<'_>]) -> Vec<usize> {
     let is_secret = |&index: &usize| {
         let (before, word) = (index.checked_sub(1).map_or("", |before| words[before].start()), words[index].start());
         // As in `npm config set _authToken x`.

@@ -1,4 +1,4 @@
-//! Passwords that only the program before them marks as such, as in `mysqldump -pX`.
+//! Passwords that can only be recognised by knowing the program, as in `mysqldump -pX`.
 //!
 //! The program may stand anywhere among the words, so that one behind `ssh host` or `docker exec db` is found too.
 
@@ -13,11 +13,14 @@ struct Marks {
     letters: &'static str,
     /// The letters of the switches that may come before those in the same word.
     switches: &'static str,
-    /// The words that one follows, or that are joined to one by `=`.
+    /// The words that a password follows, either as the next word or after `=`.
     before: &'static str,
-    /// What the value has to hold, where the same option also takes a user's name alone.
+    /// The character between user and password, as in `curl -u me:x`. A value without it is only a user's name.
     separator: Option<char>,
 }
+
+/// The programs that log on to an Oracle database with `user/password@database`.
+const ORACLE_CLIENTS: &str = "adrci dgmgrl exp expdp imp impdp rman sql sqlcl sqlldr sqlplus sqlplus64";
 
 const NONE: Marks = Marks { letters: "", switches: "", before: "", separator: None };
 
@@ -52,25 +55,43 @@ fn marks_of(program: &str) -> Option<Marks> {
 
 /// The indices of the words that hold such a password.
 pub(super) fn passwords<'w>(words: impl Iterator<Item = &'w str>) -> impl Iterator<Item = usize> {
-    // The first program may be a mere argument of the second, and the other way round, so the last two both count.
+    // A word may only look like a program: in `mysql login -px`, `login` is a database. So the options of the last two
+    // programs seen both count.
     let mut programs = [None::<Marks>; 2];
     let mut takes_password_operand = false;
     let mut before = "";
+    let mut oracle_client = None;
     words.enumerate().filter_map(move |(index, word)| {
         let is_operand = !word.starts_with('-') && !is_placeholder(word);
-        let holds_one = (takes_password_operand && is_operand)
+        let holds_one = oracle_client.is_some_and(|client| is_oracle_logon(client, word))
+            || (takes_password_operand && is_operand)
             || programs.iter().flatten().any(|marks| marks.value_in(before, word).is_some_and(|it| marks.fits(it)));
         takes_password_operand |= matches!((before, word), ("cargo" | "vault", "login"))
             || (last_component(before) == "htpasswd" && word.starts_with('-') && word.contains('b'));
         if let Some(marks) = marks_of(last_component(word)) {
             programs = [Some(marks), programs[0]];
         }
+        oracle_client = oracle_client.or(Some(last_component(word)).filter(|name| is_listed(ORACLE_CLIENTS, name)));
         before = word;
         holds_one.then_some(index)
     })
 }
 
-/// The indices of the values of `-p` and `-P` beside a user's name, which to most programs are passwords or ports.
+/// Whether `word` is `user/password`, perhaps after `userid=` or the like, and perhaps followed by `@database`.
+fn is_oracle_logon(client: &str, word: &str) -> bool {
+    let keyed =
+        word.split_once('=').filter(|(key, _)| is_listed("userid target catalog auxiliary", &key.to_ascii_lowercase()));
+    let Some((user, rest)) = keyed.map_or(word, |(_, logon)| logon).split_once('/') else { return false };
+    // These names are also ordinary words, so `ls sql a/b` must not count.
+    let needs_database = is_listed("exp imp sql", client);
+    !user.is_empty()
+        && !user.contains(['@', '=', '.'])
+        && !is_placeholder(rest.split_once('@').map_or(rest, |(password, _)| password))
+        && (rest.contains('@') || !needs_database)
+}
+
+/// Finds the values of `-p` and `-P` in a command that also names a user, as in `tool -u me -p x`. Such a value is
+/// usually a password, unless it is a port number.
 pub(super) fn passwords_beside_user<'w>(words: impl Iterator<Item = &'w str> + Clone) -> impl Iterator<Item = usize> {
     let has_user = words.clone().any(|word| ["-u", "-U", "--user"].iter().any(|option| word.starts_with(option)));
     let marks = short("pP", "-p -P");

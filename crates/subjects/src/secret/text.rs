@@ -77,23 +77,23 @@ const MIN_TOKEN_LEN: usize = 16;
 /// How far into a header's value a space may end a scheme such as `Bearer`.
 const MAX_SCHEME_LEN: usize = 24;
 
-/// Parts of a name that make it a secret's wherever they stand.
+/// A name that holds one of these anywhere names a secret.
 const SECRET_PARTS: [&str; 7] = ["secret", "password", "passwd", "passphrase", "credential", "apikey", "authorization"];
 
-/// Last parts that say that the value only points to a secret.
+/// A name that ends in one of these, such as `TOKEN_FILE`, only says where a secret is.
 const POINTER_PARTS: &str = "file path dir stdin name id arn env helper command url store type";
 
-/// Names that are a secret's only in the query of a URL.
+/// These name a secret only in the query of a URL, as in `?key=x`.
 const QUERY_SECRETS: &str = "key sig signature X-Amz-Signature X-Goog-Signature";
 
-/// What makes a key secret, where `--sort-key` is not.
+/// The words before `key` that make it a secret: `--api-key` is one, and `--sort-key` is not.
 const KEY_KINDS: &str = "api access private auth license master signing encryption session app";
 
 pub(super) fn is_separate_value(word: &str) -> bool {
     !word.starts_with('-') && !is_placeholder(word)
 }
 
-/// Whether a value is empty, a switch's, or the name of a variable that holds the real one.
+/// Whether a value cannot be a secret: it is empty, a flag such as `true`, or a reference such as `$TOKEN`.
 pub(super) fn is_placeholder(value: &str) -> bool {
     let variable = value.strip_prefix('$');
     matches!(value, "" | "0" | "1" | "true" | "false")

@@ -12,7 +12,8 @@ fn expect(expected: Option<MatchCertainty>, rules: &[(&str, &[&str])]) {
         let meaning = command.meaning();
         let candidate = Candidate::new(&command, &meaning, Some(PROJECT));
         let found = rule.restricts(candidate);
-        let is_looked_up = candidate.broad_keys().is_none_or(|mut keys| keys.any(|key| key == rule.broad_key()));
+        let is_looked_up =
+            candidate.restriction_keys().is_none_or(|mut keys| keys.any(|key| key == rule.restriction_key()));
         assert!(found.is_none() || is_looked_up, "an index would miss {rule}");
         found
     });

@@ -59,6 +59,6 @@ fn commands_that_run_differently_stay_apart() {
 
 #[test]
 fn the_hash_is_sha_256_of_the_canonical_text() {
-    let hash = " abc ".parse::<Literal>().expect("it is a command").argument_hash();
+    let hash = subjects::ArgumentHash::of(" abc ".parse::<Literal>().expect("it is a command").as_str());
     assert_eq!(hash.to_string(), "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
 }

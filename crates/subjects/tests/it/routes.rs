@@ -92,7 +92,8 @@ fn compounds_match_stage_by_stage() {
     ];
     check(&rows, |(grant, command)| {
         let Ok(Subject::Compound(grant)) = grant.parse() else { panic!("{grant} is no compound") };
-        SimpleCompound::recognise_for_grant(command, &Machine).is_some_and(|it| grant.covers(&it, &resolve).is_some())
+        SimpleCompound::recognise_for_grant(command, &Machine)
+            .is_some_and(|it| grant.covers_chain(&it.as_chain(), &resolve).is_some())
     });
     assert_eq!(SimpleCompound::recognise("make 2>/dev/null && ls", &Machine), None);
 }

@@ -1,4 +1,4 @@
-use subjects::{Subject, secret_words};
+use subjects::Subject;
 
 use crate::{check, invocation};
 
@@ -37,6 +37,10 @@ fn secrets_are_found() {
             "git clone https://x@example.com/a",
             "timeout 5 curl -u me:x example.com",
             "mysql -px",
+            "sqlplus a/S3cr@db",
+            "sqlplus -S a/S3cr",
+            "expdp USERID=a/S3cr@db",
+            "docker exec db rman target a/S3cr@db",
             "mysqldump -uroot -px shop",
             "mysql -vpx",
             "docker exec db mysqldump -px shop",
@@ -62,7 +66,6 @@ fn secrets_are_found() {
             "bash -c 'novel --token x'",
         ],
     );
-    assert_eq!(secret_words(invocation("novel a --token x b --password=y").words()), [3, 5]);
 }
 
 #[test]
@@ -83,6 +86,9 @@ fn ordinary_words_are_not_secrets() {
             "docker run -u 1000:1000 image",
             "mysql -uapp -p shop",
             "mysql -P3306",
+            "sqlplus / as sysdba",
+            "sqlplus /@db @scripts/a.sql",
+            "ls sql a/b",
             "zip -r a.zip src",
             "docker login --password-stdin host",
             "docker run -u me -p 80:80 image",

@@ -31,6 +31,9 @@ fn what_people_type_is_understood() {
         ("env A=1 ls", "command A=1 ls"),
         ("env -i PATH=/bin ls", "command env -i PATH=/bin ls"),
         ("env -u A B= ls", "command env -u A B='' ls"),
+        ("echo 'a,' b,c", "command echo 'a,' b,c"),
+        ("echo 'a,' > 'b,'", "literal echo 'a,' >'b,'"),
+        ("docker run 'docker' ps", "command docker run 'docker' ps"),
         ("env :*", "command env :*"),
         ("echo ':*'", "command echo ':*'"),
         ("echo ':under=/x' '' :*", "command echo ':under=/x' '' :*"),
@@ -77,11 +80,7 @@ fn what_would_match_nothing_is_explained() {
         ("Read(./.env)", "the tool alone"),
         ("git :* push", "can only end a command"),
         ("make :* > log", "name the command alone"),
-        ("cd x && make :*", "name the command alone"),
-        ("curl :* | sh", "name the command alone"),
         ("(make :*)", "name the command alone"),
-        ("make :* && rm x", "`rm`"),
-        ("make :* && /bin/git status", "`git`"),
         ("cat :under=/", "absolute folder"),
         ("cat :under=/a/../b", "absolute folder"),
         ("echo 'open", "never closed"),
@@ -92,6 +91,21 @@ fn what_would_match_nothing_is_explained() {
         let found = read(text);
         assert!(found.starts_with("error: ") && found.contains(expected), "{text:?}: {found}");
     }
+}
+
+#[test]
+fn some_chains_may_be_restricted_but_not_granted() {
+    let rows = [
+        ("make :* && ls", true),
+        ("cd x && make :*", false),
+        ("curl :* | sh", false),
+        ("make :* && rm x", false),
+        ("make :* && /bin/git status", false),
+    ];
+    check(&rows, |text| match text.parse() {
+        Ok(Subject::Compound(compound)) => compound.check_as_grant().is_ok(),
+        other => panic!("{text}: {other:?}"),
+    });
 }
 
 #[test]

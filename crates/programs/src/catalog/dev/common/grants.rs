@@ -22,7 +22,8 @@ pub(crate) fn new_packages(call: &mut Call<'_>) {
     let operands = call.operands();
     for word in call.words_from(call.command_word + 1) {
         let is_foreign_list = word.start().contains("://") || is_input(word) || word.start() == "-r-";
-        if is_foreign_list || operands.contains(&word) && !word.text().is_some_and(is_local) {
+        let is_operand = operands.binary_search_by_key(&word.word, |operand| operand.word).is_ok();
+        if is_foreign_list || is_operand && !word.text().is_some_and(is_local) {
             call.hazard(word.word, Danger::RunsAnything);
         }
     }
