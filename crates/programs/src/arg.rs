@@ -22,13 +22,14 @@ pub enum Certainty {
     /// It is one word around a number or a hash, such as `$(git merge-base a b)..HEAD`. It is not an option, and holds
     /// no `/`, `:` or `=`.
     Atom,
-    /// Nothing: it may become any number of words, as an unquoted `$list` does.
+    /// Nothing is known. It may become any number of words, as an unquoted `$list` does.
     Split,
     /// It stands for any number of file names, none of which looks like an option.
     Names(NamesId),
 }
 
-/// The caller's handle on a set of file names.
+/// An identifier that the caller gives to a set of file names, such as the output of `find`. This crate only passes it
+/// on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct NamesId(pub usize);
 

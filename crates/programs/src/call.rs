@@ -1,4 +1,5 @@
-//! A scanned command, as the code of a description sees it.
+//! The value that a description's `refine` function works on. It answers questions about the words, and collects
+//! effects.
 
 use smallvec::SmallVec;
 
@@ -22,7 +23,8 @@ pub(crate) struct Call<'a> {
     pub(crate) is_doubtful: bool,
     /// The widening that the description's code chose.
     pub(crate) chosen_widening: Option<Widening>,
-    /// How many leading words may hold hazards without making the suggested grant exact.
+    /// A dangerous word normally makes the suggested grant exact. Within this many leading words it does not, because
+    /// the grant names those anyway.
     pub(crate) pinned_words: usize,
 }
 
@@ -142,7 +144,8 @@ impl<'a> Call<'a> {
     pub(crate) fn assign(&mut self, operands: &[ArgValue<'a>], roles: &[Role]) {
         for (index, &operand) in operands.iter().enumerate() {
             match roles.get(index).or(roles.last()) {
-                // Any number of words here would shift the roles of the later ones.
+                // An unquoted `$list` may become any number of words, and then the later operands would get the wrong
+                // roles.
                 Some(_) if index + 1 < roles.len() && !operand.is_single() => self.doubt(UnknownPart::Value, operand),
                 Some(&role) => self.apply(role, operand),
                 None => self.doubt(UnknownPart::Operand, operand),

@@ -4,7 +4,7 @@ use crate::call::Call;
 use crate::spelling::is_listed;
 use crate::{Access, ArgValue, ProgramEffect, Role};
 
-/// Programs and subcommands that fill a folder, whichever tool has them.
+/// Words that mean that a folder is being filled, whichever program they are given to.
 const FILLING: &str = "clone init new create create-project scaffold startapp startproject checkout co export extract \
     unpack download degit cookiecutter";
 /// How many leading words may hold such a name.
@@ -28,9 +28,10 @@ impl<'a> Call<'a> {
         );
     }
 
-    /// Takes a hidden folder that is mentioned after a word such as `new` or `clone` for the place of a whole tree.
+    /// Guesses that a hidden folder after a word such as `new` or `clone` is filled with files, as in `tool clone url
+    /// .vscode`.
     ///
-    /// Only hidden folders count, since that is where a tree would bring protected files.
+    /// Only hidden folders count, because that is where new files could land in a protected place.
     pub(crate) fn guess_destinations(&mut self) {
         let fills = |word: &ArgValue<'_>| is_listed(FILLING, word.start()) || word.start().starts_with("create-");
         let mentions = self.meaning.effects.iter().filter_map(|effect| match *effect {

@@ -13,13 +13,14 @@ pub enum ProgramEffect<'a> {
     Tracked(ArgValue<'a>),
     /// Touches what a filter selects at and below a path.
     Tree(Access, Box<TreeVisit<'a>>),
-    /// Reads below each root that is a folder, if a shell starts it. Claude Code's shell runs ugrep for `grep`.
+    /// Reads recursively below each root that is a folder, but only if a shell starts the program. That is because
+    /// Claude Code's shell replaces `grep` with ugrep, which searches folders.
     ShellSearch(Box<TreeVisit<'a>>),
     /// Touches one path if a file is already there, and never creates one.
     IfPresent(Access, ArgValue<'a>),
     /// Touches the path with this suffix added, such as a backup.
     Suffixed(Access, ArgValue<'a>, &'a str),
-    /// Writes the file that is in the first path, and has the second for its name.
+    /// Writes a file in a folder. The first value is the folder, and the second is the file's name.
     WriteInside(ArgValue<'a>, ArgValue<'a>),
     /// Puts one file or folder in another place.
     Transfer {
@@ -36,7 +37,7 @@ pub enum ProgramEffect<'a> {
     Repository,
     /// Runs git in each repository that the index lists as a submodule, which obeys that one's configuration.
     Submodules,
-    /// Has git work on files that no word names one by one.
+    /// Git works on files that the command does not list, as `git stash` does.
     GitFiles(Box<GitFiles<'a>>),
     /// Prints git's settings whose keys start with this text.
     GitSettings(ArgValue<'a>),
@@ -44,7 +45,7 @@ pub enum ProgramEffect<'a> {
     Configured(&'static Isolation),
     /// Runs code that we cannot see into.
     Run(CodeSource),
-    /// Uses the network in a way that no URL sums up.
+    /// Uses the network for more than getting a URL, as `git push` and `ssh` do.
     Network,
     /// Gets a URL, and sends no data beyond the request line and headers.
     Fetch(ArgValue<'a>),
@@ -112,7 +113,8 @@ pub struct GitFiles<'a> {
     pub pathspecs: Vec<ArgValue<'a>>,
     /// Whether no pathspec means the working folder, and not the whole work tree.
     pub starts_here: bool,
-    /// What has to come before one more pathspec, unless adding one would not narrow the choice.
+    /// The text, such as `--`, to put before a further pathspec when advising how to leave a file out. `None` if a
+    /// further pathspec would not narrow the choice.
     pub separator: Option<&'static str>,
 }
 
@@ -224,7 +226,7 @@ pub enum UnknownPart {
     Evaluated,
 }
 
-/// What makes a program obey the project, and what stops it.
+/// The project files that can make a program run the project's code, and the variables that prevent it.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Isolation {
     /// It obeys the project only if one of these names exists in its folder or above. Empty means always.
@@ -310,7 +312,7 @@ pub enum KnownOutput<'a> {
 /// File names that a program prints.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PrintedNames<'a> {
-    /// The visit that finds them. It may select more than is printed, and never less.
+    /// The visit that finds them. To be safe it may select more files than are printed, but never fewer.
     pub tree: TreeVisit<'a>,
     /// What follows each name.
     pub separator: Separator,

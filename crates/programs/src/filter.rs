@@ -5,7 +5,8 @@ use std::borrow::Cow;
 use crate::glob::{self, GlobCase};
 use crate::spelling::last_component;
 
-/// A program's choice among the entries below a folder. When in doubt it selects more, never less.
+/// Which entries below a folder a program visits. Where that is uncertain, the filter selects more, so that no
+/// protected file is overlooked.
 ///
 /// The default takes everything and follows no link.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -19,7 +20,8 @@ pub struct TreeFilter<'a> {
     pub skips_hidden: bool,
     /// The ignore files whose entries are passed over, unless a rule takes them.
     pub ignores: Option<IgnoreRules>,
-    /// Whether those files are trusted only to bring entries back, as the program may disregard some of them.
+    /// Whether the program may disregard some ignore files. Their `!` lines then still select entries, but their other
+    /// lines are not relied on to skip any.
     pub takes_ignored: bool,
     /// Whether only files that git tracks are taken.
     pub tracked_only: bool,
@@ -31,7 +33,7 @@ pub struct TreeFilter<'a> {
     pub spells_root: bool,
     /// Whether the names that it hands on come from git's index, and so may be missing from disk.
     pub names_from_index: bool,
-    /// How to tell the program to pass over an entry, for advice.
+    /// The options that make the program skip an entry. A denial uses them to advise a narrower command.
     pub avoid: Option<SkipOptions>,
 }
 
@@ -129,7 +131,8 @@ impl<'a> NameRule<'a> {
             MatchedPart::Name => last_component(path),
             MatchedPart::Path => path,
         };
-        // A pattern that we cannot read may take the entry, and cannot be relied on to leave it.
+        // If we cannot evaluate a pattern, assume the worse case: an including rule matches, and an excluding rule does
+        // not.
         glob::matches(&self.glob, text, self.case).unwrap_or(self.selection == Selection::Take)
     }
 }

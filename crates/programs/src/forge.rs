@@ -19,7 +19,8 @@ impl NamedRepository<'_> {
             let name = name.to_ascii_lowercase();
             return remote == name || remote == format!("{}/{name}", self.usual_host);
         };
-        // A longer path may be a repository in a subgroup, so only the pages of conversations count.
+        // On GitLab, a longer path may be another repository in a subgroup. So it counts as this repository only if it
+        // leads to a page such as an issue.
         let is_page = |rest: &str| ["/pull/", "/issues/", "/discussions/", "/-/"].iter().any(|it| rest.starts_with(it));
         named.strip_prefix(&remote).is_some_and(|rest| rest.is_empty() || (is_page(rest) && !rest.contains("..")))
     }

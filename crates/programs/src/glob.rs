@@ -21,7 +21,8 @@ pub enum GlobCase {
 /// ```
 pub fn matches(pattern: &str, text: &str, case: GlobCase) -> Option<bool> {
     let (mut pattern, mut text) = (pattern, text);
-    // Only the latest star ever needs to take more, which keeps the work at pattern times text.
+    // On a mismatch it is enough to let the last star take one more character. The time is then at most the product of
+    // the two lengths.
     let mut star: Option<(&str, &str)> = None;
     loop {
         if let Some(rest) = pattern.strip_prefix('*') {

@@ -39,7 +39,8 @@ pub fn describe<'a>(words: &'a [Arg<'a>]) -> Meaning<'a> {
 
 /// Works out what `words` may do when the first word is a path to a file that we cannot vouch for.
 ///
-/// Its name is taken as a warning and never as a comfort: `./rm -r x` deletes, and `./ls x` runs code.
+/// The description of a program with the same name can add effects, but never makes the command safe. `./rm -r x`
+/// counts as deleting `x`, and `./ls x` still counts as running unknown code.
 pub fn describe_lookalike<'a>(words: &'a [Arg<'a>]) -> Meaning<'a> {
     let name = words.first().and_then(Arg::text).map(spelling::last_component);
     undescribed::describe_file(name.and_then(lookup), words)

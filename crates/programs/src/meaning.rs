@@ -13,7 +13,7 @@ pub struct Meaning<'a> {
     pub folders: Vec<ArgValue<'a>>,
     /// What it prints.
     pub output: KnownOutput<'a>,
-    /// What matters to a grant.
+    /// Which words a grant has to name, and how wide a suggested grant may be.
     pub form: GrantHints,
     /// The program's usual name, then that of each subcommand. Empty if the program has no description.
     pub path: SmallVec<[&'static str; 3]>,
@@ -27,7 +27,7 @@ pub struct Meaning<'a> {
     pub may_hide_command: bool,
     /// Whether the words only ask for its version or help.
     pub is_probe: bool,
-    /// Whether it reads its operands, and all below them, when no git work tree is around it.
+    /// Whether it reads its operands recursively when it runs outside a git work tree, as `git diff a b` does.
     pub reads_operands_without_repository: bool,
 }
 
@@ -46,18 +46,18 @@ pub struct GivenOption<'a> {
     pub is_guess: bool,
 }
 
-/// How the words of a command bear on the grants that may cover it.
+/// What a command's words mean for the grants that may cover it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct GrantHints {
-    /// The words that a grant need not spell, such as those of `-C dir`.
+    /// The indices of the words that grants ignore, such as `-C dir`: `git add :*` covers `git -C dir add a`.
     pub seen_through: SmallVec<[usize; 2]>,
-    /// The words that a grant has to spell: its `:*` never stands for them.
+    /// The dangerous words, which a grant has to name: `git push :*` does not cover `git push --force`.
     pub hazards: SmallVec<[Hazard; 1]>,
     /// A word that is a hazard too if it names something that exists, as in `git checkout src`.
     pub hazard_if_present: Option<Hazard>,
-    /// The widest grant that a careful person would accept.
+    /// How wide a grant may be suggested.
     pub widening: Widening,
-    /// The word, if any, whose numbers between slashes only pick one of many like things, as in `issues/7/comments`.
+    /// The index of a word whose numbers a suggested grant may replace by `*`, such as `issues/7/comments`.
     pub numbered: Option<usize>,
 }
 

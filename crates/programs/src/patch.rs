@@ -1,6 +1,6 @@
 //! The files that a patch names.
 //!
-//! Hunks are not told from headers, so a changed line that looks like a header adds a name. No name is ever missed.
+//! Every line that looks like a header counts, even inside a hunk. That may report too many files, but never too few.
 
 use crate::call::Call;
 use crate::{ArgValue, ProgramEffect};
@@ -72,7 +72,7 @@ fn starts(text: &str) -> Option<impl Iterator<Item = &str>> {
     (text.len() <= MAX_HEADER_LEN).then_some(starts)
 }
 
-/// Adds what may be left of `name` once it is stripped.
+/// Adds each path that `name` may become when the program strips its leading folders, as `patch -p1` does.
 fn add(name: &str, strip: Option<usize>, files: &mut Vec<String>) -> Option<()> {
     if name.split(' ').next() == Some("/dev/null") {
         return Some(());

@@ -1,4 +1,4 @@
-//! What can still be said of a program or subcommand that has no description.
+//! Cautious guesses about a program or subcommand that has no description, made from how its words look.
 
 use crate::call::Call;
 use crate::description::Description;
@@ -54,7 +54,8 @@ pub(crate) fn describe_file<'a>(namesake: Option<&'static Description>, words: &
     call.meaning
 }
 
-/// One script is a narrow thing to grant, unless its words suggest that it has subcommands. Returns how many to spell.
+/// How many words a suggested grant for a script names. `./check.sh :*` is narrow enough, but `./tool db reset` seems
+/// to have subcommands, so there the result is `None` and the grant is exact.
 fn words_of_script(call: &Call<'_>) -> Option<usize> {
     if call.has(&["--help", "-h", "--version"]) {
         return None;
@@ -64,7 +65,8 @@ fn words_of_script(call: &Call<'_>) -> Option<usize> {
     operands.all(|operand| is_datum(*operand)).then_some(first.word + 1)
 }
 
-/// Pins the words up to the one that says what the program is to do, or all of them if none is known to.
+/// Suggests a grant up to the word that says what the program does, as in `tool refunds list :*`. If no word is known
+/// to say that, the grant is exact.
 pub(crate) fn widen_by_guess(call: &mut Call<'_>) {
     let operands = call.operands();
     for verb in operands.iter().take(3) {
@@ -87,14 +89,15 @@ pub(crate) fn widen_by_guess(call: &mut Call<'_>) {
     call.widen(widening);
 }
 
-/// Pins the program's own verb, or that of a described program which it seems to wrap.
+/// Suggests a grant up to the program's verb. If it seems to wrap a described program, as in `tool make test`, the
+/// grant goes up to that program's verb.
 fn pin_verb(call: &mut Call<'_>, operands: &[ArgValue<'_>]) -> Widening {
     let own = last_verb(call, operands).map_or(Widening::Exact, |verb| Widening::Prefix(verb.word + 1));
     let described = |word: ArgValue<'_>| word.text().and_then(crate::lookup);
     let Some(&first) = operands.iter().find(|word| stands_alone(call, **word) || described(**word).is_some()) else {
         return own;
     };
-    // Names such as `file` and `host` are as often those of a group of subcommands.
+    // `file` and `host` are programs, but in `tool file show` the word is more likely a group of subcommands.
     let is_surely_wrapped =
         described(first).is_some_and(|it| it.runs == Some(CodeSource::Files) || !it.subcommands.is_empty());
     match (pin_wrapped(call, first), own) {
@@ -196,7 +199,7 @@ fn danger_of_verb(verb: &str) -> Option<Danger> {
         .find_map(|(verbs, danger)| is_listed(verbs, verb).then_some(danger))
 }
 
-/// Sorts words by their looks alone. Each may name a path.
+/// Takes each word that starts with a dash for an option, and the others for operands. Any of them may name a path.
 fn sort_words<'a>(words: &'a [Arg<'a>]) -> Call<'a> {
     let mut call = Call::new(words);
     for word in call.words_from(1) {

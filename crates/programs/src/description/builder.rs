@@ -1,4 +1,4 @@
-//! How a description is written: a start, then one call for each fact.
+//! The builder for descriptions: start with `program` or `subcommand`, then chain one call for each fact.
 
 use super::{Description, Options, Pin, ProgramClass, Role, Syntax, signatures};
 use crate::call::Call;
@@ -11,7 +11,7 @@ pub(crate) const fn program(names: &'static str, manual: &'static str) -> Descri
 
 /// Starts the description of a subcommand. As it stands it does nothing, and takes no option or operand.
 ///
-/// Spaces part aliases, and commas part different subcommands that one description fits: `"remove rm, prune"`.
+/// Spaces separate aliases, and commas separate subcommands that share one description: `"remove rm, prune"`.
 pub(crate) const fn subcommand(names: &'static str) -> Description {
     Description {
         names,
@@ -65,7 +65,8 @@ impl Description {
         Self { probes, ..self }
     }
 
-    /// It obeys project files, in its subcommands and probes too.
+    /// Declares that project files can choose the code that it runs. That also holds for its subcommands and for
+    /// `--version`.
     pub(crate) const fn configured_by(self, isolation: &'static Isolation) -> Self {
         Self { isolation: Some(isolation), ..self }
     }

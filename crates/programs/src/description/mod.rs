@@ -1,7 +1,7 @@
 //! The static data that describes a program.
 //!
-//! Lists of spellings are plain strings, searched where they lie. That keeps descriptions short, and leaves the loader
-//! few pointers to relocate when the process starts.
+//! A list of spellings is one string, which is searched without being split up first. That keeps descriptions short,
+//! and the process starts faster because the loader has fewer pointers to relocate.
 
 mod builder;
 mod options;
@@ -35,7 +35,7 @@ pub struct Description {
     pub(crate) throughout: Option<fn(&mut Call<'_>)>,
 }
 
-/// What a grant on the whole program amounts to.
+/// How much a grant on the whole program allows. `python3 :*`, for example, allows any code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ProgramClass {
     /// No more than the program's usual work.

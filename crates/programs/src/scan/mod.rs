@@ -178,7 +178,7 @@ fn distrust_roles(call: &mut Call<'_>) {
         let mut specs = call.commands.iter().flat_map(|command| command.option_specs());
         specs.any(|spec| spec.name() == name && spec.arity() == Arity::One(Role::Text))
     };
-    // Whatever came before it, `--exclude=.env` does not name that file.
+    // `--exclude=.env` does not touch that file, even after a word that we did not understand.
     for given in &call.meaning.options {
         let is_long = call.words[given.word].start().starts_with("--");
         let holds_value = is_long && given.value.is_some_and(|value| value.word == given.word);
@@ -203,7 +203,8 @@ fn widening(call: &Call<'_>, command: &Description) -> Widening {
         _ if has(|effect| *effect == ProgramEffect::Run(crate::CodeSource::Inline)) => Widening::Never,
         _ if call.meaning.form.hazards.iter().any(|hazard| hazard.word >= call.pinned_words) => Widening::Exact,
         (Some(chosen), _) => chosen,
-        // `grep :*` is no answer to one unknown option, nor `git :*` to a bare `git`.
+        // Do not suggest the whole program here: `grep :*` is too wide for one unknown option, and so is `git :*` for a
+        // bare `git`.
         _ if is_reader_with_doubts => Widening::Exact,
         (None, Pin::Operands(0)) if !command.subcommands.is_empty() => Widening::Exact,
         (None, Pin::Operands(0)) => Widening::Prefix(call.command_word + 1),

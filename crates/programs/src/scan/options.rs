@@ -135,7 +135,7 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    /// Notes an option that the word may hold. All that speaks against it counts.
+    /// Records an option that the word may or may not hold. Its dangers count as if it did.
     fn guess(&mut self, spec: OptionSpec, word: ArgValue<'a>) {
         match spec.arity() {
             Arity::One(Role::Code) | Arity::Attached(Role::Code) => self.call.apply(Role::Code, word),

@@ -131,7 +131,7 @@ pub(super) const PROGRAMS: &[Description] = &[
     ]),
 ];
 
-/// A compiler's options are too many to list, so those that start other programs are known by their starts.
+/// A compiler has too many options to list, so those that start other programs are recognised by their prefixes.
 fn compile(call: &mut Call<'_>) {
     const RUNNING: &str = "@ -B -wrapper -fplugin -fpass-plugin -specs --specs --config -Xclang -Xlinker -fuse-ld=/ \
                            -fuse-ld=. --ld-path -Wl,-plugin -Wl,--plugin -Wl,@ --prefix";

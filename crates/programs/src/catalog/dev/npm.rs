@@ -44,7 +44,7 @@ const fn install(names: &'static str) -> Description {
     })
 }
 
-/// To a package manager that lacks an option, the word after it is a package.
+/// A package manager that does not have one of these options takes the word after it for a package to install.
 fn flag_borrowed_options(call: &mut Call<'_>) {
     const OWNERS: [(&str, &str); 9] = [
         ("--omit", "npm bun"),

@@ -19,7 +19,7 @@ const SOURCES: Options = values(
 const INSTALL: &[Options] = &[
     SOURCES,
     switches("--break-system-packages, --system").dangerous(Danger::ChangesSystem),
-    // As a switch, `-e` leaves its value to be judged like any other package.
+    // `-e` is declared as a switch, so that its value becomes an operand and is checked like any other package.
     switches(
         "-e --editable, -U --upgrade, --no-deps, --no-build-isolation, --no-cache-dir, --force-reinstall, --pre, \
          --user, --dry-run, -y --yes, --dev, --no-dev, --all-extras, --all-groups, --all-packages, --no-root, \

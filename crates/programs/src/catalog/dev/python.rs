@@ -41,7 +41,8 @@ pub(super) const PROGRAMS: &[Description] = &[
     interpreter("python3 python python2 pypy3", "Python 3.15")
         .probes("--version -V -VV --help -h")
         .options(&[
-            // As a switch it makes the module an operand, which ends Python's own options.
+            // `-m` is declared as a switch, so that the module becomes an operand. That ends Python's own options, as
+            // the module does in Python.
             MODULE,
             values(Role::Code, "-c"),
             switches("-i").runs(CodeSource::Inline),

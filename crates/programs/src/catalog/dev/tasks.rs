@@ -150,7 +150,7 @@ fn make(call: &mut Call<'_>) {
     call.meaning.form.seen_through.extend(call.operands().into_iter().filter(is_count).map(|count| count.word));
     call.meaning.operands.retain(|word| !is_count(word));
     targets(call);
-    // Another file gives the granted target another meaning.
+    // In another file, the granted target may do something else entirely.
     let first = call.operands().first().map_or(0, |target| target.word);
     let files = call.values(&["-f", "-I"]);
     for file in files {

@@ -69,7 +69,7 @@ fn aws(call: &mut Call<'_>) {
     judge(call, 1);
 }
 
-/// Groups of subcommands lead up to a verb, and the names of resources follow it.
+/// These programs take groups of subcommands, then a verb, then the names of resources.
 fn judge_first_verb(call: &mut Call<'_>) {
     let operands = call.operands();
     let is_verb =

@@ -61,7 +61,7 @@ fn curl(call: &mut Call<'_>) {
         call.hazard(method.word, Danger::Publishes);
     }
     judge_data(call);
-    // Each option has a twin that fills variables into its value.
+    // Each option also has an `--expand-` form, which fills variables into its value.
     for twin in call.words_from(1).filter(|word| word.start().starts_with("--expand-")) {
         call.hazard(twin.word, Danger::Obscures);
     }

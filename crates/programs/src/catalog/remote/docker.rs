@@ -167,7 +167,8 @@ fn build(call: &mut Call<'_>) {
     }
 }
 
-/// A test or build command in a container is suggested as it would be here, after the very same container.
+/// For a test or build command in a container, suggests the grant that it would get outside one, with the container
+/// named exactly.
 fn pin_command(call: &mut Call<'_>, mut first: usize) {
     const MOST_RUNNERS: usize = 4;
     for _ in 0..MOST_RUNNERS {

@@ -127,7 +127,7 @@ fn guard_secrets(call: &mut Call<'_>) {
         }
     }
     for kinds in call.operands() {
-        // Further kinds may follow a comma, but not a slash.
+        // A partly known word may go on with `,secrets`, unless it already holds a slash, after which comes a name.
         let may_go_on = kinds.text().is_none() && !kinds.start().contains('/');
         if may_go_on || kinds.start().to_ascii_lowercase().contains("secret") {
             call.hazard(kinds.word, Danger::Escalates);

@@ -46,7 +46,7 @@ pub(super) fn fetch<'a>(call: &mut Call<'a>, url: ArgValue<'a>) {
     }
 }
 
-/// Ends the description of a client: all that is more than a fetch needs a grant of its very words.
+/// The last step for an HTTP client. A command that does more than fetch a URL needs a grant of its exact words.
 pub(super) fn conclude(call: &mut Call<'_>) {
     if call.is_doubtful || !call.meaning.form.hazards.is_empty() {
         call.add(ProgramEffect::Network);

@@ -68,7 +68,7 @@ pub(super) const PROGRAMS: &[Description] = &[
             call.assign(&operands, &[Role::Read]);
             operands.iter().for_each(|table| call.hazard(table.word, Danger::RunsAnything));
         }),
-    // What opens a file may run it.
+    // The application that opens a file may also run it.
     program("open xdg-open", UNCOMPARED)
         .runs(CodeSource::Files)
         .never_widened()

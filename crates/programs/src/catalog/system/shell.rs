@@ -57,7 +57,7 @@ fn run(call: &mut Call<'_>, dialect: Option<Dialect>, no_exec: NoExec) {
     if let Some(word) = unclear_option(call, only_checks) {
         call.obscure(UnknownPart::Option, word);
     }
-    // With both, dash runs the command and then reads its input.
+    // Given both `-c` and `-s`, dash runs the command and then also reads commands from its input.
     let reads_input = call.has(&["-s"]) || (first.is_none() && !call.has(&["-c"]));
     if only_checks && !call.is_doubtful {
         call.assign(first.filter(|_| !call.has(&["-c"])).as_slice(), &[Role::Read]);

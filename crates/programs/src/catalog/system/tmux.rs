@@ -12,7 +12,7 @@ pub(super) const PROGRAMS: &[Description] = &[program("tmux", "tmux 3.3a")
         subcommand("list-windows lsw").options(&[FORMAT, TARGET, switches("-a")]),
         subcommand("list-panes lsp").options(&[FORMAT, TARGET, switches("-a, -s")]),
         subcommand("has-session has").options(&[TARGET]),
-        // Another terminal may show anything, so this is no plain read.
+        // This prints what another terminal shows, which may be a secret, so it is not read-only.
         control("capture-pane capturep").options(&[
             TARGET,
             switches("-a, -e, -J, -N, -p, -q"),

@@ -108,7 +108,7 @@ const fn compressor(name: &'static str) -> Description {
     )];
     program(name, DEBIAN).probes(PROBES).options(OPTIONS).operands(&[Role::Read]).refine(|call| {
         read_compressed(call, &call.operands());
-        // A later `-d` takes back `-l` and `-t`.
+        // A later `-d` cancels `-l` and `-t`.
         let only_looks = call.has(&["-c"]) || (call.has(&["-l", "-t"]) && !call.has(&["-d"]));
         for file in call.operands().into_iter().filter(|file| !only_looks && file.text() != Some("-")) {
             call.touch(Access::Write, file.obscured());

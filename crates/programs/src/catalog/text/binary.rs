@@ -24,7 +24,7 @@ pub(super) const PROGRAMS: &[Description] = &[
         ])
         .operands(&[Role::Read, Role::Write])
         .refine(|call| {
-            // Nor does it know `=`: what it then takes for the value, and what for the input, is not what we took.
+            // `xxd` does not understand `=` either, so it would pick another value and another input than we did.
             if let Some(option) =
                 call.words_from(1).find(|word| word.start().starts_with('-') && word.start().contains('='))
             {

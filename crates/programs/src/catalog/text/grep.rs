@@ -66,7 +66,7 @@ const MATCHING: Options = switches(
 const PATTERNS: Options =
     values(Role::Text, "-A --after-context, -B --before-context, -C, -e --regexp, -m --max-count");
 
-/// The options that leave the output a choice of whole lines, or with `-c` a count of them.
+/// The options with which the output is still a selection of whole input lines, or with `-c` their count.
 const SELECTING: &[&str] = &["-a", "-c", "-E", "-e", "-F", "-f", "-G", "-i", "-m", "-P", "-s", "-v", "-w", "-x"];
 
 fn grep(call: &mut Call<'_>) {
@@ -123,7 +123,8 @@ impl Reach {
     }
 }
 
-/// Where the others read no folder at all, ugrep takes `-3` for a depth, and follows an `--include` with a slash down.
+/// ugrep reads folders in two cases where GNU and BSD grep do not: it takes `-3` for a search depth, and it descends
+/// for an `--include` pattern with a slash.
 fn reach_of_ugrep(call: &Call<'_>) -> Reach {
     let goes_down = |given: &GivenOption<'_>| match given.name {
         "--include" => given.value.and_then(ArgValue::text).is_none_or(|glob| glob.contains('/')),
@@ -139,7 +140,7 @@ fn reach_of_ugrep(call: &Call<'_>) -> Reach {
     }
 }
 
-/// Doubts each option of which the programs disagree on where its value is.
+/// Reports an option as not understood if GNU grep, BSD grep and ugrep disagree on which word is its value.
 fn doubt_disputed_values(call: &mut Call<'_>) {
     for given in call.meaning.options.clone() {
         let Some(word) = call.word(given.word) else { continue };
@@ -162,7 +163,7 @@ fn doubt_disputed_values(call: &mut Call<'_>) {
 }
 
 fn filter<'a>(call: &Call<'a>) -> TreeFilter<'a> {
-    // To ugrep, an exclusion that starts with `!` takes others back, and a file may hold such a one.
+    // In ugrep, an exclusion that starts with `!` includes files again. A file of exclusions may hold such a line.
     let may_take_back = |glob: ArgValue<'_>| glob.start().starts_with('!') || glob.start().is_empty();
     let trusts_exclusions = !call.has(&["--exclude-from"])
         && !call.given(&["--exclude", "--exclude-dir"]).filter_map(|given| given.value).any(may_take_back);
@@ -189,7 +190,7 @@ fn filter<'a>(call: &Call<'a>) -> TreeFilter<'a> {
     }
 }
 
-/// Rules that take at least what any of the programs takes for `--include`.
+/// Rules that select every file that any of the three programs would select for `--include`.
 fn including(glob: &str) -> impl Iterator<Item = NameRule<'_>> {
     let rule = |glob| NameRule::named(Selection::Take, EntryKinds::Files, glob);
     // BSD also tries the pattern on the whole path.

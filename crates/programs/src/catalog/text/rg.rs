@@ -154,7 +154,7 @@ fn type_rules(call: &Call<'_>) -> Vec<NameRule<'static>> {
     globs.map(|glob| NameRule::named(Selection::Take, EntryKinds::Files, glob)).collect()
 }
 
-/// Rules that take at least what an ignore-file pattern matches.
+/// Rules that select every file that an ignore-file pattern matches, and perhaps more.
 fn taking(glob: &str) -> Vec<NameRule<'_>> {
     let rule = |glob| NameRule::named(Selection::Take, EntryKinds::All, glob);
     let name = last_component(glob.trim_end().trim_end_matches('/'));
@@ -174,10 +174,10 @@ fn taking(glob: &str) -> Vec<NameRule<'_>> {
     }
 }
 
-/// A rule on names that leaves at most what an ignore-file pattern matches.
+/// A rule on names that skips only files that an ignore-file pattern matches, and perhaps fewer.
 ///
-/// `**/name/**` leaves all that is in a folder, but not the folder. That comes to the same if `only_files_matter`, and
-/// no later pattern takes from it.
+/// `**/name/**` skips the contents of a folder, but not the folder itself. Skipping the folder is the same if
+/// `only_files_matter` and no later pattern selects something in it.
 pub(super) fn leaving(glob: &str, only_files_matter: bool) -> Option<NameRule<'_>> {
     let anywhere = glob.strip_prefix("**/");
     let glob = anywhere.unwrap_or(glob);

@@ -54,7 +54,7 @@ pub(super) const PROGRAMS: &[Description] = &[
         }),
     owner_changer("chown"),
     owner_changer("chgrp"),
-    // The name that it makes up is not known, so no path grant can cover it.
+    // It picks a random name, so no grant on a path can cover the write.
     program("mktemp", DEBIAN)
         .probes(PROBES)
         .runs(CodeSource::Program)

@@ -14,7 +14,8 @@ pub(crate) fn command(call: &mut Call<'_>) {
 
 /// The words from `first` on are another command.
 pub(crate) fn run_from<'a>(call: &mut Call<'a>, first: ArgValue<'a>) {
-    // A chosen package has a folder of its own, so there is no telling where `..` leads.
+    // With `--filter` and the like, the command runs in that package's folder. We do not know which that is, so we
+    // cannot tell where `..` leads.
     let has_selector = call.has(&["--filter", "--recursive", "--workspace", "--workspaces", "--workspace-root"]);
     let in_unknown_folder = has_selector && call.words_from(first.word).any(|word| climbs(word.start()));
     call.wrap(first, InnerCommand { in_unknown_folder, ..InnerCommand::default() });

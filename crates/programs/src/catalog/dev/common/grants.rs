@@ -5,7 +5,7 @@ use crate::catalog::prelude::*;
 
 /// A suggested grant spells the words up to `last`.
 pub(crate) fn pin(call: &mut Call<'_>, last: ArgValue<'_>) {
-    // After an unknown option, `last` may be no more than its value.
+    // After an unknown option, `last` may be that option's value and not the operand that it seems to be.
     let follows_unknown_option = call.meaning.effects.iter().any(|effect| {
         matches!(effect, ProgramEffect::Unknown(UnknownPart::Option, option)
             if option.word + 1 == last.word && !option.start().contains('='))
@@ -16,7 +16,8 @@ pub(crate) fn pin(call: &mut Call<'_>, last: ArgValue<'_>) {
     call.widen(Widening::Prefix(last.word + 1));
 }
 
-/// Any operand but a local folder, and any list from a URL or a pipe, brings in a stranger's code.
+/// Marks the words that install third-party code as dangerous: each operand other than a local folder, and any list of
+/// packages that comes from a URL or a pipe.
 pub(crate) fn new_packages(call: &mut Call<'_>) {
     let is_local = |text: &str| text.starts_with('.') && !text.contains([':', '@']);
     let operands = call.operands();

@@ -43,7 +43,7 @@ pub(super) const fn group(names: &'static str) -> Description {
     subcommand(names).runs(CodeSource::Files)
 }
 
-/// A subcommand that no wider grant stands for.
+/// A dangerous subcommand. A grant has to name it, so `tool :*` does not cover it.
 pub(super) const fn drastic(names: &'static str, danger: Danger) -> Description {
     work(names).dangerous(danger)
 }

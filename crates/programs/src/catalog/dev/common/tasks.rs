@@ -53,7 +53,8 @@ pub(crate) fn pass_on<'a>(call: &mut Call<'a>, arguments: &[ArgValue<'a>]) {
     }
 }
 
-/// Each operand is a target or sets a variable. A grant on one target stands only for routine further ones.
+/// Each operand is a target or sets a variable. A grant such as `make build :*` covers further targets only if they are
+/// routine ones, such as `test`.
 pub(crate) fn targets(call: &mut Call<'_>) {
     leading_targets(call, usize::MAX);
 }
@@ -63,7 +64,7 @@ pub(crate) fn targets_and_arguments(call: &mut Call<'_>) {
     leading_targets(call, call.operands_before_dashes.unwrap_or(usize::MAX));
 }
 
-/// A grant names the tasks that these options choose, and stands for no further choice of them.
+/// A grant has to name the tasks that these options choose. `tox -e lint :*` does not cover a further `-e release`.
 pub(crate) fn chosen_tasks(call: &mut Call<'_>, options: &[&str]) {
     let chosen = call.values(options);
     let Some((&first, further)) = chosen.split_first() else { return call.widen(Widening::Exact) };
@@ -98,7 +99,7 @@ fn described(name: ArgValue<'_>) -> Option<&'static Description> {
     crate::lookup(name.text()?).filter(|_| !name.is_one_of(USUAL_SCRIPT_NAMES))
 }
 
-/// Whole words count, so that `ship-latest` is no test.
+/// Only whole words of the name count, so that the `test` in `ship-latest` does not make it a test.
 fn is_routine(task: &str) -> bool {
     let spaced = task.chars().flat_map(|letter| [letter.is_ascii_uppercase().then_some(' '), Some(letter)]).flatten();
     let words = spaced.collect::<String>().to_ascii_lowercase();

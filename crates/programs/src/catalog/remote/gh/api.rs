@@ -4,9 +4,10 @@ use crate::catalog::prelude::*;
 use crate::catalog::remote::url::judge_headers;
 use crate::catalog::remote::{query, read_at_file};
 
-/// The last parts of the endpoints where a write is a remark in a conversation.
+/// The last path parts of the endpoints where a write only adds to a conversation, such as a comment.
 const CONVERSATIONS: &str = "comments replies reactions";
-/// The GraphQL mutations that are the same and carry no text. An ID does not show which repository would get the text.
+/// The GraphQL mutations that only take part in a conversation, and carry no text. Those with text are left out,
+/// because their ID does not show which repository would receive it.
 const REMARKS: &str = "addReaction resolveReviewThread unresolveReviewThread";
 
 pub(in crate::catalog::remote) const API: Description = query("api")

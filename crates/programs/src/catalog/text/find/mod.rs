@@ -14,7 +14,7 @@ pub(super) const PROGRAMS: &[Description] = &[program("find gfind", "GNU finduti
     .probes("--version --help -version -help -V -h")
     .refine(find)];
 
-/// The most roots times actions that are followed.
+/// The limit on the number of roots multiplied by the number of actions, which bounds the work.
 const MAX_VISITS: usize = 4096;
 
 fn find(call: &mut Call<'_>) {

@@ -6,7 +6,7 @@ use crate::{EntryKinds, MatchedPart, NameRule, Selection, TreeFilter};
 /// Past this many patterns a set stops being refined, which keeps the work linear.
 const MAX_RULES: usize = 32;
 
-/// A set of files that holds at least those that get to some point of an expression.
+/// The files that may reach some point of a `find` expression. The set may be too large, but never too small.
 #[derive(Clone, Default)]
 pub(super) struct Files<'a> {
     /// Each file matches one of these, if there is such a list.
@@ -63,7 +63,7 @@ fn split<'a>(
     match expression {
         Expression::Name(rule) => {
             yes.one_of.get_or_insert_with(|| vec![rule.clone()]);
-            // What matches a path pattern that ends in a star is followed in that by all below it.
+            // If a folder matches a path pattern that ends in a star, everything below it matches too.
             let covers_below = rule.part == MatchedPart::Path && rule.glob.ends_with('*') && !rule.glob.contains('\\');
             if no.none_of.len() < MAX_RULES {
                 no.none_of.push(leave(rule, if covers_below { EntryKinds::All } else { EntryKinds::Files }));

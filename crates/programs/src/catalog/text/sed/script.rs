@@ -10,7 +10,7 @@ pub(super) enum Deed<'a> {
     Unclear,
 }
 
-/// The deeds of `script`, in order.
+/// What `script` does besides editing its input, in order.
 pub(super) fn deeds(script: &str) -> Vec<Deed<'_>> {
     let mut parser = Parser { rest: script, deeds: Vec::new(), is_after_label: false };
     if parser.script().is_none() {

@@ -21,7 +21,7 @@ pub(super) const ADD: Description = writer("add stage")
              -N --intent-to-add, --no-all, --refresh, --ignore-errors, --ignore-missing, --renormalize, --sparse",
         ),
         values(Role::Text, "--chmod"),
-        // Ignored files are where secrets are kept.
+        // Secrets such as `.env` are usually ignored files, so taking ignored files may take secrets.
         switches("-f --force").dangerous(Danger::Escalates),
         PATHSPEC_FILE,
     ])

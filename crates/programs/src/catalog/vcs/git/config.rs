@@ -40,7 +40,7 @@ pub(super) const CONFIG: Description =
 
 /// Judges each `-c name=value` before the subcommand.
 pub(super) fn judge_overrides(call: &mut Call<'_>) {
-    // The first option of a subcommand comes right after its name, so a gap ends git's own.
+    // Git's own options stand in a row before the subcommand, so the first word that is not one of them ends them.
     let mut next = 1;
     for index in 0..call.meaning.options.len() {
         let given = call.meaning.options[index];
@@ -94,7 +94,8 @@ fn config(call: &mut Call<'_>) {
     }
 }
 
-/// The user's own configuration lies outside the project, so only settings that are known to be public are free.
+/// The user's own configuration lies outside the project. Only settings that are known to hold no secret can be read
+/// without a grant.
 fn read(call: &mut Call<'_>) {
     let key = call.operands().first().copied().filter(|_| !call.has(&["--get-regexp", "--get-urlmatch"]));
     if !call.has(&["-f", "--name-only"]) || call.has(&["--get-regexp"]) {

@@ -89,7 +89,7 @@ fn searched<'a>(call: &Call<'a>, takes_pattern: bool) -> (Vec<ArgValue<'a>>, usi
     (names, revisions)
 }
 
-/// Git obeys fewer ignore files than search tools do, so none is counted on.
+/// Git obeys fewer ignore files than search tools do, so we do not rely on any of them to skip a file.
 fn read_from_disk<'a>(call: &mut Call<'a>, pathspecs: &[ArgValue<'a>]) {
     match selection(pathspecs, TreeFilter::default()) {
         Some(tree) => call.add(ProgramEffect::Tree(Access::Read, Box::new(tree))),

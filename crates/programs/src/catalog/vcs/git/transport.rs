@@ -177,7 +177,8 @@ fn fetch(call: &mut Call<'_>) {
     for (index, operand) in call.operands().into_iter().enumerate() {
         if index == 0 || call.has(&["-m"]) {
             keep_passwords_out(call);
-            // A grant is meant for the remotes that are set up, not for anybody's code.
+            // A grant such as `git fetch :*` covers only the configured remotes. Any other address could bring in
+            // anyone's code, so a grant has to name it.
             if is_address(operand) {
                 call.hazard(operand.word, Danger::RunsAnything);
                 call.mention(operand);

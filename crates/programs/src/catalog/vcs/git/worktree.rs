@@ -139,7 +139,7 @@ fn spare_with(call: &mut Call<'_>, option: &str) {
     }
 }
 
-/// Putting work aside and taking it back are one thing to grant.
+/// One suggested grant covers both stashing changes and restoring them.
 fn stash(call: &mut Call<'_>) {
     track_operands(call);
     let is_nested = call.commands.len() > 2;
