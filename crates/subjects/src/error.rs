@@ -34,7 +34,7 @@ pub enum SubjectError {
     )]
     WildcardInLiteral,
     /// The text is not one simple command.
-    #[error("this is not a single command of plain words, so it can only be matched as a whole text")]
+    #[error("this is not one command of plain words, so it can only be matched as a whole text")]
     NotSimple,
     /// A boundary is not a clean absolute path below the root.
     #[error("the boundary {0:?} has to be an absolute folder other than `/`, without `.` or `..`")]

@@ -68,8 +68,12 @@ pub(crate) fn is_ordinary(byte: u8) -> bool {
 
 /// Quotes an argument where needed. Unlike the program's word, it needs no quotes for being `if` or `a=b`.
 pub(crate) fn quote_argument(text: &str) -> Cow<'_, str> {
-    // In settings, a bare comma at the end of a word is refused as a slip from writing a list.
-    let looks_special = text.starts_with('=') || text.starts_with(UNDER) || text.ends_with(',');
+    // In settings, a bare comma at the end of a word is refused as a slip from writing a list, unless it is
+    // plainly an option's value.
+    let has_stray_comma = text
+        .strip_suffix(',')
+        .is_some_and(|start| !start.ends_with('=') && !matches!(start, "-d" | "-F" | "-s" | "-t"));
+    let looks_special = text.starts_with('=') || text.starts_with(UNDER) || has_stray_comma;
     if !text.is_empty() && text.bytes().all(is_ordinary) && !looks_special {
         Cow::Borrowed(text)
     } else {

@@ -45,6 +45,11 @@ impl Stored {
     }
 }
 
+/// A word that ends in a comma is now written in quotes. The rule is the same.
+fn requoted(text: &str) -> String {
+    text.replace("uniq a,", "uniq 'a,'")
+}
+
 fn values(text: &str) -> Vec<Value> {
     serde_json::Deserializer::from_str(text).into_iter().map(Result::unwrap).collect()
 }
@@ -58,7 +63,8 @@ fn a_project_s_file_keeps_its_name() {
 #[test]
 fn every_setting_rule_and_trust_holds_as_it_did() {
     let stored = Stored::new();
-    let (now, then) = (values(&stored.scratch.stdout(&["rules", "--json"])), values(&stored.text("listed.json")));
+    let (now, then) =
+        (values(&stored.scratch.stdout(&["rules", "--json"])), values(&requoted(&stored.text("listed.json"))));
     for (key, listed) in then[0].as_object().unwrap() {
         assert_eq!(&now[0][key], listed, "{key}");
     }
@@ -77,7 +83,7 @@ fn a_save_loses_nothing_that_was_there() {
         for verb in ["allow", "revoke"] {
             stored.scratch.stdout(&[&[verb, "go doc :*"], place].concat());
         }
-        assert_eq!(fs::read_to_string(file).unwrap(), stored.text(name));
+        assert_eq!(fs::read_to_string(file).unwrap(), requoted(&stored.text(name)));
     }
 }
 
