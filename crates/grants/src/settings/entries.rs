@@ -7,7 +7,9 @@ use pathscope::{FileAccess, FileKind, FinalLink, PathCategory, ProtectedPaths, R
 use programs::ProgramClass;
 use subjects::{CommandPattern, PatternTail, Subject};
 
-use crate::{Anchors, Item, ItemError, ListPosition, Notice, NoticeKind, Rule, RuleAction, RuleSource, Scope, WrittenPath};
+use crate::{
+    Anchors, Item, ItemError, ListPosition, Notice, NoticeKind, Rule, RuleAction, RuleSource, Scope, WrittenPath,
+};
 
 /// Turns the entries of one file into values that can be used.
 pub(super) struct EntryChecker<'a> {
