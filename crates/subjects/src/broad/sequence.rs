@@ -112,7 +112,7 @@ impl Sequence {
         match &command.kind {
             CommandKind::Subshell(list) | CommandKind::Group(list) => return self.add_list(list, source, &part),
             CommandKind::Simple(simple) => {
-                part.pattern = CommandPattern::from_simple(simple, source).and_then(Result::ok)
+                part.pattern = CommandPattern::from_simple(simple, source).and_then(Result::ok);
             }
             _ => {}
         }

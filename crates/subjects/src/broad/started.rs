@@ -91,7 +91,7 @@ fn python_module<'w>(words: &'w [Arg<'_>]) -> Option<(&'w str, usize)> {
 }
 
 /// The script that `command` runs, unless an operand is a known program, as in `./retry.py python3 deploy.py`.
-pub(super) fn script_on_files<'a>(command: Reading<'a>) -> Option<&'a str> {
+pub(super) fn script_on_files(command: Reading<'_>) -> Option<&str> {
     let names_program = |operand: &ArgValue<'_>| programs::lookup(last_component(operand.start())).is_some();
     let script = command.words.first()?.text().filter(|program| is_script(program))?;
     (!command.operands.iter().any(names_program)).then_some(script)

@@ -181,7 +181,7 @@ fn pin_command(call: &mut Call<'_>, mut first: usize) {
         for effect in &meaning.effects {
             match *effect {
                 ProgramEffect::Inner(ref command) if !command.words.is_empty() => {
-                    inner = Some(first + command.words.start)
+                    inner = Some(first + command.words.start);
                 }
                 ProgramEffect::Script(..) | ProgramEffect::Path(Access::Delete, _) => is_work = false,
                 // The project is usually mounted as the container's folder, with its secrets.

@@ -145,7 +145,7 @@ fn rev_parse(call: &mut Call<'_>) {
     match *call.operands() {
         _ if call.operands_before_dashes.is_some() => {}
         [] if call.has(&["--show-toplevel"]) && call.has_only(&["--show-toplevel"]) => {
-            call.prints(KnownOutput::WorkTree)
+            call.prints(KnownOutput::WorkTree);
         }
         [name] if is_revision(name) && call.has_only(&["--short", "--verify", "-q"]) => call.prints(KnownOutput::Atom),
         [name] if name.text() == Some("HEAD") && call.has_only(&["--abbrev-ref"]) => call.prints(KnownOutput::Plain),
