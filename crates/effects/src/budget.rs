@@ -28,6 +28,9 @@ pub enum ExceededLimit {
     Names,
 }
 
+/// The result of work that stops when a limit is reached.
+pub(crate) type Budgeted<T> = Result<T, ExceededLimit>;
+
 const EXTRA_COMMANDS: usize = 50_000;
 const EXPANSION_BYTES: usize = 32 << 20;
 /// What a word costs beyond its text, so that a million empty words are not free.
@@ -50,11 +53,11 @@ impl NameBudget {
     }
 
     /// Pays for opening the folder at `path`, each component of which has to be looked up.
-    pub(crate) fn open(&self, path: &Path) -> Result<(), ExceededLimit> {
+    pub(crate) fn open(&self, path: &Path) -> Budgeted<()> {
         self.spend(NAMES_PER_FOLDER + 2 * path.iter().count())
     }
 
-    pub(crate) fn spend(&self, names: usize) -> Result<(), ExceededLimit> {
+    pub(crate) fn spend(&self, names: usize) -> Budgeted<()> {
         let left = self.left().checked_sub(names);
         self.0.set(left.unwrap_or(0));
         left.map(drop).ok_or(ExceededLimit::Names)
@@ -87,14 +90,14 @@ impl Budget {
     }
 
     /// Pays for one command, which counts as a level of nesting until [`leave`](Self::leave) is called.
-    pub(crate) fn enter(&mut self) -> Result<(), ExceededLimit> {
+    pub(crate) fn enter(&mut self) -> Budgeted<()> {
         self.commands = self.commands.checked_sub(1).ok_or(ExceededLimit::Commands)?;
         self.depth += 1;
         if self.depth > MAX_DEPTH { Err(ExceededLimit::Depth) } else { Ok(()) }
     }
 
     /// Pays for parsing an inner script. The parser needs stack on top of ours, so this fails if we are already deep.
-    pub(crate) fn script(&mut self, length: usize) -> Result<(), ExceededLimit> {
+    pub(crate) fn script(&mut self, length: usize) -> Budgeted<()> {
         if self.depth > shellwords::MAX_DEPTH { Err(ExceededLimit::Depth) } else { self.text(length) }
     }
 
@@ -102,23 +105,23 @@ impl Budget {
         self.depth -= 1;
     }
 
-    pub(crate) fn word(&mut self, length: usize) -> Result<(), ExceededLimit> {
+    pub(crate) fn word(&mut self, length: usize) -> Budgeted<()> {
         self.text(length + BYTES_PER_WORD)
     }
 
     /// Pays for one more copy of `environment`.
-    pub(crate) fn environment(&mut self, environment: &Environment<'_>) -> Result<(), ExceededLimit> {
+    pub(crate) fn environment(&mut self, environment: &Environment<'_>) -> Budgeted<()> {
         let mut variables = environment.variables().iter();
         variables
             .try_for_each(|one| self.word(one.name.len() + one.value.as_ref().map_or(0, |value| value.start().len())))
     }
 
     /// Pays for a step or a path in `folder`, which is free unless that is unusually deep.
-    pub(crate) fn folder(&mut self, folder: Option<&Path>) -> Result<(), ExceededLimit> {
+    pub(crate) fn folder(&mut self, folder: Option<&Path>) -> Budgeted<()> {
         self.text(folder.map_or(0, |folder| folder.as_os_str().len().saturating_sub(FREE_FOLDER_LEN)))
     }
 
-    pub(crate) fn text(&mut self, length: usize) -> Result<(), ExceededLimit> {
+    pub(crate) fn text(&mut self, length: usize) -> Budgeted<()> {
         self.bytes = self.bytes.checked_sub(length).ok_or(ExceededLimit::Expansion)?;
         Ok(())
     }

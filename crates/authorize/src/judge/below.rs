@@ -82,8 +82,8 @@ impl Judge<'_> {
         Ok(reach)
     }
 
-    /// The entries at fixed places can be reached without a look at the rest, which may be a whole disk. So they come
-    /// first, and the rest is walked only if that may add something.
+    /// Protected paths at fixed places, such as `~/.ssh`, can be checked without walking all of `root`, which may be a
+    /// whole disk. So they come first, and the rest is walked only if that may add something.
     fn scan(&self, root: &Resolution, visit: &Traversal, access: FileAccess) -> Result<ScanReport, WalkError> {
         let walk = |towards| visit.walk(root, towards, self.names, |walk| self.protection.scan(walk, access));
         let may_lie_anywhere = access != FileAccess::List || visit.follows_links();

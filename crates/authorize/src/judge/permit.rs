@@ -73,7 +73,7 @@ impl<'a> Judge<'a> {
 
     fn permit_touch(&self, touch: &PathAccess) -> Option<Reason> {
         let target = touch.target.resolution()?;
-        // A step that runs there needs a grant for that very folder.
+        // To enter a folder outside the project needs no grant if a step runs there: that step needs one for the folder.
         if touch.access == Access::Enter
             && !self.engine.is_in_project(target.path())
             && self.is_granted_folder(target.path())

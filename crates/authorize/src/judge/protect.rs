@@ -19,14 +19,14 @@ impl Judge<'_> {
         let is_folder = target.kind() == FileKind::Folder;
         let is_selective = is_folder && touch.visit.as_ref().is_some_and(|visit| visit.is_selective());
         let named = applicable.protections.iter().filter_map(|&access| match access {
-            // Only what the filter selects goes, and the walk finds that.
+            // `find . -name x -delete` removes only what it selects, and the walk below checks those entries.
             FileAccess::Delete if is_selective => self.protection.check(target, FileAccess::Write),
-            // A program that we cannot see into may write anywhere; what counts is that it is pointed at such a name.
+            // A program that we cannot see into may write anywhere, so we only check whether it is given a protected name.
             FileAccess::Write if touch.access == Access::Mention => self.protection.check_names(target, access),
             access => self.protection.check(target, access),
         });
         let brought = (touch.access == Access::Place).then(|| self.protection.within(target, FileAccess::Write));
-        // No repository holds a copy of a secret, so to lose one is as grave as to show it.
+        // A secret is in no repository and cannot be restored, so changing one is protected as reading it is.
         let is_lost = touch.access.changes() && target.kind() == FileKind::File;
         let lost = is_lost.then(|| self.protection.check(target, FileAccess::Read)).flatten();
         let hits = named.chain(brought.into_iter().flatten()).chain(lost).filter(|hit| matters(hit, touch.access));

@@ -7,7 +7,7 @@
 use shellwords::{Span, Word, is_variable_name};
 
 use super::{Expander, Piece, Quoting, UnknownText};
-use crate::budget::ExceededLimit;
+use crate::budget::Budgeted;
 use crate::shell::{Sign, VariableValue};
 use crate::{OpaqueConstruct, variables};
 
@@ -36,7 +36,7 @@ const KEEPING_SIGN: [&str; 14] = ["++", "+=", "+", "/", "%", "=", "<", "<=", ">"
 
 impl Expander<'_, '_> {
     /// Checks `$((expression))`.
-    pub(super) fn arithmetic_value(&mut self, expression: &Word<'_>, span: Span) -> Result<Sign, ExceededLimit> {
+    pub(super) fn arithmetic_value(&mut self, expression: &Word<'_>, span: Span) -> Budgeted<Sign> {
         if self.progress.raw(span).starts_with("$[") {
             self.beyond_posix(span);
         }
@@ -47,7 +47,7 @@ impl Expander<'_, '_> {
         Ok(calculation.sign)
     }
 
-    pub(crate) fn arithmetic(&mut self, expression: &Word<'_>, span: Span) -> Result<Calculation, ExceededLimit> {
+    pub(crate) fn arithmetic(&mut self, expression: &Word<'_>, span: Span) -> Budgeted<Calculation> {
         // With a line break between the two parentheses, zsh sees a subshell.
         if [")\\\n", "(\\\n", "$\\\n"].iter().any(|split| self.progress.raw(span).contains(split)) {
             self.opaque(OpaqueConstruct::DiffersInZsh, span);

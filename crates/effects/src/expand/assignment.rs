@@ -4,14 +4,14 @@ use shellwords::{AssignedValue, Assignment, Span, Word};
 
 use super::{Expander, Quoting, Words, tilde};
 use crate::OpaqueConstruct;
-use crate::budget::ExceededLimit;
+use crate::budget::Budgeted;
 use crate::progress::Attribute;
 use crate::shell::VariableValue;
 use crate::variables::may_be_exported;
 
 impl Expander<'_, '_> {
     /// What an assignment would store. Arrays are not followed.
-    pub(crate) fn assignment_content(&mut self, assignment: &Assignment<'_>) -> Result<VariableValue, ExceededLimit> {
+    pub(crate) fn assignment_content(&mut self, assignment: &Assignment<'_>) -> Budgeted<VariableValue> {
         self.subscript(assignment.subscript.as_ref(), assignment.span)?;
         if assignment.append {
             self.beyond_posix(assignment.span);
@@ -43,7 +43,7 @@ impl Expander<'_, '_> {
     }
 
     /// Expands the value of an assignment.
-    pub(crate) fn assigned(&mut self, word: &Word<'_>) -> Result<VariableValue, ExceededLimit> {
+    pub(crate) fn assigned(&mut self, word: &Word<'_>) -> Budgeted<VariableValue> {
         let pieces = self.pieces(word, Quoting::Quoted)?;
         let content = self.content(&pieces)?;
         let expands_later = tilde::follows_colon(&pieces);
@@ -51,7 +51,7 @@ impl Expander<'_, '_> {
         Ok(if expands_later { VariableValue::Unknown } else { content })
     }
 
-    fn subscript(&mut self, subscript: Option<&Word<'_>>, span: Span) -> Result<(), ExceededLimit> {
+    fn subscript(&mut self, subscript: Option<&Word<'_>>, span: Span) -> Budgeted<()> {
         if let Some(subscript) = subscript {
             self.single(subscript)?;
             self.opaque(OpaqueConstruct::Arithmetic, span);

@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use crate::budget::{Budget, ExceededLimit};
+use crate::budget::{Budget, Budgeted, ExceededLimit};
 
 /// Marks where quoted or expanded text joins a pattern. Zsh reads `{1..$n}` as a sequence, and bash does not.
 pub(super) const SEAM: char = '\0';
 
 /// The words that `pattern` stands for, or `None` if it has a form that shells disagree on.
-pub(super) fn expand(pattern: &str, budget: &mut Budget) -> Result<Option<Vec<String>>, ExceededLimit> {
+pub(super) fn expand(pattern: &str, budget: &mut Budget) -> Budgeted<Option<Vec<String>>> {
     let mut done = Vec::new();
     let mut pending = vec![pattern.to_owned()];
     while let Some(word) = pending.pop() {
@@ -80,7 +80,7 @@ fn first_group(word: &str) -> Scan {
 }
 
 /// The members of `1..5` or `a..e`. A sequence with a step, padding or a sign is not worked out.
-fn sequence(inside: &str, budget: &mut Budget) -> Result<Option<Vec<String>>, ExceededLimit> {
+fn sequence(inside: &str, budget: &mut Budget) -> Budgeted<Option<Vec<String>>> {
     let Some((first, last)) = inside.split_once("..") else { return Ok(None) };
     let number = |text: &str| text.parse::<u32>().ok().filter(|number| number.to_string() == text);
     let (from, to, show): (u32, u32, fn(u32) -> String) = match (first.as_bytes(), last.as_bytes()) {

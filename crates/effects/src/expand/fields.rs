@@ -6,12 +6,12 @@ use shellwords::Span;
 use super::braces::SEAM;
 use super::piece::known_start;
 use super::{Expander, Piece, Quoting, UnknownText, Words, braces, glob, unknown_words};
-use crate::budget::ExceededLimit;
+use crate::budget::Budgeted;
 use crate::shell::Sign;
 use crate::{Access, EffectKind, OpaqueConstruct, PathAccess};
 
 impl Expander<'_, '_> {
-    pub(super) fn split(&mut self, pieces: &[Piece<'_>], span: Span, out: &mut Words) -> Result<(), ExceededLimit> {
+    pub(super) fn split(&mut self, pieces: &[Piece<'_>], span: Span, out: &mut Words) -> Budgeted<()> {
         let is_open =
             |letters: &[char]| pieces.iter().any(|piece| matches!(piece, Piece::Open(text) if text.contains(letters)));
         let is_patterned = is_open(&['*', '?', '[', '{']);
@@ -49,7 +49,7 @@ impl Expander<'_, '_> {
         Ok(())
     }
 
-    fn patterned(&mut self, pattern: &str, span: Span, out: &mut Words) -> Result<(), ExceededLimit> {
+    fn patterned(&mut self, pattern: &str, span: Span, out: &mut Words) -> Budgeted<()> {
         let Some(alternatives) = braces::expand(pattern, &mut self.progress.budget)? else {
             self.opaque(OpaqueConstruct::DiffersInZsh, span);
             out.push(unknown_words(), span);

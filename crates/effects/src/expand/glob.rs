@@ -9,7 +9,7 @@ use programs::glob::{GlobCase, matches};
 use shellwords::Span;
 
 use super::{Expander, Words, unknown_words};
-use crate::budget::ExceededLimit;
+use crate::budget::{Budgeted, ExceededLimit};
 use crate::stale::Assumption;
 use crate::{Access, EffectKind, OpaqueConstruct, PathAccess, PathTarget};
 
@@ -26,7 +26,7 @@ impl From<ExceededLimit> for Failure {
 }
 
 impl Expander<'_, '_> {
-    pub(super) fn glob(&mut self, pattern: &str, span: Span, out: &mut Words) -> Result<(), ExceededLimit> {
+    pub(super) fn glob(&mut self, pattern: &str, span: Span, out: &mut Words) -> Budgeted<()> {
         self.may_fail = true;
         if differs_in_zsh(pattern) {
             self.opaque(OpaqueConstruct::DiffersInZsh, span);

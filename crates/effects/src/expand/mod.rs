@@ -19,7 +19,7 @@ use shellwords::{List, Part, PartKind, Span, Word};
 
 use self::piece::{Piece, Pieces, Quoting, UnknownText};
 pub(crate) use self::words::Words;
-use crate::budget::ExceededLimit;
+use crate::budget::Budgeted;
 use crate::progress::Progress;
 use crate::shell::{PipeContents, Shell, VariableValue};
 use crate::stale::Assumption;
@@ -29,12 +29,7 @@ use crate::{Effect, EffectKind, OpaqueConstruct};
 /// How an [`Expander`] has its caller deal with the commands inside a word, as in `$(date)` or `<(sort a)`.
 pub(crate) trait Substitutions {
     /// Adds the steps of `list`, run in a copy of `shell`, and returns what they print.
-    fn walk(
-        &mut self,
-        progress: &mut Progress<'_>,
-        list: &List<'_>,
-        shell: &Shell,
-    ) -> Result<PipeContents, ExceededLimit>;
+    fn walk(&mut self, progress: &mut Progress<'_>, list: &List<'_>, shell: &Shell) -> Budgeted<PipeContents>;
 }
 
 /// Expands the words of one command, and gathers what the shell does on the way.
@@ -61,7 +56,7 @@ impl<'w, 'c> Expander<'w, 'c> {
     }
 
     /// Expands an argument into any number of words.
-    pub(crate) fn fields(&mut self, word: &Word<'_>, out: &mut Words) -> Result<(), ExceededLimit> {
+    pub(crate) fn fields(&mut self, word: &Word<'_>, out: &mut Words) -> Budgeted<()> {
         let is_inert = |byte| !matches!(byte, b'*' | b'?' | b'[' | b'{' | b'}' | b'~' | b'=' | b'$');
         if let Some(text) = word.plain().filter(|text| text.bytes().all(is_inert)) {
             self.progress.budget.word(text.len())?;
@@ -75,7 +70,7 @@ impl<'w, 'c> Expander<'w, 'c> {
     }
 
     /// Expands a word that stays one, as in `[[ ]]`, `case` and here-documents.
-    pub(crate) fn single(&mut self, word: &Word<'_>) -> Result<VariableValue, ExceededLimit> {
+    pub(crate) fn single(&mut self, word: &Word<'_>) -> Budgeted<VariableValue> {
         let pieces = self.pieces(word, Quoting::Quoted)?;
         self.content(&pieces)
     }
@@ -94,7 +89,7 @@ impl<'w, 'c> Expander<'w, 'c> {
         self.effects
     }
 
-    fn pieces<'t>(&mut self, word: &'t Word<'_>, quoting: Quoting) -> Result<Pieces<'t>, ExceededLimit> {
+    fn pieces<'t>(&mut self, word: &'t Word<'_>, quoting: Quoting) -> Budgeted<Pieces<'t>> {
         let mut pieces = Pieces::new();
         self.parts(&word.parts, quoting, &mut pieces)?;
         self.expand_start(&mut pieces);
@@ -102,12 +97,7 @@ impl<'w, 'c> Expander<'w, 'c> {
         Ok(pieces)
     }
 
-    fn parts<'t>(
-        &mut self,
-        parts: &'t [Part<'_>],
-        quoting: Quoting,
-        out: &mut Pieces<'t>,
-    ) -> Result<(), ExceededLimit> {
+    fn parts<'t>(&mut self, parts: &'t [Part<'_>], quoting: Quoting, out: &mut Pieces<'t>) -> Budgeted<()> {
         for (index, part) in parts.iter().enumerate() {
             self.progress.budget.text(own_length(part))?;
             self.check_continuation(part);

@@ -7,11 +7,11 @@ use shellwords::Span;
 
 use super::{Expander, Quoting};
 use crate::OpaqueConstruct;
-use crate::budget::ExceededLimit;
+use crate::budget::Budgeted;
 
 impl Expander<'_, '_> {
     /// Checks the `$(...)` at `span`. This is done only on macOS, because no other system still ships bash 3.2.
-    pub(super) fn check_end_in_old_bash(&mut self, span: Span, quoting: Quoting) -> Result<(), ExceededLimit> {
+    pub(super) fn check_end_in_old_bash(&mut self, span: Span, quoting: Quoting) -> Budgeted<()> {
         let raw = self.progress.raw(span);
         if !cfg!(target_os = "macos")
             || !raw.starts_with("$(")

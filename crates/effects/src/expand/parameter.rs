@@ -3,7 +3,7 @@
 use shellwords::{FallbackOp, Parameter, ParameterOp, PatternOp, Span, Word, is_variable_name};
 
 use super::{Expander, Piece, Pieces, Quoting, UnknownText};
-use crate::budget::ExceededLimit;
+use crate::budget::Budgeted;
 use crate::shell::{Sign, VariableValue};
 use crate::{EffectKind, OpaqueConstruct, variables};
 
@@ -13,7 +13,7 @@ impl Expander<'_, '_> {
         parameter: &Parameter<'_>,
         span: Span,
         quoting: Quoting,
-    ) -> Result<Piece<'static>, ExceededLimit> {
+    ) -> Budgeted<Piece<'static>> {
         let mut content = self.value_of(&parameter.name, span);
         let mut is_list = parameter.name == "@";
         if parameter.indirect {
@@ -72,7 +72,7 @@ impl Expander<'_, '_> {
         content
     }
 
-    fn element(&mut self, name: &str, subscript: &Word<'_>, span: Span) -> Result<VariableValue, ExceededLimit> {
+    fn element(&mut self, name: &str, subscript: &Word<'_>, span: Span) -> Budgeted<VariableValue> {
         self.beyond_posix(span);
         self.single(subscript)?;
         let text = subscript.literal();

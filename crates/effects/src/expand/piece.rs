@@ -6,7 +6,7 @@ use programs::{NamesId, Separator};
 use smallvec::SmallVec;
 
 use super::Expander;
-use crate::budget::ExceededLimit;
+use crate::budget::Budgeted;
 use crate::shell::{PipeContents, Sign, VariableValue};
 
 pub(super) enum Piece<'t> {
@@ -66,11 +66,7 @@ pub(super) fn known_start(pieces: &[Piece<'_>]) -> String {
 }
 
 impl Expander<'_, '_> {
-    pub(super) fn substituted(
-        &mut self,
-        printed: PipeContents,
-        quoting: Quoting,
-    ) -> Result<Piece<'static>, ExceededLimit> {
+    pub(super) fn substituted(&mut self, printed: PipeContents, quoting: Quoting) -> Budgeted<Piece<'static>> {
         let content = match printed {
             PipeContents::Text(text) => VariableValue::Text(text.trim_end_matches('\n').into()),
             PipeContents::Atom => VariableValue::Atom,
@@ -85,11 +81,7 @@ impl Expander<'_, '_> {
         self.piece_of(&content, quoting)
     }
 
-    pub(super) fn piece_of(
-        &mut self,
-        content: &VariableValue,
-        quoting: Quoting,
-    ) -> Result<Piece<'static>, ExceededLimit> {
+    pub(super) fn piece_of(&mut self, content: &VariableValue, quoting: Quoting) -> Budgeted<Piece<'static>> {
         let is_bare = quoting == Quoting::Bare;
         if let VariableValue::Text(text) = content {
             self.progress.budget.text(text.len())?;
@@ -114,7 +106,7 @@ impl Expander<'_, '_> {
         })
     }
 
-    pub(super) fn content(&mut self, pieces: &[Piece<'_>]) -> Result<VariableValue, ExceededLimit> {
+    pub(super) fn content(&mut self, pieces: &[Piece<'_>]) -> Budgeted<VariableValue> {
         let content = match pieces {
             [Piece::Unknown(UnknownText::Number(sign))] => VariableValue::Number(*sign),
             [Piece::Unknown(UnknownText::Atom(_))] => VariableValue::Atom,

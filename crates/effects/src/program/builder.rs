@@ -1,12 +1,12 @@
 //! The effects of one program.
 
 use pathscope::ResolvedPath;
-use programs::{Arg, ArgValue, CodeSource, GrantHints, Hazard, Meaning, UnknownPart, Widening};
+use programs::{Arg, ArgValue, CodeSource, GrantHints, Hazard, Meaning, ProgramEffect, UnknownPart, Widening};
 use shellwords::Span;
 use subjects::{Environment, Invocation, WebHost};
 
 use super::Launcher;
-use crate::budget::ExceededLimit;
+use crate::budget::Budgeted;
 use crate::progress::Progress;
 use crate::shell::PipeContents;
 use crate::{Access, Effect, EffectKind, EffectOrigin, OpaqueConstruct, PathAccess, variables};
@@ -29,7 +29,7 @@ impl StepBuilder<'_, '_, '_> {
         self.effects.push(Effect { kind, origin: EffectOrigin::Word(word), span: self.spans[word] });
     }
 
-    pub(super) fn gather(&mut self, invocation: &Invocation<'_>, launcher: Launcher) -> Result<(), ExceededLimit> {
+    pub(super) fn gather(&mut self, invocation: &Invocation<'_>, launcher: Launcher) -> Budgeted<()> {
         let is_builtin = launcher == Launcher::Shell
             && matches!(invocation.program(), Some("echo" | "printf" | "true" | "false" | ":" | "test" | "[" | "pwd"));
         if !is_builtin {
@@ -68,53 +68,57 @@ impl StepBuilder<'_, '_, '_> {
         form
     }
 
-    fn translate(&mut self, effect: &programs::ProgramEffect<'_>, launcher: Launcher) -> Result<(), ExceededLimit> {
-        use programs::ProgramEffect as Described;
+    fn translate(&mut self, effect: &ProgramEffect<'_>, launcher: Launcher) -> Budgeted<()> {
         match effect {
-            Described::Path(access, value) => self.touch(*access, *value, None)?,
-            Described::Tracked(name) => self.tracked(*name)?,
-            Described::Tree(access, tree) => self.tree(*access, tree)?,
-            Described::ShellSearch(tree) if launcher == Launcher::Shell => self.search_folders(tree)?,
-            Described::IfPresent(access, value) => self.touch_if_present(*access, *value)?,
-            Described::Transfer { how, from, to } => self.transfer(*how, *from, *to)?,
-            Described::Patch(patch) => self.patch(*patch)?,
-            Described::WriteInside(folder, name) => self.write_inside(*folder, *name)?,
-            Described::Suffixed(access, path, suffix) => self.touch_suffixed(*access, *path, suffix)?,
+            ProgramEffect::Path(access, value) => self.touch(*access, *value, None)?,
+            ProgramEffect::Tracked(name) => self.tracked(*name)?,
+            ProgramEffect::Tree(access, tree) => self.tree(*access, tree)?,
+            ProgramEffect::ShellSearch(tree) if launcher == Launcher::Shell => self.search_folders(tree)?,
+            ProgramEffect::IfPresent(access, value) => self.touch_if_present(*access, *value)?,
+            ProgramEffect::Transfer { how, from, to } => self.transfer(*how, *from, *to)?,
+            ProgramEffect::Patch(patch) => self.patch(*patch)?,
+            ProgramEffect::WriteInside(folder, name) => self.write_inside(*folder, *name)?,
+            ProgramEffect::Suffixed(access, path, suffix) => self.touch_suffixed(*access, *path, suffix)?,
             // A program that runs code needs a grant anyway, so it adds nothing to say which configuration it obeys.
-            Described::Repository | Described::Configured(_) if self.runs_code() => {}
-            Described::Repository => self.repository(),
-            Described::GitFiles(files) => self.git_files(files),
-            Described::GitSettings(start) => self.git_settings(*start),
-            Described::Configured(isolation) => self.configured(isolation),
-            Described::Run(code) => self.add(EffectKind::Run(*code), 0),
-            Described::Network => self.add(EffectKind::Network, 0),
-            Described::Fetch(url) => {
+            ProgramEffect::Repository | ProgramEffect::Configured(_) if self.runs_code() => {}
+            ProgramEffect::Repository => self.repository(),
+            ProgramEffect::GitFiles(files) => self.git_files(files),
+            ProgramEffect::GitSettings(start) => self.git_settings(*start),
+            ProgramEffect::Configured(isolation) => self.configured(isolation),
+            ProgramEffect::Run(code) => self.add(EffectKind::Run(*code), 0),
+            ProgramEffect::Network => self.add(EffectKind::Network, 0),
+            ProgramEffect::Fetch(url) => {
                 self.add(WebHost::from_argument(*url).map_or(EffectKind::Network, EffectKind::Fetch), url.word);
             }
-            Described::Environment(name) => match name.and_then(ArgValue::text) {
+            ProgramEffect::Environment(name) => match name.and_then(ArgValue::text) {
                 Some(name) if variables::is_well_known(name) => {}
                 text => self.add(EffectKind::Environment(text.map(str::to_owned)), name.map_or(0, |name| name.word)),
             },
-            Described::ChangeRules => self.add(EffectKind::ChangeRules, 0),
-            Described::Unknown(UnknownPart::Evaluated, value) => {
+            ProgramEffect::ChangeRules => self.add(EffectKind::ChangeRules, 0),
+            ProgramEffect::Unknown(UnknownPart::Evaluated, value) => {
                 self.effects.push(Effect::opaque(OpaqueConstruct::Evaluation, self.spans[value.word]));
             }
-            Described::Unknown(doubt, value) => self.add(EffectKind::Unknown(*doubt, value.to_string()), value.word),
+            ProgramEffect::Unknown(doubt, value) => {
+                self.add(EffectKind::Unknown(*doubt, value.to_string()), value.word)
+            }
             // A shell that reads its script from standard input may run other code than we see there, because a command
             // in the script can consume part of that input.
-            Described::Script(_, None) => self.add(EffectKind::Run(CodeSource::Inline), 0),
-            Described::ShellSearch(_) | Described::Submodules | Described::Inner(_) | Described::Script(..) => {}
+            ProgramEffect::Script(_, None) => self.add(EffectKind::Run(CodeSource::Inline), 0),
+            ProgramEffect::ShellSearch(_)
+            | ProgramEffect::Submodules
+            | ProgramEffect::Inner(_)
+            | ProgramEffect::Script(..) => {}
         }
         Ok(())
     }
 
     fn runs_code(&self) -> bool {
-        self.meaning.effects.iter().any(|effect| matches!(effect, programs::ProgramEffect::Run(_)))
+        self.meaning.effects.iter().any(|effect| matches!(effect, ProgramEffect::Run(_)))
     }
 
     /// Reports a changed environment. For a plain wrapper, as in `A=1 nice make`, the inner command reports it instead.
     fn check_environment(&mut self, environment: &Environment<'_>) {
-        let passes_it_on = matches!(&*self.meaning.effects, [programs::ProgramEffect::Inner(inner)]
+        let passes_it_on = matches!(&*self.meaning.effects, [ProgramEffect::Inner(inner)]
             if inner.assignments.is_empty() && inner.removals.is_empty() && !inner.clears_environment);
         let is_cosmetic = |variable: &&subjects::Variable<'_>| {
             variables::is_cosmetic(&variable.name, variable.value.as_ref().and_then(Arg::text))

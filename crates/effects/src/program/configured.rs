@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use pathscope::{FinalLink, ResolvedPath};
-use programs::Isolation;
+use programs::{Isolation, ProgramEffect};
 
 use super::StepBuilder;
 use super::versions::{VERSION_FILES, holds_shims, is_plain_rust_toolchain};
@@ -20,8 +20,7 @@ impl StepBuilder<'_, '_, '_> {
     /// A manager usually shows as a folder of shims on `PATH`. The shell's start-up files may add one that we do not
     /// see, so version probes and configurable tools are checked whatever `PATH` holds.
     pub(super) fn check_version_files(&mut self) {
-        let is_configured =
-            |effect: &programs::ProgramEffect<'_>| matches!(effect, programs::ProgramEffect::Configured(_));
+        let is_configured = |effect: &ProgramEffect<'_>| matches!(effect, ProgramEffect::Configured(_));
         let is_shim = |folder: &PathBuf| holds_shims(folder) && folder.join(self.words[0].start()).exists();
         if self.meaning.is_probe
             || self.meaning.effects.iter().any(is_configured)

@@ -8,7 +8,7 @@ use pathscope::{FileKind, FinalLink, WalkError};
 use programs::ArgValue;
 
 use super::StepBuilder;
-use crate::budget::ExceededLimit;
+use crate::budget::{Budgeted, ExceededLimit};
 use crate::{Access, EffectKind, PathAccess, PathTarget, Traversal};
 
 impl StepBuilder<'_, '_, '_> {
@@ -25,7 +25,7 @@ impl StepBuilder<'_, '_, '_> {
 
     /// A relative link points elsewhere once it is moved or copied to another folder. For each link at or below `from`,
     /// this adds a read of what it will point to from `to`.
-    pub(super) fn relocated_links(&mut self, from: ArgValue<'_>, to: &str) -> Result<(), ExceededLimit> {
+    pub(super) fn relocated_links(&mut self, from: ArgValue<'_>, to: &str) -> Budgeted<()> {
         let resolve = |text| PathTarget::resolve(self.folder.as_ref(), text, FinalLink::Keep);
         let (Some(PathTarget::Resolved(source)), Some(PathTarget::Resolved(destination))) =
             (from.text().and_then(resolve), resolve(to))

@@ -18,7 +18,7 @@ use shellwords::Span;
 use subjects::{Environment, Invocation};
 
 use self::builder::StepBuilder;
-use crate::budget::ExceededLimit;
+use crate::budget::Budgeted;
 use crate::expand::Words;
 use crate::progress::Progress;
 use crate::shell::{PipeContents, WorkingFolder};
@@ -56,7 +56,7 @@ pub(crate) fn step_of(
     invocation: &Invocation<'static>,
     meaning: &Meaning<'_>,
     launch: &mut Launch,
-) -> Result<(Step, PipeContents), ExceededLimit> {
+) -> Budgeted<(Step, PipeContents)> {
     let start_folder = launch.place.as_ref().map(|place| place.real.clone());
     let mut builder = StepBuilder {
         progress,

@@ -1,5 +1,7 @@
 //! Whether the order of a glob's matches matters.
 
+use programs::ProgramEffect;
+
 use super::StepBuilder;
 use crate::expand::Words;
 use crate::{Effect, OpaqueConstruct};
@@ -21,11 +23,11 @@ impl StepBuilder<'_, '_, '_> {
         let mut uses = vec![0_u32; self.words.len()];
         for effect in &self.meaning.effects {
             match effect {
-                programs::ProgramEffect::Path(access, value) => uses[value.word] |= 1 << *access as u32,
-                programs::ProgramEffect::Tracked(name) => uses[name.word] |= TRACKED,
-                programs::ProgramEffect::Tree(_, tree) => tree.roots.iter().for_each(|root| uses[root.word] |= ROOT),
-                programs::ProgramEffect::Transfer { from, .. } => uses[from.word] |= SOURCE,
-                programs::ProgramEffect::Inner(inner) => uses[inner.words.start] |= PROGRAM,
+                ProgramEffect::Path(access, value) => uses[value.word] |= 1 << *access as u32,
+                ProgramEffect::Tracked(name) => uses[name.word] |= TRACKED,
+                ProgramEffect::Tree(_, tree) => tree.roots.iter().for_each(|root| uses[root.word] |= ROOT),
+                ProgramEffect::Transfer { from, .. } => uses[from.word] |= SOURCE,
+                ProgramEffect::Inner(inner) => uses[inner.words.start] |= PROGRAM,
                 _ => {}
             }
         }

@@ -7,12 +7,12 @@ use pathscope::{FileKind, FinalLink, ResolvedPath};
 use programs::{ArgValue, Certainty, FollowedLinks, NamesId, TreeFilter, TreeVisit};
 
 use super::StepBuilder;
-use crate::budget::ExceededLimit;
+use crate::budget::Budgeted;
 use crate::stale::Assumption;
 use crate::{Access, EffectKind, EffectOrigin, PathAccess, PathTarget, Traversal};
 
 impl StepBuilder<'_, '_, '_> {
-    pub(super) fn tree(&mut self, access: Access, tree: &TreeVisit<'_>) -> Result<(), ExceededLimit> {
+    pub(super) fn tree(&mut self, access: Access, tree: &TreeVisit<'_>) -> Budgeted<()> {
         let roots = tree.roots.iter().filter(|_| tree.filter.ignores.is_some()).filter_map(|root| root.text());
         for root in roots {
             if let Some(PathTarget::Resolved(root)) = PathTarget::resolve(self.folder.as_ref(), root, FinalLink::Follow)
@@ -25,7 +25,7 @@ impl StepBuilder<'_, '_, '_> {
     }
 
     /// Adds the read of what lies below each root that is a folder.
-    pub(super) fn search_folders(&mut self, tree: &TreeVisit<'_>) -> Result<(), ExceededLimit> {
+    pub(super) fn search_folders(&mut self, tree: &TreeVisit<'_>) -> Budgeted<()> {
         let is_folder =
             |touch: &PathAccess| touch.target.resolution().is_some_and(|found| found.kind() == FileKind::Folder);
         // Each operand has been resolved as a file to read, and most often none is a folder.
@@ -46,7 +46,7 @@ impl StepBuilder<'_, '_, '_> {
     }
 
     /// Adds the access to `value` if a file may be there.
-    pub(super) fn touch_if_present(&mut self, access: Access, value: ArgValue<'_>) -> Result<(), ExceededLimit> {
+    pub(super) fn touch_if_present(&mut self, access: Access, value: ArgValue<'_>) -> Budgeted<()> {
         let Some((folder, text)) = self.folder.as_ref().zip(value.text()) else {
             return self.touch(access, value, None);
         };
@@ -66,7 +66,7 @@ impl StepBuilder<'_, '_, '_> {
         access: Access,
         value: ArgValue<'_>,
         filter: Option<&Arc<TreeFilter<'static>>>,
-    ) -> Result<(), ExceededLimit> {
+    ) -> Budgeted<()> {
         self.spend_on_path()?;
         match (value.text(), value.certainty) {
             (Some(text), _) if access == Access::Place => self.place(text, value.word),
@@ -89,12 +89,7 @@ impl StepBuilder<'_, '_, '_> {
         }
     }
 
-    pub(super) fn touch_suffixed(
-        &mut self,
-        access: Access,
-        path: ArgValue<'_>,
-        suffix: &str,
-    ) -> Result<(), ExceededLimit> {
+    pub(super) fn touch_suffixed(&mut self, access: Access, path: ArgValue<'_>, suffix: &str) -> Budgeted<()> {
         let whole = path.text().map(|text| format!("{text}{suffix}"));
         self.touch(access, whole.as_deref().map_or(path.obscured(), |whole| path.piece(whole)), None)
     }
@@ -104,7 +99,7 @@ impl StepBuilder<'_, '_, '_> {
     ///
     /// In a list only hidden names and paths in home count, because most words with a colon are addresses or task
     /// names.
-    fn mention_parts(&mut self, text: &str, word: usize) -> Result<(), ExceededLimit> {
+    fn mention_parts(&mut self, text: &str, word: usize) -> Budgeted<()> {
         let home = self.progress.context.home.as_path();
         for part in text.split([',', ':', ';', '=']) {
             let path = match part.strip_prefix("~/").or_else(|| part.strip_prefix("$HOME/")) {
@@ -125,7 +120,7 @@ impl StepBuilder<'_, '_, '_> {
 
     /// Adds the read of what git has stored under a name. Git follows no link there. In `rev:path`, the path starts at
     /// the top of the work tree.
-    pub(super) fn tracked(&mut self, name: ArgValue<'_>) -> Result<(), ExceededLimit> {
+    pub(super) fn tracked(&mut self, name: ArgValue<'_>) -> Budgeted<()> {
         let (Some(text), word) = (name.text(), name.word) else {
             return if name.certainty == Certainty::Atom {
                 self.spend_on_path()
@@ -146,20 +141,14 @@ impl StepBuilder<'_, '_, '_> {
         Ok(())
     }
 
-    fn spend_on_path(&mut self) -> Result<(), ExceededLimit> {
+    fn spend_on_path(&mut self) -> Budgeted<()> {
         self.progress.budget.word(0)?;
         self.progress.budget.folder(self.folder.as_ref().map(ResolvedPath::as_path))
     }
 
     /// Adds the access to each file that the names could be. If the program `descends` into folders, as `grep -r` does,
     /// it may reach anything below the roots.
-    fn touch_names(
-        &mut self,
-        access: Access,
-        names: NamesId,
-        word: usize,
-        descends: bool,
-    ) -> Result<(), ExceededLimit> {
+    fn touch_names(&mut self, access: Access, names: NamesId, word: usize, descends: bool) -> Budgeted<()> {
         let found = &self.progress.found[names.0];
         let (origin, visits) = (found.folder.clone(), found.visits.clone());
         for mut visit in visits {

@@ -3,17 +3,17 @@
 use std::sync::Arc;
 
 use pathscope::{FileKind, FinalLink, GitConfig, Project, RepositoryOwner, ResolvedPath};
-use programs::{ArgValue, GitFiles, GitSource};
+use programs::{ArgValue, GitFiles, GitSource, ProgramEffect};
 
 use super::StepBuilder;
-use crate::budget::ExceededLimit;
+use crate::budget::Budgeted;
 use crate::stale::Assumption;
 use crate::{Access, EffectKind, GitSelection};
 
 impl StepBuilder<'_, '_, '_> {
     pub(super) fn repository(&mut self) {
         let context = self.progress.context;
-        let enters_submodules = self.meaning.effects.contains(&programs::ProgramEffect::Submodules);
+        let enters_submodules = self.meaning.effects.contains(&ProgramEffect::Submodules);
         let find = if enters_submodules { Project::repository_with_submodules_at } else { Project::repository_at };
         let repository = context.project.zip(self.folder.as_ref()).map(|(project, folder)| find(project, folder));
         if matches!(repository, Some(RepositoryOwner::Other) | None) {
@@ -52,7 +52,7 @@ impl StepBuilder<'_, '_, '_> {
         }
     }
 
-    pub(super) fn read_without_repository(&mut self) -> Result<(), ExceededLimit> {
+    pub(super) fn read_without_repository(&mut self) -> Budgeted<()> {
         if self.meaning.reads_operands_without_repository && self.work_tree().is_none() {
             for &operand in &self.meaning.operands {
                 self.touch(Access::Read, operand, Some(&Arc::default()))?;

@@ -7,17 +7,12 @@ use pathscope::{FileKind, FinalLink};
 use programs::{ArgValue, Destination, Transfer, TreeFilter};
 
 use super::StepBuilder;
-use crate::budget::ExceededLimit;
+use crate::budget::Budgeted;
 use crate::stale::Assumption;
 use crate::{Access, EffectKind, PathAccess, PathTarget};
 
 impl StepBuilder<'_, '_, '_> {
-    pub(super) fn transfer(
-        &mut self,
-        how: Transfer,
-        from: ArgValue<'_>,
-        to: Destination<'_>,
-    ) -> Result<(), ExceededLimit> {
+    pub(super) fn transfer(&mut self, how: Transfer, from: ArgValue<'_>, to: Destination<'_>) -> Budgeted<()> {
         let access = if how == Transfer::Copy { Access::Write } else { Access::Place };
         let (word, paths) = self.destinations(from, to);
         let mut moved_to = None;

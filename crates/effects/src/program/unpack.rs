@@ -5,10 +5,10 @@ use std::io::Read;
 use std::path::Path;
 
 use pathscope::{FileKind, FinalLink, Resolution};
-use programs::{ArgValue, Patch};
+use programs::{ArgValue, Patch, ProgramEffect};
 
 use super::StepBuilder;
-use crate::budget::ExceededLimit;
+use crate::budget::Budgeted;
 use crate::shell::PipeContents;
 use crate::stale::Assumption;
 use crate::{Access, Effect, EffectKind, PathAccess, PathTarget};
@@ -18,7 +18,7 @@ const MAX_PATCH_LEN: u64 = 4 << 20;
 
 impl StepBuilder<'_, '_, '_> {
     /// Adds the files that `patch` names, or an unknown one if they cannot be told.
-    pub(super) fn patch(&mut self, patch: Patch<'_>) -> Result<(), ExceededLimit> {
+    pub(super) fn patch(&mut self, patch: Patch<'_>) -> Budgeted<()> {
         let word = patch.file.map_or(0, |file| file.word);
         let text = self.text_of(patch.file);
         self.progress.budget.text(text.as_ref().map_or(0, String::len))?;
@@ -53,7 +53,7 @@ impl StepBuilder<'_, '_, '_> {
     }
 
     /// Adds the write to the file `name` in `folder`.
-    pub(super) fn write_inside(&mut self, folder: ArgValue<'_>, name: ArgValue<'_>) -> Result<(), ExceededLimit> {
+    pub(super) fn write_inside(&mut self, folder: ArgValue<'_>, name: ArgValue<'_>) -> Budgeted<()> {
         match name.text() {
             Some(name) => self.touch_suffixed(Access::Write, folder, &format!("/{name}")),
             None => self.touch(Access::Write, name, None),
@@ -63,8 +63,8 @@ impl StepBuilder<'_, '_, '_> {
     /// Whether a patch or archive decides which files change, and we cannot name them. No grant is suggested then,
     /// because the same command may change other files next time.
     pub(super) fn unpacks_blindly(&self) -> bool {
-        let unpacks = |effect: &programs::ProgramEffect<'_>| {
-            matches!(effect, programs::ProgramEffect::Patch(_) | programs::ProgramEffect::Path(Access::Place, _))
+        let unpacks = |effect: &ProgramEffect<'_>| {
+            matches!(effect, ProgramEffect::Patch(_) | ProgramEffect::Path(Access::Place, _))
         };
         let is_blind = |touch: &PathAccess| touch.access.changes() && touch.target.path().is_none();
         self.meaning.effects.iter().any(unpacks) && self.effects.iter().filter_map(Effect::touch).any(is_blind)
@@ -92,7 +92,7 @@ impl StepBuilder<'_, '_, '_> {
     /// The paths that a patch names, from the current folder.
     fn files_in(&self, text: &str, strip: Option<usize>) -> Option<Vec<String>> {
         // Below the top of its work tree, git takes some names from the top, and guesses how much to strip off others.
-        let is_git = self.meaning.effects.contains(&programs::ProgramEffect::Repository);
+        let is_git = self.meaning.effects.contains(&ProgramEffect::Repository);
         let top = self.work_tree().filter(|top| is_git && Some(top) != self.folder.as_ref());
         let mut files = programs::patched_files(text, strip.filter(|_| top.is_none()))?;
         if let Some(top) = top {

@@ -3,7 +3,7 @@
 use programs::Arg;
 
 use super::Progress;
-use crate::budget::{ExceededLimit, MAX_VARIABLES};
+use crate::budget::{Budgeted, ExceededLimit, MAX_VARIABLES};
 use crate::shell::VariableValue;
 
 /// A property that a variable keeps once it has it, whatever is assigned later.
@@ -16,7 +16,7 @@ pub(crate) enum Attribute {
 }
 
 impl Progress<'_> {
-    pub(crate) fn add_attribute(&mut self, name: &str, attribute: Attribute) -> Result<(), ExceededLimit> {
+    pub(crate) fn add_attribute(&mut self, name: &str, attribute: Attribute) -> Budgeted<()> {
         self.attributes.insert((attribute, name.into()));
         if self.attributes.len() > MAX_VARIABLES { Err(ExceededLimit::Variables) } else { Ok(()) }
     }

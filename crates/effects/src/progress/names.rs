@@ -9,7 +9,7 @@ use programs::{NamesId, Separator, TreeVisit};
 
 use super::Progress;
 use crate::Traversal;
-use crate::budget::ExceededLimit;
+use crate::budget::{Budgeted, ExceededLimit};
 use crate::stale::Assumption;
 
 /// The names that a program may find.
@@ -59,7 +59,7 @@ impl Progress<'_> {
     }
 
     /// The absolute paths of the names that may be folders, or links to folders.
-    pub(crate) fn folders_among(&self, names: NamesId) -> Result<Vec<String>, ExceededLimit> {
+    pub(crate) fn folders_among(&self, names: NamesId) -> Budgeted<Vec<String>> {
         let found = &self.found[names.0];
         let mut folders = Vec::new();
         let are_tracked = found.visits.iter().all(|visit| visit.filter.tracked_only);
@@ -98,7 +98,7 @@ impl Progress<'_> {
 
     /// Whether each of the names, split by `separator`, arrives as one word that is not an option. A file called `-rf`
     /// or `a b` would make `find . | xargs` do something other than it seems to.
-    pub(crate) fn are_tame(&mut self, names: NamesId, separator: Separator) -> Result<bool, ExceededLimit> {
+    pub(crate) fn are_tame(&mut self, names: NamesId, separator: Separator) -> Budgeted<bool> {
         if !self.may_list_folders() {
             return Ok(true);
         }

@@ -14,7 +14,7 @@ use subjects::{Environment, Variable};
 
 pub(crate) use self::content::{Sign, VariableValue, is_integer};
 pub(crate) use self::pipe::PipeContents;
-use crate::budget::{Budget, ExceededLimit, MAX_VARIABLES};
+use crate::budget::{Budget, Budgeted, ExceededLimit, MAX_VARIABLES};
 
 /// One state that the shell may be in. Clones share it until one of them changes.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -94,7 +94,7 @@ impl Shell {
 
     /// Charges `budget` for the work that each command does with this state: copying it, comparing it and recording its
     /// folder.
-    pub(crate) fn charge(&self, budget: &mut Budget) -> Result<(), ExceededLimit> {
+    pub(crate) fn charge(&self, budget: &mut Budget) -> Budgeted<()> {
         // A copy shares the text of each variable, and a comparison reads it quickly.
         let weight = |(name, content): (&Rc<str>, &VariableValue)| match content {
             VariableValue::Text(text) => size_of::<usize>() + (name.len() + text.len()) / 64,
@@ -112,7 +112,7 @@ impl Shell {
         Self(Rc::new(State { place, previous, ..State::clone(&self.0) }))
     }
 
-    pub(crate) fn set(&mut self, name: &str, content: VariableValue) -> Result<(), ExceededLimit> {
+    pub(crate) fn set(&mut self, name: &str, content: VariableValue) -> Budgeted<()> {
         let variables = &mut Rc::make_mut(&mut self.0).variables;
         variables.insert(name.into(), content);
         if variables.len() > MAX_VARIABLES { Err(ExceededLimit::Variables) } else { Ok(()) }

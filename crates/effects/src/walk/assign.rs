@@ -4,7 +4,7 @@ use programs::Arg;
 use shellwords::{AssignedValue, Assignment, PartKind, Simple, Span, Word, is_variable_name};
 
 use super::{Outcome, Walker};
-use crate::budget::ExceededLimit;
+use crate::budget::Budgeted;
 use crate::expand::Words;
 use crate::shell::{Shell, VariableValue};
 use crate::{Effect, EffectKind, EffectOrigin, OpaqueConstruct, variables};
@@ -24,7 +24,7 @@ pub(super) fn is_export(simple: &Simple<'_>) -> bool {
 }
 
 impl Walker<'_, '_> {
-    pub(super) fn assignments(&mut self, simple: &Simple<'_>, shell: &Shell) -> Result<Outcome, ExceededLimit> {
+    pub(super) fn assignments(&mut self, simple: &Simple<'_>, shell: &Shell) -> Budgeted<Outcome> {
         let mut shell = shell.clone();
         for assignment in &simple.assignments {
             let content =
@@ -34,7 +34,7 @@ impl Walker<'_, '_> {
         Ok(Outcome::either(shell))
     }
 
-    pub(super) fn export(&mut self, simple: &Simple<'_>, before: &Shell, span: Span) -> Result<Outcome, ExceededLimit> {
+    pub(super) fn export(&mut self, simple: &Simple<'_>, before: &Shell, span: Span) -> Budgeted<Outcome> {
         let mut shell = before.clone();
         for word in &simple.words[1..] {
             // All the words are expanded before the first is assigned.
@@ -60,7 +60,7 @@ impl Walker<'_, '_> {
         Ok(Outcome::either(shell))
     }
 
-    pub(super) fn read(&mut self, words: &Words, shell: &Shell) -> Result<Option<Outcome>, ExceededLimit> {
+    pub(super) fn read(&mut self, words: &Words, shell: &Shell) -> Budgeted<Option<Outcome>> {
         let texts: Option<Vec<_>> = words.args[1..].iter().map(Arg::text).collect();
         let Some(texts) = texts else { return Ok(None) };
         let names = match texts.as_slice() {
@@ -79,7 +79,7 @@ impl Walker<'_, '_> {
         Ok(Some(outcome))
     }
 
-    pub(super) fn unset(&mut self, words: &Words, shell: &Shell) -> Result<Option<Outcome>, ExceededLimit> {
+    pub(super) fn unset(&mut self, words: &Words, shell: &Shell) -> Budgeted<Option<Outcome>> {
         let mut shell = shell.clone();
         for (arg, &span) in words.args.iter().zip(&words.spans).skip(1) {
             let Some(name) = arg.text().filter(|name| is_variable_name(name)) else { return Ok(None) };
@@ -96,7 +96,7 @@ impl Walker<'_, '_> {
         name: &str,
         content: VariableValue,
         span: Span,
-    ) -> Result<Shell, ExceededLimit> {
+    ) -> Budgeted<Shell> {
         self.check_attribute(&shell, name, &content, span);
         let exported = shell.exported(name);
         if exported.is_some()

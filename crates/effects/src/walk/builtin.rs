@@ -4,7 +4,7 @@ use programs::{Arg, Certainty, CodeSource, Dialect};
 use shellwords::Assignment;
 
 use super::{Outcome, Walker};
-use crate::budget::ExceededLimit;
+use crate::budget::Budgeted;
 use crate::expand::Words;
 use crate::program::Launch;
 use crate::shell::{Shell, Sign};
@@ -62,7 +62,7 @@ impl Walker<'_, '_> {
         mut launch: Launch,
         shell: &Shell,
         assignments: &[Assignment<'_>],
-    ) -> Result<Outcome, ExceededLimit> {
+    ) -> Budgeted<Outcome> {
         let span = launch.span;
         let words = std::mem::take(&mut launch.words);
         let index = self.progress.steps.len();

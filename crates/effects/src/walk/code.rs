@@ -5,7 +5,7 @@ use subjects::RouteFacts;
 
 use super::builtin::Builtin;
 use super::{Outcome, Walker};
-use crate::budget::ExceededLimit;
+use crate::budget::Budgeted;
 use crate::expand::Words;
 use crate::locate::Locator;
 use crate::program::{Launch, Launcher};
@@ -33,7 +33,7 @@ impl Walker<'_, '_> {
     }
 
     /// Finds the commands in the text given to `eval` or `trap`.
-    pub(super) fn evaluate(&mut self, builtin: Builtin, words: &Words, shell: &Shell) -> Result<(), ExceededLimit> {
+    pub(super) fn evaluate(&mut self, builtin: Builtin, words: &Words, shell: &Shell) -> Budgeted<()> {
         let args = words.args[1..].iter().skip_while(|arg| arg.text() == Some("--"));
         let count = if builtin == Builtin::Trap { 1 } else { usize::MAX };
         let text: Option<Vec<_>> = args.take(count).map(Arg::text).collect();
@@ -43,7 +43,7 @@ impl Walker<'_, '_> {
         })
     }
 
-    pub(super) fn exec(&mut self, words: &Words, launch: Launch) -> Result<(), ExceededLimit> {
+    pub(super) fn exec(&mut self, words: &Words, launch: Launch) -> Budgeted<()> {
         let mut first = 1;
         while let Some(option) = words.args.get(first).and_then(Arg::text).filter(|text| text.starts_with('-')) {
             first += if option.ends_with('a') { 2 } else { 1 };

@@ -4,11 +4,11 @@ use shellwords::{CaseCommand, CaseTerminator, Command, CommandKind, If, Span};
 
 use super::{Outcome, Walker};
 use crate::OpaqueConstruct;
-use crate::budget::ExceededLimit;
+use crate::budget::Budgeted;
 use crate::shell::{Shell, ShellStates};
 
 impl Walker<'_, '_> {
-    pub(super) fn compound(&mut self, command: &Command<'_>, shell: &Shell) -> Result<Outcome, ExceededLimit> {
+    pub(super) fn compound(&mut self, command: &Command<'_>, shell: &Shell) -> Budgeted<Outcome> {
         let span = command.span;
         self.expanding(shell, span, |expander| expander.redirect(command, None))?;
         let mut outcome = match &command.kind {
@@ -57,7 +57,7 @@ impl Walker<'_, '_> {
         Ok(outcome)
     }
 
-    fn branches(&mut self, command: &If<'_>, shell: &Shell) -> Result<Outcome, ExceededLimit> {
+    fn branches(&mut self, command: &If<'_>, shell: &Shell) -> Budgeted<Outcome> {
         let mut outcome = Outcome::default();
         let mut undecided = ShellStates::from(shell.clone());
         for branch in &command.branches {
@@ -72,7 +72,7 @@ impl Walker<'_, '_> {
         Ok(outcome)
     }
 
-    fn case(&mut self, case: &CaseCommand<'_>, shell: &Shell, span: Span) -> Result<Outcome, ExceededLimit> {
+    fn case(&mut self, case: &CaseCommand<'_>, shell: &Shell, span: Span) -> Budgeted<Outcome> {
         self.expanding(shell, span, |expander| expander.single(&case.subject))?;
         let mut outcome = Outcome::either(shell.clone());
         let mut entering = ShellStates::from(shell.clone());

@@ -2,13 +2,13 @@
 
 use shellwords::{Condition, ConditionKind, Word};
 
-use crate::budget::ExceededLimit;
+use crate::budget::Budgeted;
 use crate::expand::Expander;
 use crate::shell::VariableValue;
 use crate::{Access, EffectKind, OpaqueConstruct, PathAccess};
 
 impl Expander<'_, '_> {
-    pub(super) fn test(&mut self, condition: &Condition<'_>) -> Result<(), ExceededLimit> {
+    pub(super) fn test(&mut self, condition: &Condition<'_>) -> Budgeted<()> {
         self.beyond_posix(condition.span);
         match &condition.kind {
             ConditionKind::And(all) | ConditionKind::Or(all) => all.iter().try_for_each(|one| self.test(one)),
@@ -22,7 +22,7 @@ impl Expander<'_, '_> {
         }
     }
 
-    fn operand(&mut self, operator: &str, word: &Word<'_>) -> Result<(), ExceededLimit> {
+    fn operand(&mut self, operator: &str, word: &Word<'_>) -> Budgeted<()> {
         let content = self.single(word)?;
         match (operator, &content) {
             ("-n" | "-z" | "=" | "==" | "!=" | "<" | ">" | "=~", _) => {}

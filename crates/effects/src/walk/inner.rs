@@ -1,10 +1,12 @@
 //! The commands that a program starts: wrappers, runners, `xargs`, `find -exec`, `bash -c`.
 
-use programs::{Arg, ArgValue, Certainty, Dialect, FedWords, FeedSource, InnerCommand, Meaning, Separator};
+use programs::{
+    Arg, ArgValue, Certainty, Dialect, FedWords, FeedSource, InnerCommand, Meaning, ProgramEffect, Separator,
+};
 use subjects::{Environment, Invocation};
 
 use super::{Walker, builtin};
-use crate::budget::ExceededLimit;
+use crate::budget::Budgeted;
 use crate::expand::Words;
 use crate::program::{Launch, Launcher};
 use crate::progress::FoundNames;
@@ -19,10 +21,10 @@ impl Walker<'_, '_> {
         invocation: &Invocation<'static>,
         meaning: &Meaning<'_>,
         launch: &Launch,
-    ) -> Result<(), ExceededLimit> {
+    ) -> Budgeted<()> {
         for effect in &meaning.effects {
             match effect {
-                programs::ProgramEffect::Script(dialect, script) => {
+                ProgramEffect::Script(dialect, script) => {
                     let place = self.inner_place(outer, meaning, launch, invocation.environment());
                     self.launch_shell(
                         outer,
@@ -32,7 +34,7 @@ impl Walker<'_, '_> {
                         launch,
                     )?;
                 }
-                programs::ProgramEffect::Inner(inner) if !inner.words.is_empty() => {
+                ProgramEffect::Inner(inner) if !inner.words.is_empty() => {
                     let mut words = launch.words.part(invocation.words(), inner.words.clone());
                     words.args.iter().try_for_each(|arg| self.progress.budget.word(arg.start().len()))?;
                     if let Some(feed) = &inner.feed {
@@ -83,7 +85,7 @@ impl Walker<'_, '_> {
         dialect: Dialect,
         script: Option<ArgValue<'_>>,
         launch: &Launch,
-    ) -> Result<(), ExceededLimit> {
+    ) -> Budgeted<()> {
         if shell.environment().variables().iter().any(|variable| variables::steers_shell(&variable.name)) {
             self.progress.steps[outer].effects.push(Effect::opaque(OpaqueConstruct::ShellState, launch.span));
         }
@@ -94,7 +96,7 @@ impl Walker<'_, '_> {
         }
     }
 
-    fn launch_one(&mut self, inner: &InnerCommand<'_>, mut launch: Launch) -> Result<(), ExceededLimit> {
+    fn launch_one(&mut self, inner: &InnerCommand<'_>, mut launch: Launch) -> Budgeted<()> {
         // After `command`, bash runs the builtin and zsh a program of that name.
         if inner.in_same_shell && launch.words.args[0].text().and_then(builtin::lookup).is_some() {
             launch.effects.push(Effect::opaque(OpaqueConstruct::ShellState, launch.span));
@@ -113,7 +115,7 @@ impl Walker<'_, '_> {
     }
 
     /// The placeholder for the words that an inner command gets at run time, from `xargs` or `find -exec`.
-    fn fed(&mut self, feed: &FedWords<'_>, outer: usize, input: &PipeContents) -> Result<Arg<'static>, ExceededLimit> {
+    fn fed(&mut self, feed: &FedWords<'_>, outer: usize, input: &PipeContents) -> Budgeted<Arg<'static>> {
         let names = match (&feed.source, input) {
             (FeedSource::Found(tree), _) => FoundNames::new(tree, self.progress.steps[outer].folder.clone())
                 .map(|found| (self.progress.remember(found), Separator::Nul)),

@@ -4,7 +4,7 @@ use programs::Arg;
 use subjects::Invocation;
 
 use super::Walker;
-use crate::budget::ExceededLimit;
+use crate::budget::Budgeted;
 use crate::locate::Locator;
 use crate::program::{self, Launch, Launcher};
 use crate::shell::PipeContents;
@@ -12,7 +12,7 @@ use crate::{Effect, OpaqueConstruct, Step};
 
 impl Walker<'_, '_> {
     /// Adds the steps of a program and of the commands inside it, and returns what it prints.
-    pub(super) fn launch(&mut self, mut launch: Launch) -> Result<PipeContents, ExceededLimit> {
+    pub(super) fn launch(&mut self, mut launch: Launch) -> Budgeted<PipeContents> {
         // An unquoted `$(git rev-parse HEAD)` may print nothing, so the command is walked without that word too.
         if let Some(word) = launch.words.vanishing.take().filter(|_| launch.words.args.len() > 1) {
             self.launch(Launch { words: launch.words.without(word), effects: Vec::new(), ..launch.clone() })?;

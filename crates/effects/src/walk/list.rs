@@ -8,18 +8,13 @@ use subjects::Operator;
 
 use super::{Outcome, PipeContents, Walker};
 use crate::OpaqueConstruct;
-use crate::budget::ExceededLimit;
+use crate::budget::Budgeted;
 use crate::shell::{Shell, ShellStates};
 
 impl Walker<'_, '_> {
     /// Walks `list` from each of `shells`. A command that cannot be reached, such as one after `exit`, is still
     /// reported, as if it ran in the state `fallback`.
-    pub(super) fn list(
-        &mut self,
-        list: &List<'_>,
-        shells: ShellStates,
-        fallback: &Shell,
-    ) -> Result<Outcome, ExceededLimit> {
+    pub(super) fn list(&mut self, list: &List<'_>, shells: ShellStates, fallback: &Shell) -> Budgeted<Outcome> {
         let mut outcome = Outcome { succeeded: shells, ..Outcome::default() };
         let first = self.progress.next_command();
         let mut before = first..first;
@@ -46,7 +41,7 @@ impl Walker<'_, '_> {
         shells: &ShellStates,
         fallback: &Shell,
         before: &mut Range<usize>,
-    ) -> Result<Outcome, ExceededLimit> {
+    ) -> Budgeted<Outcome> {
         let fallback = shells.iter().next().unwrap_or(fallback);
         let mut outcome = Outcome::default();
         let rest = statement.rest.iter().map(|(connector, pipeline)| (Some(connector), pipeline));
@@ -73,12 +68,7 @@ impl Walker<'_, '_> {
         Ok(outcome)
     }
 
-    fn reachable(
-        &mut self,
-        pipeline: &Pipeline<'_>,
-        shells: &ShellStates,
-        fallback: &Shell,
-    ) -> Result<Outcome, ExceededLimit> {
+    fn reachable(&mut self, pipeline: &Pipeline<'_>, shells: &ShellStates, fallback: &Shell) -> Budgeted<Outcome> {
         let mut shells = shells.iter();
         let Some(first) = shells.next() else {
             self.pipeline(pipeline, fallback)?;
@@ -92,7 +82,7 @@ impl Walker<'_, '_> {
         Ok(outcome)
     }
 
-    fn pipeline(&mut self, pipeline: &Pipeline<'_>, shell: &Shell) -> Result<Outcome, ExceededLimit> {
+    fn pipeline(&mut self, pipeline: &Pipeline<'_>, shell: &Shell) -> Budgeted<Outcome> {
         let mut outcome = match pipeline.commands.as_slice() {
             [only] => self.command(only, shell, None)?,
             stages => self.stages(stages, shell)?,
@@ -117,7 +107,7 @@ impl Walker<'_, '_> {
         Ok(outcome)
     }
 
-    fn stages(&mut self, stages: &[Command<'_>], shell: &Shell) -> Result<Outcome, ExceededLimit> {
+    fn stages(&mut self, stages: &[Command<'_>], shell: &Shell) -> Budgeted<Outcome> {
         let first_step = self.progress.steps.len();
         let mut last: Option<Outcome> = None;
         let mut before = self.progress.next_command()..self.progress.next_command();
@@ -141,7 +131,7 @@ impl Walker<'_, '_> {
         command: &Command<'_>,
         shell: &Shell,
         piped: Option<PipeContents>,
-    ) -> Result<Outcome, ExceededLimit> {
+    ) -> Budgeted<Outcome> {
         self.progress.budget.enter()?;
         shell.charge(&mut self.progress.budget)?;
         if self.progress.outline.is_some() {

@@ -5,7 +5,7 @@ use shellwords::{ArithmeticFor, Branch, For, Span, Word, is_variable_name};
 
 use super::{Outcome, Walker};
 use crate::OpaqueConstruct;
-use crate::budget::ExceededLimit;
+use crate::budget::Budgeted;
 use crate::expand::Words;
 use crate::progress::Attribute;
 use crate::shell::{Shell, ShellStates, Sign, VariableValue};
@@ -17,12 +17,7 @@ struct Round {
 }
 
 impl Walker<'_, '_> {
-    pub(super) fn conditional_loop(
-        &mut self,
-        branch: &Branch<'_>,
-        is_while: bool,
-        shell: &Shell,
-    ) -> Result<Outcome, ExceededLimit> {
+    pub(super) fn conditional_loop(&mut self, branch: &Branch<'_>, is_while: bool, shell: &Shell) -> Budgeted<Outcome> {
         self.until_stable(shell, |walker, entry| {
             let tested = walker.list(&branch.condition, entry.clone().into(), entry)?;
             let (going_on, leaving) =
@@ -31,12 +26,7 @@ impl Walker<'_, '_> {
         })
     }
 
-    pub(super) fn counted_loop(
-        &mut self,
-        counted: &ArithmeticFor<'_>,
-        shell: &Shell,
-        span: Span,
-    ) -> Result<Outcome, ExceededLimit> {
+    pub(super) fn counted_loop(&mut self, counted: &ArithmeticFor<'_>, shell: &Shell, span: Span) -> Budgeted<Outcome> {
         let started = self.calculate(&counted.init, shell, span)?;
         let mut outcome = self.until_stable(&started, |walker, entry| {
             let tested = walker.calculate(&counted.test, entry, span)?;
@@ -50,12 +40,7 @@ impl Walker<'_, '_> {
     }
 
     /// Walks an arithmetic command, and returns the state after it.
-    pub(super) fn calculate(
-        &mut self,
-        expression: &Word<'_>,
-        shell: &Shell,
-        span: Span,
-    ) -> Result<Shell, ExceededLimit> {
+    pub(super) fn calculate(&mut self, expression: &Word<'_>, shell: &Shell, span: Span) -> Budgeted<Shell> {
         let calculation = self.expanding(shell, span, |expander| {
             expander.beyond_posix(span);
             expander.arithmetic(expression, span)
@@ -66,7 +51,7 @@ impl Walker<'_, '_> {
         })
     }
 
-    pub(super) fn for_loop(&mut self, each: &For<'_>, shell: &Shell, span: Span) -> Result<Outcome, ExceededLimit> {
+    pub(super) fn for_loop(&mut self, each: &For<'_>, shell: &Shell, span: Span) -> Budgeted<Outcome> {
         let mut words = Words::default();
         self.expanding(shell, span, |expander| {
             each.words.iter().flatten().try_for_each(|word| expander.fields(word, &mut words))
@@ -105,8 +90,8 @@ impl Walker<'_, '_> {
         &mut self,
         shell: &Shell,
         contents: &[VariableValue],
-        round: impl Fn(&mut Self, &ShellStates, &VariableValue) -> Result<ShellStates, ExceededLimit>,
-    ) -> Result<Outcome, ExceededLimit> {
+        round: impl Fn(&mut Self, &ShellStates, &VariableValue) -> Budgeted<ShellStates>,
+    ) -> Budgeted<Outcome> {
         let first_jump = self.jumps.len();
         let mut entry = ShellStates::from(shell.clone());
         for content in contents {
@@ -122,8 +107,8 @@ impl Walker<'_, '_> {
     fn until_stable(
         &mut self,
         shell: &Shell,
-        mut round: impl FnMut(&mut Self, &Shell) -> Result<Round, ExceededLimit>,
-    ) -> Result<Outcome, ExceededLimit> {
+        mut round: impl FnMut(&mut Self, &Shell) -> Budgeted<Round>,
+    ) -> Budgeted<Outcome> {
         let (first_step, first_jump) = (self.progress.steps.len(), self.jumps.len());
         let first_command = self.progress.next_command();
         let mut entry = shell.clone();

@@ -17,14 +17,14 @@ mod simple;
 use shellwords::{List, Span};
 use subjects::Environment;
 
-use crate::budget::ExceededLimit;
+use crate::budget::Budgeted;
 use crate::expand::{Expander, Substitutions};
 use crate::progress::Progress;
 use crate::shell::{PipeContents, Shell, ShellStates, WorkingFolder};
 use crate::{Effect, OpaqueConstruct, Step};
 
 /// Adds the steps of `script` to `progress`, starting from a fresh shell in the context's folder.
-pub(crate) fn walk(script: &List<'_>, progress: &mut Progress<'_>) -> Result<(), ExceededLimit> {
+pub(crate) fn walk(script: &List<'_>, progress: &mut Progress<'_>) -> Budgeted<()> {
     let place = WorkingFolder::new(progress.context.cwd.clone(), progress.context.cwd_as_given);
     let shell = Shell::new(Some(place), Environment::default());
     Walker { progress, jumps: &mut Vec::new() }.subshell(script, &shell).map(drop)
@@ -41,12 +41,7 @@ type Jumps = Vec<Shell>;
 
 /// While an expander has borrowed the progress, the jumps are all that is needed to resume the walk.
 impl Substitutions for Jumps {
-    fn walk(
-        &mut self,
-        progress: &mut Progress<'_>,
-        list: &List<'_>,
-        shell: &Shell,
-    ) -> Result<PipeContents, ExceededLimit> {
+    fn walk(&mut self, progress: &mut Progress<'_>, list: &List<'_>, shell: &Shell) -> Budgeted<PipeContents> {
         Walker { progress, jumps: self }.subshell(list, shell)
     }
 }
@@ -81,7 +76,7 @@ impl Outcome {
 
 impl Walker<'_, '_> {
     /// Walks commands whose changes to the shell end with them, and returns what they print.
-    fn subshell(&mut self, list: &List<'_>, shell: &Shell) -> Result<PipeContents, ExceededLimit> {
+    fn subshell(&mut self, list: &List<'_>, shell: &Shell) -> Budgeted<PipeContents> {
         Ok(self.list(list, shell.clone().into(), shell)?.printed)
     }
 
@@ -103,8 +98,8 @@ impl Walker<'_, '_> {
         &mut self,
         shell: &Shell,
         span: Span,
-        expand: impl FnOnce(&mut Expander<'_, '_>) -> Result<T, ExceededLimit>,
-    ) -> Result<T, ExceededLimit> {
+        expand: impl FnOnce(&mut Expander<'_, '_>) -> Budgeted<T>,
+    ) -> Budgeted<T> {
         let mut expander = Expander::new(self.progress, self.jumps, shell);
         let result = expand(&mut expander)?;
         let effects = expander.finish();

@@ -5,7 +5,7 @@ use programs::Arg;
 use shellwords::{Command, Fd, HereDocEnd, Redirect, RedirectKind, RedirectOp, Word};
 
 use super::PipeContents;
-use crate::budget::ExceededLimit;
+use crate::budget::Budgeted;
 use crate::expand::{Expander, Words};
 use crate::shell::{VariableValue, is_integer};
 use crate::{Access, EffectKind, OpaqueConstruct, PathAccess};
@@ -23,7 +23,7 @@ impl Expander<'_, '_> {
         &mut self,
         command: &Command<'_>,
         piped: Option<PipeContents>,
-    ) -> Result<RedirectedStreams, ExceededLimit> {
+    ) -> Budgeted<RedirectedStreams> {
         let mut input = piped;
         let mut prints_plainly = !command.pipes_stderr;
         if command.pipes_stderr {
@@ -88,7 +88,7 @@ impl Expander<'_, '_> {
         fd: u32,
         word: &Word<'_>,
         redirects: usize,
-    ) -> Result<Option<Arg<'static>>, ExceededLimit> {
+    ) -> Budgeted<Option<Arg<'static>>> {
         let mut words = Words::default();
         self.fields(word, &mut words)?;
         if matches!(operator, RedirectOp::WriteBoth | RedirectOp::AppendBoth) || !words.globs.is_empty() {

@@ -7,19 +7,13 @@ use programs::Dialect;
 use shellwords::Span;
 
 use super::Walker;
-use crate::budget::ExceededLimit;
+use crate::budget::Budgeted;
 use crate::progress::Source;
 use crate::shell::Shell;
 
 impl Walker<'_, '_> {
     /// Walks `text`, which comes from the word at `span`. Text that is unknown or does not parse may be any command.
-    pub(super) fn script(
-        &mut self,
-        text: Option<&str>,
-        dialect: Dialect,
-        shell: &Shell,
-        span: Span,
-    ) -> Result<(), ExceededLimit> {
+    pub(super) fn script(&mut self, text: Option<&str>, dialect: Dialect, shell: &Shell, span: Span) -> Budgeted<()> {
         self.progress.budget.script(text.map_or(0, str::len))?;
         let Some((text, Ok(script))) = text.map(|text| (text, shellwords::parse(text))) else {
             self.progress.unseen_command(shell, span);

@@ -5,7 +5,7 @@ use shellwords::{Command, Redirect, RedirectKind, Simple};
 use subjects::Environment;
 
 use super::{Outcome, PipeContents, Walker, assign, builtin};
-use crate::budget::ExceededLimit;
+use crate::budget::Budgeted;
 use crate::expand::{Expander, Words};
 use crate::program::{Launch, Launcher};
 use crate::shell::{Shell, VariableValue};
@@ -18,7 +18,7 @@ impl Walker<'_, '_> {
         simple: &Simple<'_>,
         shell: &Shell,
         piped: Option<PipeContents>,
-    ) -> Result<Outcome, ExceededLimit> {
+    ) -> Budgeted<Outcome> {
         let span = command.span;
         if assign::is_export(simple) {
             self.expanding(shell, span, |expander| expander.redirect(command, piped))?;
@@ -76,7 +76,7 @@ impl Expander<'_, '_> {
         text.contains(['$', '`']) || (text.contains('~') && simple.assignments.iter().any(|one| one.name == "HOME"))
     }
 
-    fn command_words(&mut self, simple: &Simple<'_>) -> Result<Words, ExceededLimit> {
+    fn command_words(&mut self, simple: &Simple<'_>) -> Budgeted<Words> {
         let mut words = Words { args: Vec::with_capacity(simple.words.len()), ..Words::default() };
         for word in &simple.words {
             if words.args.is_empty() {
@@ -88,11 +88,7 @@ impl Expander<'_, '_> {
     }
 
     /// The environment that the assignments before a command give it.
-    fn command_environment(
-        &mut self,
-        simple: &Simple<'_>,
-        words: &Words,
-    ) -> Result<Environment<'static>, ExceededLimit> {
+    fn command_environment(&mut self, simple: &Simple<'_>, words: &Words) -> Budgeted<Environment<'static>> {
         let program = words.args[0].text();
         let mut environment = self.shell.environment().clone();
         for assignment in &simple.assignments {
