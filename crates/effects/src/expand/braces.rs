@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::budget::{Budget, Budgeted, ExceededLimit};
+use crate::budget::{Budget, Budgeted};
 
 /// Marks where quoted or expanded text joins a pattern. Zsh reads `{1..$n}` as a sequence, and bash does not.
 pub(super) const SEAM: char = '\0';
@@ -128,7 +128,7 @@ mod tests {
     #[test]
     fn an_explosion_exhausts_the_budget() {
         for pattern in ["{a,b}".repeat(40), "{1..4000000000}".to_owned()] {
-            assert_eq!(expand(&pattern, &mut Budget::for_text(0)), Err(ExceededLimit::Expansion));
+            assert_eq!(expand(&pattern, &mut Budget::for_text(0)), Err(crate::ExceededLimit::Expansion));
         }
     }
 }

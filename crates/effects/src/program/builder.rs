@@ -99,7 +99,7 @@ impl StepBuilder<'_, '_, '_> {
                 self.effects.push(Effect::opaque(OpaqueConstruct::Evaluation, self.spans[value.word]));
             }
             ProgramEffect::Unknown(doubt, value) => {
-                self.add(EffectKind::Unknown(*doubt, value.to_string()), value.word)
+                self.add(EffectKind::Unknown(*doubt, value.to_string()), value.word);
             }
             // A shell that reads its script from standard input may run other code than we see there, because a command
             // in the script can consume part of that input.

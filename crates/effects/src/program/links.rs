@@ -49,7 +49,7 @@ impl StepBuilder<'_, '_, '_> {
             Ok(()) => {}
             Err(WalkError::Exhausted(_)) => return Err(ExceededLimit::Names),
             Err(WalkError::Unresolved(_)) => {
-                self.add(EffectKind::Path(PathAccess::unknown(Access::Read, from)), from.word)
+                self.add(EffectKind::Path(PathAccess::unknown(Access::Read, from)), from.word);
             }
         }
         for target in targets {
