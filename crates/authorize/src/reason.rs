@@ -162,7 +162,7 @@ impl Reason {
     }
 
     /// The rule that it rests on.
-    pub fn rule(&self) -> Option<&Rule> {
+    pub(crate) fn rule(&self) -> Option<&Rule> {
         match self {
             Self::DeclaredCommand(rule)
             | Self::Granted(rule)

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 /// What a host declares about a run. The default is an attended run in build mode that declares nothing.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[expect(clippy::struct_excessive_bools, reason = "a host declares each of these independently")]
 pub struct Run {
     /// The mode, which decides what may run without a question.
     pub mode: Mode,
@@ -61,7 +62,7 @@ pub struct WiderScope;
 
 impl Run {
     /// Whether a person can be asked.
-    pub fn is_attended(&self) -> bool {
+    pub(crate) fn is_attended(&self) -> bool {
         !self.is_unattended && self.child.is_none()
     }
 
@@ -82,7 +83,7 @@ impl Run {
 
 impl DeclaredScope {
     /// Whether it allows no change at all.
-    pub fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.writes.is_empty() && self.deletes.is_empty() && self.moves.is_empty()
     }
 

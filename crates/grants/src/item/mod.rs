@@ -150,7 +150,7 @@ impl Item {
     }
 
     /// The value of the item's own `effect` key.
-    pub fn effect(&self) -> Option<RuleAction> {
+    pub(crate) fn effect(&self) -> Option<RuleAction> {
         self.details.as_ref()?.effect
     }
 
