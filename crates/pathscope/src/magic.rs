@@ -5,8 +5,8 @@ use std::path::Path;
 use crate::case::below_ascii;
 use crate::raw::{bytes, last_name, path_of, split_first};
 
-/// A place whose meaning to us is not its meaning to the process that will use it. These go by
-/// name, since a descriptor or process that we lack may exist by then.
+/// A place that differs from one process to the next, such as `/dev/stdin` or `/proc/self/cwd`. Looking it up here would
+/// tell what it is for Hallpass, and not for the command, so these places are recognised by name alone.
 pub(crate) enum Magic {
     Folder,
     Descriptor,

@@ -43,7 +43,7 @@ pub(crate) fn kind(path: &Path) -> Result<FileKind, Errno> {
     match rustix::fs::lstat(path) {
         Ok(stat) => Ok(FileKind::of(FileType::from_raw_mode(stat.st_mode))),
         Err(Errno::NOENT | Errno::NOTDIR) => Ok(FileKind::Missing),
-        // The whole fits, so one name is longer than any file's can be.
+        // The path as a whole is short enough, so one of its names must be too long for any file to have.
         Err(Errno::NAMETOOLONG) if path.as_os_str().len() < PATH_MAX => Ok(FileKind::Missing),
         Err(errno) => Err(errno),
     }

@@ -96,7 +96,7 @@ pub enum ResolveError {
 
 const MAX_LINKS: usize = 40;
 
-/// From this many components on, proving the whole path free of links beats a look at each.
+/// For a path with at least this many components, one call that proves it free of links is quicker than one call for each.
 const SHORTCUT_DEPTH: usize = 3;
 
 pub(crate) fn resolve(base: &ResolvedPath, raw: &Path, last: FinalLink) -> Result<Resolution, ResolveError> {
@@ -131,7 +131,7 @@ struct Trail {
 struct Cursor<'a> {
     base: &'a ResolvedPath,
     at: PathBuf,
-    /// `None` at a place that is taken for a folder without a look.
+    /// `None` where the place is known to be a folder, such as the base, so that the disk was not asked.
     kind: Option<FileKind>,
     trail: Trail,
 }
@@ -189,7 +189,7 @@ impl Cursor<'_> {
     }
 
     fn leave(&mut self) -> Result<(), ResolveError> {
-        // What is missing now may be a link by the time that the path is used.
+        // In `new/../x`, `new` may be a link by the time that the path is used, so there is no telling where `..` leads.
         if !matches!(self.kind, None | Some(FileKind::Folder)) {
             return Err(self.error(ResolveError::NotAFolder));
         }

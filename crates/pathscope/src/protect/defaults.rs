@@ -13,7 +13,7 @@ pub(super) struct Group {
     pub(super) place: Place,
     /// Sorted, so that paths in one folder stand together.
     pub(super) paths: &'static [&'static str],
-    /// One bit for how each path opens, which rules out most names at once.
+    /// One bit for the first three letters of each path. Most names match no bit, and need no further comparison.
     openings: u128,
 }
 

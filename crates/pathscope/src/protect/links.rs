@@ -47,16 +47,17 @@ pub(super) struct Base<'a> {
     names: Option<Vec<Vec<u8>>>,
 }
 
-/// A listed name costs about half as much as a question, and home gets some thirty questions.
+/// Home is checked for some thirty names. Listing a name costs about half as much as asking for it, so a folder with
+/// fewer names than this is listed instead.
 const FEW_NAMES: usize = 48;
 
 impl<'a> Base<'a> {
-    /// For a folder that gets a few questions.
+    /// For a folder in which only a few names are looked up.
     pub(super) fn new(path: &'a ResolvedPath) -> Self {
         Self { path, handle: None, names: None }
     }
 
-    /// For a folder that gets many.
+    /// For a folder in which many names are looked up.
     pub(super) fn open(path: &'a ResolvedPath) -> Self {
         let flags = OFlags::RDONLY | OFlags::DIRECTORY | OFlags::CLOEXEC;
         let mut handle = rustix::fs::open(path.as_path(), flags, Mode::empty()).and_then(Dir::new).ok();

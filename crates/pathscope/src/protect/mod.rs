@@ -1,4 +1,4 @@
-//! Protected paths: the floor, the defaults and the user's patterns.
+//! Protected paths: Hallpass's own files (the floor, which nothing lifts), the defaults and the user's patterns.
 
 mod contents;
 mod defaults;

@@ -28,7 +28,8 @@ pub struct Snapshot<'a> {
     pub(super) project: Option<&'a Project>,
     home: OnceCell<Base<'a>>,
     roots: OnceCell<Vec<ResolvedPath>>,
-    /// Links among the entries, by the mildest access to which they matter: list, read or write.
+    /// The entries that are links, in three lists: those that matter to a listing, to a read, and to a change. A read then
+    /// does not pay for finding the last kind.
     links: [OnceCell<Vec<Link>>; 3],
     search_path: &'a [PathBuf],
     discovered: OnceCell<Vec<Discovered>>,
@@ -46,7 +47,7 @@ impl<'a> Snapshot<'a> {
     pub fn check(&self, target: &Resolution, access: FileAccess) -> Option<ProtectedHit> {
         let kind = target.kind();
         let named = self.check_names(target, access).into_iter();
-        // What is missing has nothing to show, wherever a link points.
+        // A file that does not exist cannot be read, so there is no need to look for links that point at it.
         let can_be_target = kind != FileKind::Other && (kind != FileKind::Missing || access.changes());
         let linked = can_be_target.then(|| self.by_place(target.path().as_path(), kind, access)).flatten();
         let held = if access == FileAccess::Delete { self.within(target, access) } else { Vec::new() };

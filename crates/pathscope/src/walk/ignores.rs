@@ -151,7 +151,8 @@ impl Ignores {
 impl IgnoreFile {
     fn read(rank: Rank, folder: &Path, name: &Path) -> Option<Self> {
         let contents = probe::read(&folder.join(name), MAX_FILE)?;
-        // Only some releases skip a byte order mark, so it is skipped only where that lets more in.
+        // Some releases skip a byte order mark and others do not. It is skipped before a `!` line only, as each
+        // choice then makes the walk see more files.
         let unmarked = contents.strip_prefix("\u{feff}".as_bytes()).filter(|rest| rest.starts_with(b"!"));
         // The programs stop reading at the first line that is not UTF-8.
         let lines = unmarked.unwrap_or(&contents).split_inclusive(|&byte| byte == b'\n');
