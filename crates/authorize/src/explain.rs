@@ -41,6 +41,7 @@ impl Judgement {
         let text = match &effect.kind {
             EffectKind::Path(touch) => self.describe_touch(touch),
             EffectKind::Repository => "reads the repository".to_owned(),
+            EffectKind::GitFiles(files) if files.action == GitAction::Discard => "discards changes or files".to_owned(),
             EffectKind::GitFiles(files) if files.action == GitAction::Stash => "moves changes into a stash".to_owned(),
             EffectKind::GitFiles(files)
                 if matches!(files.source, GitSource::Untracked | GitSource::UntrackedOrIgnored) =>
@@ -94,6 +95,9 @@ impl Judgement {
             Reason::Confined => "the sandbox confines it".to_owned(),
             Reason::Granted(rule) => format!("granted by {}", quoted(rule)),
             Reason::NotCovered(gap) => self.why_not(gap),
+            Reason::Guarded(harm) => {
+                harm.safe_way.map_or_else(|| harm.what.clone(), |way| format!("{}; {way}", harm.what))
+            }
             Reason::Protected(hit) => self.why_protected(hit),
             Reason::Brushes { hit, advice } => {
                 format!("that would take in the protected {}; try again with {advice}", self.short(&hit.path))

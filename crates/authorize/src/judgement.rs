@@ -37,6 +37,9 @@ pub enum Verdict {
     Allow,
     /// No rule allows it and none forbids it. A person can allow it once, or grant it.
     NotCovered,
+    /// It would lose something for good, or show a secret. A person must be asked, unless a grant spells the dangerous
+    /// words.
+    Guarded,
     /// A person must be asked, whatever is granted.
     Ask,
     /// It must not run.
@@ -44,11 +47,11 @@ pub enum Verdict {
 }
 
 impl Verdict {
-    /// `allow`, `ask` or `deny`. Both kinds of ask are `ask`.
+    /// `allow`, `ask` or `deny`. Every kind of ask is `ask`.
     pub fn as_str(self) -> &'static str {
         match self {
             Self::Allow => "allow",
-            Self::NotCovered | Self::Ask => "ask",
+            Self::NotCovered | Self::Guarded | Self::Ask => "ask",
             Self::Deny => "deny",
         }
     }

@@ -6,6 +6,7 @@ mod decision;
 mod denial;
 mod engine;
 mod explain;
+mod harm;
 mod judge;
 mod judgement;
 mod question;
@@ -20,6 +21,8 @@ pub use audit::{AuditError, AuditEvent, JsonLines, Record, RevokeError, RuleReco
 pub use decision::{Decision, Outcome, Permit, PermitBasis};
 pub use denial::{Denial, DeniedBy, ToolResult};
 pub use engine::{Engine, OpenError};
+pub use grants::GuardKind;
+pub use harm::Harm;
 pub use judgement::{Finding, Judgement, Verdict};
 pub use question::{AnswerError, Choice, Extent, Grant, Group, Offer, Question};
 pub use reason::{CoverageGap, Reason, SandboxException};

@@ -9,7 +9,7 @@ use grants::{Rule, SettingsProblem};
 use pathscope::{ProtectedHit, Protection, ResolvedPath};
 use programs::Danger;
 
-use crate::Verdict;
+use crate::{Harm, Verdict};
 
 /// Why a request, or a part of it, is allowed, asked or denied. Each reason implies one [verdict](Self::verdict).
 #[derive(Clone, Debug)]
@@ -34,6 +34,8 @@ pub enum Reason {
 
     /// Nothing covers it.
     NotCovered(CoverageGap),
+    /// It would lose something for good, or show a secret.
+    Guarded(Box<Harm>),
 
     /// It touches a protected path.
     Protected(ProtectedHit),
@@ -114,6 +116,7 @@ impl Reason {
             | Self::Confined
             | Self::Granted(_) => Verdict::Allow,
             Self::NotCovered(_) => Verdict::NotCovered,
+            Self::Guarded(_) => Verdict::Guarded,
             Self::Protected(hit) if hit.protection() == Protection::Deny => Verdict::Deny,
             Self::Restricted(rule) if rule.effect == grants::RuleAction::Deny => Verdict::Deny,
             Self::Unparsed(error) if error.kind == shellwords::ErrorKind::TooLong => Verdict::Deny,
@@ -144,6 +147,7 @@ impl Reason {
             Self::Confined => "confined",
             Self::Granted(_) => "granted",
             Self::NotCovered(_) => "not_covered",
+            Self::Guarded(_) => "guarded",
             Self::Protected(_) => "protected",
             Self::Brushes { .. } => "brushes",
             Self::ChangesRules => "changes_rules",

@@ -219,7 +219,10 @@ fn reasons(judgement: &Judgement) -> impl Iterator<Item = String> {
         let is_deciding = deciding.is_some_and(|finding| finding.step == Some(step));
         judgement.findings_on(step).iter().find(|finding| finding.reason.verdict() == verdict).filter(|_| !is_deciding)
     });
-    let forced = judgement.findings().iter().filter(|finding| finding.reason.verdict() == Verdict::Ask);
+    let forced = judgement
+        .findings()
+        .iter()
+        .filter(|finding| matches!(finding.reason.verdict(), Verdict::Guarded | Verdict::Ask));
     let findings = deciding.into_iter().chain(forced).chain(of_steps);
     let asked = findings.filter(|finding| finding.reason.verdict() != Verdict::Allow);
     asked.map(|finding| Visible::shortened(&judgement.message_for(finding), 3 * FACT_LEN))

@@ -101,6 +101,23 @@ impl Traversal {
         self.filter.rules.iter().any(|rule| is_named(rule) && (rule.selection == Selection::Take || is_left(rule)))
     }
 
+    /// Whether the rules on names may take the file at `relative`, a path from the root. Ignore files are not read.
+    pub fn may_take(&self, relative: &Path) -> bool {
+        let admits = |part: &Path, is_folder| {
+            self.filter.admits(&Path::new(&self.root_text).join(part).to_string_lossy(), is_folder)
+        };
+        let mut folders = relative.ancestors().skip(1).filter(|folder| !folder.as_os_str().is_empty());
+        relative.iter().count() <= self.filter.max_depth.unwrap_or(usize::MAX)
+            && admits(relative, false)
+            && folders.all(|folder| admits(folder, true))
+    }
+
+    /// The globs that pick its files, if it takes no others.
+    pub fn selected_names(&self) -> Option<impl Iterator<Item = &str>> {
+        let taking = self.filter.rules.iter().filter(|rule| rule.selection == Selection::Take);
+        self.is_selective().then(|| taking.map(|rule| &*rule.glob))
+    }
+
     /// Whether it reaches only files that git tracks.
     pub fn is_tracked_only(&self) -> bool {
         self.filter.tracked_only

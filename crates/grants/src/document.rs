@@ -4,7 +4,7 @@ use pathscope::PathPattern;
 use serde::Deserialize;
 
 use crate::lenient::{any_case, list, patterns, permissions, restrictions};
-use crate::{Item, ListPosition, RuleAction, SettingsProblem, WrittenPath, yaml};
+use crate::{GuardKind, Item, ListPosition, RuleAction, SettingsProblem, WrittenPath, yaml};
 
 /// The keys of one settings file. Their syntax is checked, but `~` and relative paths are not yet resolved.
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -37,6 +37,9 @@ pub struct Document {
     pub writable_folders: Vec<WrittenPath>,
     /// Whether reads outside the project go unasked.
     pub open_read: Option<bool>,
+    /// The kinds of harm that are not guarded against.
+    #[serde(deserialize_with = "list")]
+    pub unguarded: Vec<GuardKind>,
     /// How much the audit log records.
     #[serde(deserialize_with = "any_case")]
     pub audit: Option<AuditLevel>,

@@ -2,6 +2,7 @@
 
 mod document;
 mod file;
+mod guard;
 mod index;
 mod item;
 mod lenient;
@@ -17,6 +18,7 @@ mod surroundings;
 mod yaml;
 
 pub use document::{AuditLevel, Document};
+pub use guard::GuardKind;
 pub use index::RuleSet;
 pub use item::{Anchors, CheckedRestriction, Item, ItemError, WrittenPath, parse_expiry};
 pub use jiff::Timestamp;

@@ -12,7 +12,7 @@ pub(crate) const WARNING: Style = AnsiColor::Yellow.on_default().bold();
 pub(crate) fn colour(verdict: Verdict) -> Style {
     match verdict {
         Verdict::Allow => AnsiColor::Green.on_default(),
-        Verdict::NotCovered | Verdict::Ask => AnsiColor::Yellow.on_default(),
+        Verdict::NotCovered | Verdict::Guarded | Verdict::Ask => AnsiColor::Yellow.on_default(),
         Verdict::Deny => AnsiColor::Red.on_default(),
     }
 }

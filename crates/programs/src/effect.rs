@@ -107,6 +107,8 @@ pub struct GitFiles<'a> {
     pub source: GitSource,
     /// What git does with them.
     pub action: GitAction,
+    /// The index of the word that makes it do so.
+    pub word: usize,
     /// The operands that git takes for pathspecs if such files exist, and else for revisions.
     pub revisions_or_pathspecs: Vec<ArgValue<'a>>,
     /// The operands that are certain to be pathspecs.
@@ -131,6 +133,10 @@ pub enum GitSource {
     AnyObject,
     /// Among those that differ from the last commit.
     Uncommitted,
+    /// Among those that differ from the index.
+    Unstaged,
+    /// In the stashes.
+    Stashes,
     /// Among those that it neither tracks nor ignores.
     Untracked,
     /// Among all that it does not track.
@@ -144,6 +150,8 @@ pub enum GitAction {
     Show,
     /// It stores them in a stash, and takes them or their changes out of the work tree.
     Stash,
+    /// It throws them or their changes away.
+    Discard,
 }
 
 impl GitFiles<'_> {
@@ -152,6 +160,7 @@ impl GitFiles<'_> {
         Self {
             source,
             action: GitAction::Show,
+            word: 0,
             revisions_or_pathspecs: Vec::new(),
             pathspecs: Vec::new(),
             starts_here: false,

@@ -130,7 +130,10 @@ impl Engine {
 /// Whether the question that the person saw included every reason to ask that the fresh judgement `now` has.
 fn is_forced_no_further(now: &Judgement, shown: &Judgement) -> bool {
     let forced = |judgement: &Judgement| -> std::collections::HashSet<_> {
-        let findings = judgement.findings().iter().filter(|finding| finding.reason.verdict() == Verdict::Ask);
+        let findings = judgement
+            .findings()
+            .iter()
+            .filter(|finding| matches!(finding.reason.verdict(), Verdict::Guarded | Verdict::Ask));
         findings.map(|finding| judgement.message_for(finding)).collect()
     };
     forced(now).is_subset(&forced(shown))

@@ -59,7 +59,9 @@ impl Turn {
     pub(super) fn remember(&mut self, case: &Case, run: &Run) {
         let answer = match (&case.standing, case.judgement.verdict()) {
             (Standing::Allowed(PermitBasis::Once), Verdict::NotCovered) => None,
-            (Standing::Denied(denial, _), Verdict::NotCovered | Verdict::Ask) if denial.by() == DeniedBy::User => {
+            (Standing::Denied(denial, _), Verdict::NotCovered | Verdict::Guarded | Verdict::Ask)
+                if denial.by() == DeniedBy::User =>
+            {
                 Some(denial.clone())
             }
             _ => return,

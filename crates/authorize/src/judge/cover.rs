@@ -177,7 +177,11 @@ pub(crate) fn reaches(
 impl<'a> Covers<'a> {
     /// Whether one of the grants spells the very word that causes `effect`.
     pub(super) fn spell(&self, effect: &Effect) -> bool {
-        matches!(effect.origin, EffectOrigin::Word(word) if word > 0 && self.found.iter().any(|cover| cover.pins(word)))
+        let EffectOrigin::Word(word) = effect.origin else { return false };
+        // Every grant spells word 0, so what a program does by itself takes a grant that spells all its words.
+        let is_whole =
+            |cover: &Cover<'_>| cover.step.invocation.as_ref().is_some_and(|it| cover.first_free >= it.words().len());
+        self.found.iter().any(|cover| if word == 0 { is_whole(cover) } else { cover.pins(word) })
     }
 
     pub(super) fn ruling(&self, effect: &Effect, judge: &Judge<'a>) -> Reason {

@@ -29,10 +29,10 @@ impl Judge<'_> {
             GitSource::Index | GitSource::IndexAndHistory | GitSource::History => {
                 Ok(self.forbidden_tracked(selection, &work_tree))
             }
-            GitSource::Uncommitted => self.forbidden_changed(selection, &work_tree),
+            GitSource::Uncommitted | GitSource::Unstaged => self.forbidden_changed(selection, &work_tree),
             GitSource::Untracked => self.forbidden_untracked(selection, &work_tree, IgnoredFiles::Skip),
             GitSource::UntrackedOrIgnored => self.forbidden_untracked(selection, &work_tree, IgnoredFiles::Include),
-            GitSource::AnyObject => return,
+            GitSource::AnyObject | GitSource::Stashes => return,
         };
         let objections = match objections {
             Ok(objections) => objections,
@@ -65,7 +65,11 @@ impl Judge<'_> {
                 !self.forbidden_places(selection).is_empty()
             }
             GitSource::Index => !self.forbidden_places(selection).is_empty() && !is_index_readable(),
-            GitSource::Uncommitted | GitSource::Untracked | GitSource::UntrackedOrIgnored => false,
+            GitSource::Uncommitted
+            | GitSource::Unstaged
+            | GitSource::Stashes
+            | GitSource::Untracked
+            | GitSource::UntrackedOrIgnored => false,
         }
     }
 
@@ -109,13 +113,16 @@ impl Judge<'_> {
         let objection = |found: Untracked<'_>| {
             let Untracked::File(file) = found else {
                 // Once it is a submodule, `git add` and `git commit` obey its settings.
-                let storage = Project::repository_runs_code(found.path()).then(|| found.path().join(".git"))?;
+                let storage = (selection.action == GitAction::Show && Project::repository_runs_code(found.path()))
+                    .then(|| found.path().join(".git"))?;
                 return self.objection(found.path(), self.protection.check_file_name(&storage, FileAccess::Write));
             };
-            let to_showing = self.objection(file, self.protection.check_file_name(file, FileAccess::Read));
-            to_showing.or_else(|| (selection.action == GitAction::Stash).then(|| self.objection_to_removal(file))?)
+            let is_shown = selection.action != GitAction::Discard;
+            let to_showing = is_shown
+                .then(|| self.objection(file, self.protection.check_file_name(file, FileAccess::Read)))
+                .flatten();
+            to_showing.or_else(|| (selection.action != GitAction::Show).then(|| self.objection_to_removal(file))?)
         };
-        // A root that is a file is judged as a read of that file.
         let below = |root| {
             let root = work_tree.top().resolve(root, FinalLink::Keep)?;
             work_tree.untracked(&root, ignored, Walk::DEFAULT_BUDGET, |found| {
@@ -126,7 +133,7 @@ impl Judge<'_> {
         Ok(found.map_err(|error| unwalked(&error))?.into_iter().flatten().collect())
     }
 
-    /// To stash a new restriction, or the hook of an agent, would lift it.
+    /// To stash or discard a new restriction, or the hook of an agent, would lift it.
     fn objection_to_removal(&self, file: &Path) -> Option<Objection> {
         let is_a_safeguard = |hit: &ProtectedHit| {
             matches!(hit.entry.category(), PathCategory::Floor | PathCategory::Blocked | PathCategory::AgentSettings)

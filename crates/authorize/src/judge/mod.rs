@@ -4,6 +4,7 @@ mod access;
 mod below;
 mod cover;
 mod git;
+mod guard;
 mod permit;
 mod protect;
 mod push;
@@ -240,7 +241,9 @@ impl Judge<'_> {
                 | EffectKind::Unknown(..)
                 | EffectKind::Opaque(_) => {}
             }
-            add(self.permit(step, effect, || covers.get_or_init(|| self.covers(index))));
+            let covers = || covers.get_or_init(|| self.covers(index));
+            self.guard(index, effect, covers).into_iter().for_each(&mut add);
+            add(self.permit(step, effect, covers));
         }
     }
 }

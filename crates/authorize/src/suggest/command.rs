@@ -38,6 +38,7 @@ impl Suggester<'_> {
             offset += step.outer.filter(|_| number > first).map_or(0, |outer| outer.offset);
             own_offset = if number == index { offset } else { own_offset };
             pinned = pinned.max(offset.saturating_add(self.words_to_pin(step, is_innermost, &scope)?));
+            pinned = if self.is_guarded(number) { ALL_WORDS } else { pinned };
             if is_innermost {
                 break;
             }

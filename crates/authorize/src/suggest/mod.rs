@@ -26,7 +26,8 @@ struct Suggester<'a> {
 
 pub(crate) fn suggest(engine: &Engine, request: &Request, judgement: &Judgement) -> Vec<Rule> {
     let mut suggester = Suggester { engine, judgement, rules: Vec::new() };
-    let is_complete = judgement.verdict() == Verdict::NotCovered && suggester.cover(&request.action).is_some();
+    let is_complete = matches!(judgement.verdict(), Verdict::NotCovered | Verdict::Guarded)
+        && suggester.cover(&request.action).is_some();
     if is_complete && suggester.rules.len() <= MAX_GRANTS { suggester.rules } else { Vec::new() }
 }
 
@@ -70,8 +71,19 @@ impl Suggester<'_> {
         gaps.dedup_by(|(_, next), (gap, effect)| {
             matches!(gap, CoverageGap::NeedsOwnGrant(_)) && std::ptr::eq(*next, *effect)
         });
-        let needs_command = gaps.iter().any(|(_, effect)| !self.has_grant_of_its_own(step, effect));
+        let needs_command =
+            self.is_guarded(index) || gaps.iter().any(|(_, effect)| !self.has_grant_of_its_own(step, effect));
         let command = if needs_command { Some(self.command_grant(index)?) } else { None };
+        let is_of_the_shell =
+            |finding: &Finding| self.judgement.effect_of(finding).is_some_and(|it| it.origin == EffectOrigin::Shell);
+        if self
+            .judgement
+            .findings_on(index)
+            .iter()
+            .any(|finding| matches!(finding.reason, Reason::Guarded(_)) && is_of_the_shell(finding))
+        {
+            return None;
+        }
         for (gap, effect) in gaps {
             match (gap, &effect.kind) {
                 (CoverageGap::NeedsOwnGrant(hit), EffectKind::Path(touch)) => self.add(self.own_grant(hit, touch)?)?,
@@ -88,6 +100,11 @@ impl Suggester<'_> {
             }
         }
         command.map_or(Some(()), |command| self.add(command.rule))
+    }
+
+    /// Whether the guard stops the step with this index. Only a grant that spells all its words is then suggested.
+    fn is_guarded(&self, index: usize) -> bool {
+        self.judgement.verdict_on(index) == Verdict::Guarded
     }
 
     /// Whether a grant on a path or a host is the way to cover `effect`.

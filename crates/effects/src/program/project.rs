@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use pathscope::{FileKind, FinalLink, GitConfig, Project, RepositoryOwner, ResolvedPath};
-use programs::{ArgValue, GitFiles, GitSource, ProgramEffect};
+use programs::{ArgValue, GitAction, GitFiles, GitSource, ProgramEffect};
 
 use super::StepBuilder;
 use crate::budget::Budgeted;
@@ -27,16 +27,16 @@ impl StepBuilder<'_, '_, '_> {
     }
 
     pub(super) fn git_files(&mut self, files: &GitFiles<'_>) {
+        // A folder that is not known is most likely in the project, and that is reason enough for a question.
+        let guess = || Some(self.progress.context.cwd.clone()).filter(|_| files.action == GitAction::Discard);
+        let Some(folder) = self.folder.clone().or_else(guess) else { return };
         // Without a work tree, git either fails or reads a repository that is judged as a foreign one.
-        let Some((top, folder)) = self.work_tree().or_else(|| self.top_around_storage()).zip(self.folder.clone())
-        else {
-            return;
-        };
+        let Some(top) = work_tree_around(&folder).or_else(|| self.top_around_storage()) else { return };
         let selection = GitSelection::new(files, top, &folder);
-        if files.source == GitSource::Untracked {
+        if files.source == GitSource::Untracked && files.action != GitAction::Discard {
             self.progress.assume(Assumption::SameIgnores(selection.top.clone()));
         }
-        self.add(EffectKind::GitFiles(Box::new(selection)), 0);
+        self.add(EffectKind::GitFiles(Box::new(selection)), files.word);
     }
 
     pub(super) fn git_settings(&mut self, key_start: ArgValue<'_>) {
@@ -69,10 +69,14 @@ impl StepBuilder<'_, '_, '_> {
 
     /// The nearest folder with a `.git`, unless the program runs inside that.
     pub(super) fn work_tree(&self) -> Option<ResolvedPath> {
-        let folder = self.folder.clone().filter(|folder| folder.as_path().iter().all(|name| name != ".git"));
-        let has_git = |folder: &ResolvedPath| {
-            folder.resolve(".git", FinalLink::Keep).is_ok_and(|git| git.kind() != FileKind::Missing)
-        };
-        std::iter::successors(folder, ResolvedPath::parent).find(has_git)
+        work_tree_around(self.folder.as_ref()?)
     }
+}
+
+fn work_tree_around(folder: &ResolvedPath) -> Option<ResolvedPath> {
+    let folder = Some(folder.clone()).filter(|folder| folder.as_path().iter().all(|name| name != ".git"));
+    let has_git = |folder: &ResolvedPath| {
+        folder.resolve(".git", FinalLink::Keep).is_ok_and(|git| git.kind() != FileKind::Missing)
+    };
+    std::iter::successors(folder, ResolvedPath::parent).find(has_git)
 }

@@ -12,7 +12,7 @@ use std::path::Path;
 use pathscope::{PathPattern, ResolvedPath};
 
 use super::entries::EntryChecker;
-use crate::{AuditLevel, Document, Rule, RuleSet};
+use crate::{AuditLevel, Document, GuardKind, Rule, RuleSet};
 
 /// What the settings allow besides their allow rules.
 ///
@@ -63,6 +63,8 @@ impl Allowances {
 pub struct GlobalOptions {
     /// The paths, and categories of paths, that lose their default protection.
     pub unprotected_paths: Vec<PathPattern>,
+    /// The kinds of harm that are not guarded against.
+    pub unguarded: Vec<GuardKind>,
     /// How much the audit log records.
     pub audit: AuditLevel,
 }
@@ -71,7 +73,9 @@ impl GlobalOptions {
     /// Takes these keys out of `document`, and calls `found` with the name of each one that it sets.
     pub(super) fn take_from(document: &mut Document, mut found: impl FnMut(&str)) -> Self {
         let unprotected_paths = Some(take(&mut document.unprotected_paths)).filter(|paths| !paths.is_empty());
+        let unguarded = Some(take(&mut document.unguarded)).filter(|kinds| !kinds.is_empty());
         Self {
+            unguarded: unguarded.inspect(|_| found("unguarded")).unwrap_or_default(),
             unprotected_paths: unprotected_paths.inspect(|_| found("unprotected_paths")).unwrap_or_default(),
             audit: document.audit.take().inspect(|_| found("audit")).unwrap_or_default(),
         }

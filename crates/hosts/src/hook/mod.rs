@@ -116,7 +116,7 @@ impl Call {
         let answer = self.gate.fit(match judgement.verdict() {
             Verdict::Allow if self.may_allow => Answer::Allow(judgement.message()),
             Verdict::Allow | Verdict::NotCovered => Answer::NoOpinion,
-            Verdict::Ask => Answer::Ask(judgement.message()),
+            Verdict::Guarded | Verdict::Ask => Answer::Ask(judgement.message()),
             Verdict::Deny => Answer::Deny(judgement.message()),
         });
         let told = match answer {

@@ -145,7 +145,7 @@ impl Replay {
         }
         match verdict {
             Verdict::Allow => self.counts.allowed += 1,
-            Verdict::NotCovered | Verdict::Ask => self.counts.asked += 1,
+            Verdict::NotCovered | Verdict::Guarded | Verdict::Ask => self.counts.asked += 1,
             Verdict::Deny => self.counts.denied += 1,
         }
         if let Some(finding) = strictest.deciding().filter(|_| verdict != Verdict::Allow) {

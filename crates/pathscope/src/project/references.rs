@@ -21,6 +21,11 @@ impl WorkTree {
         let head = self.storage()?.head_text()?;
         head.strip_prefix("ref: refs/heads/").map(str::to_owned)
     }
+
+    /// Whether the repository may hold a stash.
+    pub fn has_stash(&self) -> bool {
+        self.storage().is_none_or(|storage| storage.head_text().is_none() || storage.reference("refs/stash").is_some())
+    }
 }
 
 impl Storage {

@@ -62,7 +62,7 @@ impl WorkTree {
         self.storage().map(|storage| storage.config(&self.home)).unwrap_or_default()
     }
 
-    /// What `select` makes of each untracked file or repository below `root`, looking at no more than `budget` names.
+    /// What `select` makes of each untracked file or repository at or below `root`, looking at no more than `budget` names.
     ///
     /// # Errors
     /// As [`Walk::visit`].
@@ -79,6 +79,13 @@ impl WorkTree {
             .shared_ignore_files(&shared)
             .budget(budget);
         let mut selected = Vec::new();
+        let path = root.path().as_path();
+        if ignored == IgnoredFiles::Skip && walk.ignores_root(self.top().as_path()) {
+            return Ok(selected);
+        }
+        if root.kind() == FileKind::File && self.is_untracked(path) {
+            selected.extend(select(Untracked::File(path)));
+        }
         walk.search(
             |found| match repository_of(found) {
                 // This is reported even if nothing is selected, so that the walk stays out of the storage.

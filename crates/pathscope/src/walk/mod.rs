@@ -145,6 +145,14 @@ impl<'a> Walk<'a> {
         self.search(|_| Some(()), |found, ()| if visitor(found).is_break() { Next::Stop } else { Next::Descend })
     }
 
+    /// Whether the ignore files leave out the root itself, or a folder between it and `top`.
+    pub(crate) fn ignores_root(&self, top: &Path) -> bool {
+        let (Some(files), root) = (self.ignore_files, self.root.path().as_path()) else { return false };
+        let mut ignores = Ignores::new(files, root, self.shared_ignore_files);
+        let mut below_top = root.ancestors().take_while(|path| *path != top);
+        below_top.any(|path| ignores.leaves_out(path, if path == root { self.root.kind() } else { FileKind::Folder }))
+    }
+
     pub(crate) fn root(&self) -> &'a Resolution {
         self.root
     }

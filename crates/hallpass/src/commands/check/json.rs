@@ -13,6 +13,8 @@ pub(super) struct Answer<'j> {
     /// For an ask, whether no grant could avoid it.
     #[serde(skip_serializing_if = "Option::is_none")]
     forced: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    guarded: Option<bool>,
     /// The bytes of the command that decided it.
     #[serde(skip_serializing_if = "Option::is_none")]
     span: Option<[usize; 2]>,
@@ -49,7 +51,7 @@ struct Ruling {
 impl<'j> Answer<'j> {
     pub(super) fn new(engine: &Engine, judgement: &'j Judgement, suggested: &[Rule]) -> Self {
         let verdict = judgement.verdict();
-        let is_ask = matches!(verdict, Verdict::NotCovered | Verdict::Ask);
+        let is_ask = matches!(verdict, Verdict::NotCovered | Verdict::Guarded | Verdict::Ask);
         let anchors = engine.settings().anchors();
         let deciding = judgement.deciding().filter(|finding| !matches!(finding.reason, Reason::ReadOnly));
         Self {
@@ -57,6 +59,7 @@ impl<'j> Answer<'j> {
             decision: verdict.as_str(),
             reason: judgement.message(),
             forced: is_ask.then_some(verdict == Verdict::Ask),
+            guarded: is_ask.then_some(verdict == Verdict::Guarded),
             span: deciding.and_then(|finding| judgement.span_of(finding)).map(|span| [span.start(), span.end()]),
             steps: Steps(Some(judgement)),
             suggest: is_ask.then(|| suggested.iter().map(|rule| Item::from_rule(rule, &anchors)).collect()),
@@ -75,6 +78,7 @@ impl<'j> Answer<'j> {
             decision: Verdict::Deny.as_str(),
             reason,
             forced: None,
+            guarded: None,
             span: None,
             steps: Steps(None),
             suggest: None,

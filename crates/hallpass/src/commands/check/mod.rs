@@ -64,7 +64,7 @@ impl Args {
         Ok(ExitCode::from(match judgement.verdict() {
             Verdict::Allow => 0,
             Verdict::Deny => 1,
-            Verdict::NotCovered | Verdict::Ask => 3,
+            Verdict::NotCovered | Verdict::Guarded | Verdict::Ask => 3,
         }))
     }
 }

@@ -160,7 +160,7 @@ fn report_all(call: &mut Call<'_>, source: GitSource) {
     call.add(ProgramEffect::GitFiles(Box::new(GitFiles::all(source))));
 }
 
-fn select<'a>(
+pub(super) fn select<'a>(
     call: &Call<'a>,
     source: GitSource,
     before_dashes: &[ArgValue<'a>],
@@ -176,6 +176,7 @@ fn select<'a>(
     GitFiles {
         source: if is_about_commits { GitSource::IndexAndHistory } else { source },
         action: GitAction::Show,
+        word: 0,
         revisions_or_pathspecs: if has_dashes { Vec::new() } else { before_dashes.to_vec() },
         pathspecs: pathspecs.to_vec(),
         starts_here: false,

@@ -7,6 +7,7 @@ mod changes;
 mod config;
 mod contents;
 mod diff;
+mod discards;
 mod history;
 mod inspect;
 mod names;
@@ -42,6 +43,7 @@ pub(super) const PROGRAMS: &[Description] = &[program("git", "Git 2.47, with the
             call.meaning.effects.insert(0, ProgramEffect::Repository);
         }
         contents::report(call);
+        discards::report(call);
         config::report_shown(call);
         if enters_submodules(call) {
             call.add(ProgramEffect::Submodules);

@@ -123,7 +123,7 @@ fn checkout(call: &mut Call<'_>) {
     }
 }
 
-fn looks_like_path(name: ArgValue<'_>) -> bool {
+pub(super) fn looks_like_path(name: ArgValue<'_>) -> bool {
     let Some(text) = name.text() else { return name.certainty != crate::Certainty::Atom };
     let has_extension =
         text.rsplit_once('.').is_some_and(|(_, end)| end != "x" && end.starts_with(char::is_alphabetic));
@@ -176,24 +176,36 @@ fn remove(call: &mut Call<'_>) {
 #[test]
 fn examples() {
     crate::examples::check(&[
-        ("git checkout release/1.2", "repository, change, mention release/1.2; grant git checkout :*"),
+        (
+            "git checkout release/1.2",
+            "repository, change, mention release/1.2, Discard Unstaged files release/1.2; grant git checkout :*",
+        ),
         ("git checkout -b fix origin/a.b", "repository, change, mention origin/a.b; grant git checkout :*"),
-        ("git checkout .", "repository, change, mention .; hazard .; grant exact"),
-        ("git checkout a.rs", "repository, change, mention a.rs; hazard a.rs; grant exact"),
-        ("git checkout -- src", "repository, change, mention src; hazard --; grant exact"),
-        ("git checkout main src", "repository, change, mention main, mention src; hazard src; grant exact"),
-        ("git restore a", "repository, change, mention a; hazard restore; grant exact"),
+        ("git checkout .", "repository, change, mention ., Discard Unstaged files .; hazard .; grant exact"),
+        (
+            "git checkout a.rs",
+            "repository, change, mention a.rs, Discard Unstaged files a.rs; hazard a.rs; grant exact",
+        ),
+        ("git checkout -- src", "repository, change, mention src, Discard Unstaged files src; hazard --; grant exact"),
+        (
+            "git checkout main src",
+            "repository, change, mention main, mention src, Discard Unstaged files main src; hazard src; grant exact",
+        ),
+        ("git restore a", "repository, change, mention a, Discard Unstaged files a; hazard restore; grant exact"),
         ("git restore --staged a", "repository, change, mention a; grant git restore --staged :*"),
-        ("git restore -SW a", "repository, change, mention a; hazard -SW; grant exact"),
-        ("git reset --har", "repository, change, unknown --har; hazard --har; grant exact"),
+        ("git restore -SW a", "repository, change, mention a, Discard Uncommitted files a; hazard -SW; grant exact"),
+        ("git reset --har", "repository, change, unknown --har, Discard Uncommitted files; hazard --har; grant exact"),
         ("git clean -nd", "repository"),
-        ("git clean -f -e -n", "repository, change; hazard clean; grant exact"),
-        ("git clean -n --no-dry-run", "repository, unknown --no-dry-run, change; hazard clean; grant exact"),
+        ("git clean -f -e -n", "repository, change, Discard Untracked files; hazard clean; grant exact"),
+        (
+            "git clean -n --no-dry-run",
+            "repository, unknown --no-dry-run, change, Discard Untracked files; hazard clean; grant exact",
+        ),
         ("git stash", "repository, change, Stash Uncommitted files; grant git stash :*"),
         ("git stash pop", "repository, change; grant git stash :*"),
         ("git stash show -p", "repository, History files"),
         ("git stash -- list", "repository, change; grant git stash -- list :*"),
-        ("git stash drop", "repository, change; hazard drop; grant exact"),
+        ("git stash drop", "repository, change, Discard Stashes files; hazard drop; grant exact"),
         ("git rm -r a", "repository, change, delete tree a (tracked); grant exact"),
         ("git rm --cached .env", "repository, change, list .env; grant git rm :*"),
         ("git mv a b", "repository, change, Move a to b; grant git mv :*"),
