@@ -23,7 +23,7 @@ use pathscope::{ResolvedPath, Snapshot};
 use subjects::FileTool;
 
 pub(crate) use self::cover::reaches;
-use self::rules::{Cited, Rules};
+use self::rules::{RuleCache, Rules};
 pub(crate) use self::tool::file_tool;
 use self::whole::Whole;
 pub(crate) use self::whole::runs_a_file;
@@ -79,7 +79,7 @@ pub(crate) fn judge(engine: &Engine, request: &Request, run: &Run, extra: Option
                 inherited: &engine.inherited,
                 dialect: run.dialect,
             };
-            judgement.weigh(engine, &request.action, run, &context, Rules::new(engine, extra, &Cited::default()));
+            judgement.weigh(engine, &request.action, run, &context, Rules::new(engine, extra, &RuleCache::default()));
             judgement.cwd = Some(cwd);
         }
         Err(error) => judgement.add(Reason::Unjudgeable(format!("the working folder cannot be used: {error}"))),

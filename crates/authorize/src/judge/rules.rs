@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use grants::{Rule, RuleMatch, RuleQuery, RuleSet, Timestamp};
-use pathscope::{Resolution, ResolvedPath};
+use pathscope::{Project, Resolution, ResolvedPath};
 use programs::Meaning;
 use subjects::{FileTool, Invocation, Sequence, Subject, Tool, WebHost};
 
@@ -17,22 +17,27 @@ use crate::{Engine, Reason};
 pub(super) struct Rules<'a> {
     engine: &'a Engine,
     extra: Option<&'a RuleSet>,
-    cited: &'a Cited,
+    cache: &'a RuleCache,
     pub(super) now: Timestamp,
 }
 
-/// One copy of each rule that a decision's findings cite, however many they are.
+/// What one decision keeps between look-ups.
 #[derive(Default)]
-pub(super) struct Cited(RefCell<BTreeMap<*const Rule, Arc<Rule>>>);
+pub(super) struct RuleCache {
+    /// One copy of each rule that its findings cite, however many they are.
+    cited: RefCell<BTreeMap<*const Rule, Arc<Rule>>>,
+    /// The project's root in each worktree.
+    roots: OnceCell<Vec<ResolvedPath>>,
+}
 
 impl<'a> Rules<'a> {
-    pub(super) fn new(engine: &'a Engine, extra: Option<&'a RuleSet>, cited: &'a Cited) -> Self {
-        Self { engine, extra, cited, now: Timestamp::now() }
+    pub(super) fn new(engine: &'a Engine, extra: Option<&'a RuleSet>, cache: &'a RuleCache) -> Self {
+        Self { engine, extra, cache, now: Timestamp::now() }
     }
 
     /// `rule`, as a finding holds it.
     pub(super) fn cite(self, rule: &'a Rule) -> Arc<Rule> {
-        Arc::clone(self.cited.0.borrow_mut().entry(rule).or_insert_with(|| Arc::new(rule.clone())))
+        Arc::clone(self.cache.cited.borrow_mut().entry(rule).or_insert_with(|| Arc::new(rule.clone())))
     }
 
     pub(super) fn granted(self, rule: &'a Rule) -> Reason {
@@ -108,7 +113,7 @@ impl<'a> Rules<'a> {
     /// `path` itself, and in a worktree also its twin under the main root.
     fn names(self, path: Option<&ResolvedPath>) -> impl Iterator<Item = Option<Cow<'_, Path>>> {
         let own = path.map(|path| Cow::Borrowed(path.as_path()));
-        let twin = path.map(|path| self.engine.rule_path(path)).filter(|twin| Some(twin) != own.as_ref());
+        let twin = path.map(|path| self.twin(path.as_path())).filter(|twin| Some(twin) != own.as_ref());
         [own].into_iter().chain(twin.map(Some))
     }
 
@@ -123,7 +128,7 @@ impl<'a> Rules<'a> {
         }
         let request = RuleQuery::Tool(&Tool::File(tool));
         let Some(target) = target else { return self.restriction(request, None) };
-        let keyed = self.engine.rule_path(target.path());
+        let keyed = self.twin(target.path().as_path());
         self.strongest(request, target.names().chain([&*keyed]).map(Some))
     }
 
@@ -138,15 +143,41 @@ impl<'a> Rules<'a> {
         naming.max().map(|found| Reason::MaybeRestricted(self.cite(found.rule)))
     }
 
-    fn below(self, tool: FileTool, folder: &ResolvedPath) -> impl Iterator<Item = RuleMatch<'a>> {
-        self.restricting()
-            .flat_map(move |set| set.restrictions_below(&Tool::File(tool), &self.engine.rule_path(folder), self.now))
+    fn below<'f>(self, tool: FileTool, folder: &'f ResolvedPath) -> impl Iterator<Item = RuleMatch<'a>>
+    where
+        'a: 'f,
+    {
+        self.restricting().flat_map(move |set| {
+            // A worktree inside the folder, as in `.claude/worktrees`, holds a copy of each restricted path.
+            let inner = self.roots().iter().filter(|root| root.is_below(folder));
+            let folders = [folder].into_iter().chain(inner).map(move |folder| self.twin(folder.as_path()));
+            folders.flat_map(move |folder| set.restrictions_below(&Tool::File(tool), &folder, self.now))
+        })
+    }
+
+    /// The name that a restriction knows `path` by: that of its twin in the main worktree.
+    fn twin(self, path: &Path) -> Cow<'_, Path> {
+        let innermost = self
+            .roots()
+            .iter()
+            .filter_map(|root| path.strip_prefix(root).ok())
+            .min_by_key(|rest| rest.as_os_str().len());
+        match innermost.zip(self.engine.project()) {
+            Some((rest, project)) => Cow::Owned(project.main_root().as_path().iter().chain(rest).collect()),
+            None => Cow::Borrowed(path),
+        }
+    }
+
+    fn roots(self) -> &'a [ResolvedPath] {
+        self.cache.roots.get_or_init(|| self.engine.project().map(Project::roots).unwrap_or_default())
     }
 
     /// The ruling on a file tool's work at `name`, which need not exist.
     pub(super) fn name_restriction(self, tool: FileTool, name: &Path) -> Option<Reason> {
-        let twin = self.engine.project().map(|project| project.in_main_root(name));
-        self.strongest(RuleQuery::Tool(&Tool::File(tool)), [name].into_iter().chain(twin.as_deref()).map(Some))
+        if self.restricts_nothing() {
+            return None;
+        }
+        self.strongest(RuleQuery::Tool(&Tool::File(tool)), [name, &self.twin(name)].into_iter().map(Some))
     }
 
     /// The places at and below `root` where a file tool's work is restricted.
@@ -154,7 +185,7 @@ impl<'a> Rules<'a> {
         if self.restricts_nothing() {
             return Vec::new();
         }
-        let twin = self.engine.project().map_or(root.into(), |project| project.in_main_root(root));
+        let twin = self.twin(root);
         let below = self.restricting().flat_map(|set| set.restrictions_below(&Tool::File(tool), &twin, self.now));
         // A rule's folder may be a link, and then there is only the root to go by.
         let rest = |found: RuleMatch<'a>| found.rule.scope.path().and_then(|scope| scope.strip_prefix(&twin).ok());

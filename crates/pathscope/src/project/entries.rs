@@ -47,8 +47,8 @@ pub(super) fn read_entries(
     for _ in 0..input.number()? {
         let start = input.0.len();
         // Two times, then device, inode, mode, user, group and size.
-        let mut stat = [0; 10];
-        for field in &mut stat {
+        let mut fields = [0; 10];
+        for field in &mut fields {
             *field = input.number()?;
         }
         let id = input.take(hash_len)?;
@@ -61,7 +61,7 @@ pub(super) fn read_entries(
             let used = start - input.0.len();
             input.take(used.next_multiple_of(8) - used)?;
         }
-        let [_, _, seconds, nanoseconds, _, _, mode, _, _, size] = stat;
+        let [_, _, seconds, nanoseconds, _, _, mode, _, _, size] = fields;
         let is_announced = more_flags & INTENT_TO_ADD != 0;
         if visit(&IndexEntry { name: &name, id, mode, modified: (seconds, nanoseconds), size, is_announced }).is_break()
         {

@@ -72,7 +72,7 @@ impl WorkTree {
                     && !commit.holds(entry)?,
             )
         };
-        let (deadline, mut changed, mut outcome) = (Instant::now() + TIME_LIMIT, Vec::new(), Ok(()));
+        let (deadline, mut files, mut outcome) = (Instant::now() + TIME_LIMIT, Vec::new(), Ok(()));
         read_entries(&data, hash.len_in_bytes(), |entry| {
             let file = self.top().as_path().join(path_of(entry.name));
             if matches!(entry.mode, GITLINK | FOLDER) || !select(&file) {
@@ -83,7 +83,7 @@ impl WorkTree {
                 ChangeKind::Unstaged => Some(false),
                 ChangeKind::Uncommitted => is_staged(entry),
             };
-            changed.extend((is_changed == Some(true)).then_some(file));
+            files.extend((is_changed == Some(true)).then_some(file));
             outcome = match is_changed {
                 None => Err(StatusError::Unreadable),
                 Some(_) if Instant::now() > deadline => Err(StatusError::TooSlow),
@@ -92,8 +92,8 @@ impl WorkTree {
             ControlFlow::Break(())
         });
         // A file with a conflict has an entry for each side.
-        changed.dedup();
-        outcome.map(|()| changed)
+        files.dedup();
+        outcome.map(|()| files)
     }
 
     /// The files in the index that `select` picks by their names from the top, and that the last commit lacks. If that
