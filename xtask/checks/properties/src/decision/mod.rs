@@ -276,7 +276,7 @@ mod tests {
                 suggested += usize::from(!case.suggestions(&command).is_empty());
             });
         }
-        assert_eq!(verdicts.len(), 4, "{verdicts:?}");
+        assert_eq!(verdicts.len(), 5, "{verdicts:?}");
         assert!(suggested >= 10, "{suggested}");
     }
 }
