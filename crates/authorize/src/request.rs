@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use effects::FileOperation;
 use safety_tokens::Risk;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use shellwords::quote;
 use subjects::WebHost;
@@ -12,20 +13,27 @@ use subjects::WebHost;
 use crate::DeclaredScope;
 
 /// One thing that an agent asks to do.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
 pub struct Request {
     /// What it is.
+    #[serde(flatten)]
     pub action: Action,
     /// The folder that it starts in, if that is not the engine's own.
     pub cwd: Option<PathBuf>,
     /// Whether a person must agree this very time, as for a redirect that changes scheme or port.
+    #[serde(default)]
     pub needs_fresh_confirmation: bool,
 }
 
 /// The kinds of [`Request`].
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
 pub enum Action {
     /// Runs a shell command.
+    #[serde(rename = "command")]
     Shell(String),
     /// Uses a file tool.
     File(FileOperation),
@@ -40,7 +48,9 @@ pub enum Action {
 }
 
 /// A call of a tool whose effects only the host knows.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
 pub struct ToolCall {
     /// The tool's name, such as `mcp__tracker__close_ticket`.
     pub name: String,
@@ -48,17 +58,22 @@ pub struct ToolCall {
     /// form then still apply to the call. Allow rules do not, because the match is a guess.
     pub mcp_name: Option<AmbiguousMcpName>,
     /// Its arguments. Those of a risky call may hold `dry_run` and `confirm_token`.
+    #[serde(default)]
     pub arguments: Value,
     /// Whether the host itself vouches that the tool changes nothing. A server's own hint is not enough.
+    #[serde(default)]
     pub is_read_only: bool,
     /// What is declared about its risk.
+    #[serde(default)]
     pub risk: Risk,
     /// What the call would do, worked out now. A token is bound to it.
     pub preview: Option<Value>,
 }
 
 /// The name of an MCP tool, from a host that does not say clearly which server the tool belongs to.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
 pub enum AmbiguousMcpName {
     /// `server-tool`, where both parts may contain hyphens too. A restriction holds if it matches any way to split it.
     Hyphenated(String),

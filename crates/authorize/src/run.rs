@@ -7,7 +7,9 @@ use pathscope::ResolvedPath;
 use serde::{Deserialize, Serialize};
 
 /// What a host declares about a run. The default is an attended run in build mode that declares nothing.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
 #[expect(clippy::struct_excessive_bools, reason = "a host declares each of these independently")]
 pub struct Run {
     /// The mode, which decides what may run without a question.
@@ -32,6 +34,7 @@ pub struct Run {
 
 /// What may run without a question.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum Mode {
     /// Reads in the project are allowed, and whatever is not read-only is denied.
@@ -45,7 +48,9 @@ pub enum Mode {
 }
 
 /// The exact files that a run may change. These go unasked, and any other change to a file is denied.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
 pub struct DeclaredScope {
     /// The files that may be created or changed.
     pub writes: BTreeSet<ResolvedPath>,

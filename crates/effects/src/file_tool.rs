@@ -6,6 +6,7 @@ use std::sync::Arc;
 use pathscope::expand_tilde;
 use programs::spelling::last_component;
 use programs::{IgnoreRules, NameRule, Selection, SkipOptions, TreeFilter};
+use serde::{Deserialize, Serialize};
 use shellwords::Span;
 
 use crate::touch::final_link;
@@ -14,7 +15,9 @@ use crate::{
 };
 
 /// What a file tool is asked to do. A relative path starts in the working folder, and `~` is home.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub enum FileOperation {
     /// Reads a file.
     Read(String),

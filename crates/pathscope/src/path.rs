@@ -5,6 +5,8 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
 use crate::case::LetterCase;
 use crate::magic;
 use crate::probe::{self, FileKind};
@@ -15,6 +17,7 @@ use crate::resolve::{self, FinalLink, Resolution, ResolveError};
 ///
 /// It need not exist. Only the resolver makes one, and a clone shares its bytes.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(with = "String"))]
 pub struct ResolvedPath(Arc<Path>);
 
 impl ResolvedPath {
@@ -103,6 +106,28 @@ impl ResolvedPath {
 impl AsRef<Path> for ResolvedPath {
     fn as_ref(&self) -> &Path {
         &self.0
+    }
+}
+
+impl Serialize for ResolvedPath {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.as_path().serialize(serializer)
+    }
+}
+
+/// It reads only a path that still resolves to itself. If links were followed here, one that was made after the path
+/// was written down could turn it into a different place.
+impl<'de> Deserialize<'de> for ResolvedPath {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let written = std::path::PathBuf::deserialize(deserializer)?;
+        let found = Self::root().resolve(&written, FinalLink::Keep).map_err(de::Error::custom)?;
+        if found.path().as_path() == written {
+            return Ok(found.path().clone());
+        }
+        Err(de::Error::custom(format_args!(
+            "`{}` must be absolute, with no `..` or link on the way",
+            written.display()
+        )))
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
 use crate::{ArgValue, Patch, TreeFilter};
 
 /// One thing that a program would do.
@@ -207,7 +209,9 @@ pub enum CodeSource {
 }
 
 /// Which shell reads a script.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
 pub enum Dialect {
     /// Bash or zsh; only what both read alike is understood.
     #[default]

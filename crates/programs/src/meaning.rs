@@ -1,5 +1,6 @@
 //! The result of reading an argument list.
 
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::{ArgValue, KnownOutput, NamedRepository, ProgramEffect};
@@ -71,7 +72,9 @@ pub struct Hazard {
 }
 
 /// A kind of harm.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
 pub enum Danger {
     /// Removes files, data or unsaved work.
     Deletes,

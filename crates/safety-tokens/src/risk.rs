@@ -3,13 +3,15 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 /// The methods that HTTP defines as read-only (RFC 9110, section 9.2.1).
 const SAFE_METHODS: [&str; 4] = ["GET", "HEAD", "OPTIONS", "TRACE"];
 
 /// What is declared about the risk of a call. A further declaration can raise the requirement, but never lower it.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(from = "Declarations", into = "Declarations")]
 pub struct Risk {
     reasons: BTreeSet<RiskReason>,
     other_labels: BTreeSet<String>,
@@ -72,6 +74,47 @@ impl Risk {
         let others = self.other_labels.iter().map(String::as_str);
         let names: BTreeSet<_> = self.reasons.iter().map(RiskReason::name).chain(others).collect();
         Vec::from_iter(names).join("+")
+    }
+}
+
+/// A [`Risk`] as it is written: what would be passed to its methods.
+#[derive(Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
+struct Declarations {
+    /// Risk labels, such as `billing`.
+    labels: Vec<String>,
+    /// The tool's own flag for being destructive.
+    destructive: bool,
+    /// The methods of the raw HTTP requests that the call makes.
+    methods: Vec<String>,
+    /// An MCP tool's annotations. For an MCP tool that has none, give an empty object.
+    annotations: Option<Annotations>,
+}
+
+impl From<Declarations> for Risk {
+    fn from(Declarations { labels, destructive, methods, annotations }: Declarations) -> Self {
+        let risk = Self::new().with_labels(labels).with_destructive(destructive);
+        let risk = methods.iter().fold(risk, |risk, method| risk.with_method(method));
+        annotations.into_iter().fold(risk, Self::with_annotations)
+    }
+}
+
+impl From<Risk> for Declarations {
+    fn from(risk: Risk) -> Self {
+        let mut written = Self { labels: risk.other_labels.into_iter().collect(), ..Self::default() };
+        for reason in risk.reasons {
+            match reason {
+                RiskReason::Method(method) => written.methods.push(method),
+                RiskReason::Destructive => written.destructive = true,
+                RiskReason::DestructiveHint => written.annotations = Some(Annotations::default()),
+                RiskReason::OpenWorldHint if written.annotations.is_none() => {
+                    written.annotations = Some(Annotations { destructive_hint: Some(false), ..Annotations::default() });
+                }
+                RiskReason::OpenWorldHint | RiskReason::Label(_) => written.labels.push(reason.name().to_owned()),
+            }
+        }
+        written
     }
 }
 
@@ -198,7 +241,8 @@ impl AsRef<str> for RiskLabel {
 ///
 /// Hints are only as honest as the server that gives them. `idempotentHint` plays no part, as the
 /// first call does all the harm.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct Annotations {
     /// The tool changes nothing. Absent means `false`.

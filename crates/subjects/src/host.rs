@@ -4,11 +4,14 @@ use std::fmt;
 use std::str::FromStr;
 
 use programs::{ArgValue, Certainty};
+use serde::{Deserialize, Serialize};
 
 use crate::SubjectError;
 
 /// A host name in lower-case ASCII, or an IP address in standard form, with its port unless that is the default.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(try_from = "String", into = "String")]
 pub struct WebHost {
     name: String,
     port: Option<u16>,
@@ -92,6 +95,20 @@ impl WebHost {
             }
         };
         Some(Self { name, port: port.filter(|port| !DEFAULT_PORTS.contains(port)) })
+    }
+}
+
+impl TryFrom<String> for WebHost {
+    type Error = SubjectError;
+
+    fn try_from(text: String) -> Result<Self, SubjectError> {
+        text.parse()
+    }
+}
+
+impl From<WebHost> for String {
+    fn from(host: WebHost) -> Self {
+        host.to_string()
     }
 }
 

@@ -9,6 +9,8 @@ mod options;
 pub(crate) use self::builder::{program, subcommand};
 pub use self::options::{Arity, OptionSpec};
 pub(crate) use self::options::{Options, attached, pairs, switches, values};
+use serde::{Deserialize, Serialize};
+
 use crate::call::Call;
 use crate::spelling::is_listed;
 use crate::{Access, CodeSource, Danger, Isolation};
@@ -36,7 +38,9 @@ pub struct Description {
 }
 
 /// How much a grant on the whole program allows. `python3 :*`, for example, allows any code.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
 pub enum ProgramClass {
     /// No more than the program's usual work.
     Ordinary,
