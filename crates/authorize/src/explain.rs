@@ -167,8 +167,8 @@ impl Judgement {
                 format!("{verb} files under {}", self.short(found.path().as_path()))
             }
             PathTarget::Resolved(found) => format!("{verb} {}", self.short(found.path().as_path())),
-            PathTarget::Unknown(text) if text == "…" => format!("{verb} a path that is not known until it runs"),
-            PathTarget::Unknown(text) => format!("{verb} {}, which may lead anywhere", excerpt(text)),
+            PathTarget::Unknown(path) if path.text == "…" => format!("{verb} a path that is not known until it runs"),
+            PathTarget::Unknown(path) => format!("{verb} {}, which may lead anywhere", excerpt(&path.text)),
         }
     }
 

@@ -60,10 +60,7 @@ impl FileOperation {
     pub fn analyse(&self, context: &Context<'_>) -> Analysis {
         let touch = |access: Access, path: &str| {
             let resolved = context.cwd.resolve(expand_tilde(Path::new(path), context.home), final_link(access));
-            PathAccess::new(
-                access,
-                resolved.map_or_else(|_| PathTarget::Unknown(path.to_owned()), PathTarget::Resolved),
-            )
+            PathAccess::new(access, resolved.map_or_else(|_| PathTarget::unknown(path), PathTarget::Resolved))
         };
         let touches = match self {
             Self::Read(path) | Self::ReadImage(path) => vec![touch(Access::Read, path)],

@@ -8,10 +8,12 @@ mod effect;
 mod expand;
 mod file_tool;
 mod git_selection;
+mod guess;
 mod locate;
 mod program;
 mod progress;
 mod shell;
+mod sketch;
 mod stale;
 mod step;
 mod touch;
@@ -24,9 +26,11 @@ pub use context::{Context, Inherited};
 pub use effect::{Effect, EffectKind, EffectOrigin, OpaqueConstruct};
 pub use file_tool::FileOperation;
 pub use git_selection::GitSelection;
+pub use guess::Guess;
 pub use programs::{Access, Dialect};
+pub use sketch::{Secret, Sketch};
 pub use step::{Analysis, AnalysisOptions, OuterStep, Step};
-pub use touch::{PathAccess, PathTarget};
+pub use touch::{PathAccess, PathTarget, UnknownPath};
 pub use visit::Traversal;
 
 /// Finds every command in `text`, and works out what each would do.

@@ -5,7 +5,7 @@ use programs::{Arg, GrantHints};
 use shellwords::Span;
 use subjects::{Invocation, Outline};
 
-use crate::{Effect, ExceededLimit, NameBudget};
+use crate::{Effect, ExceededLimit, Guess, NameBudget};
 
 /// All that a command would do.
 #[derive(Clone, Debug)]
@@ -53,6 +53,8 @@ pub struct Step {
     pub folder: Option<ResolvedPath>,
     /// What it does.
     pub effects: Vec<Effect>,
+    /// What it probably does besides. A guess may be a reason to ask, but never to allow or deny.
+    pub guesses: Vec<Guess>,
     /// The wrapper whose last words are exactly this step's, as `nice make` is for `make`.
     pub outer: Option<OuterStep>,
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use pathscope::{FinalLink, Resolution, ResolveError, ResolvedPath};
 
-use crate::{Access, Traversal};
+use crate::{Access, Sketch, Traversal};
 
 /// An access to a path.
 #[derive(Clone, Debug)]
@@ -26,11 +26,24 @@ pub struct PathAccess {
 pub enum PathTarget {
     /// Where it leads now.
     Resolved(Resolution),
-    /// Where it leads is not known. The text is as much of the path as is known, for use in a message.
-    Unknown(String),
+    /// Where it leads is not known.
+    Unknown(UnknownPath),
+}
+
+/// What is known of a path that cannot be resolved.
+#[derive(Clone, Debug)]
+pub struct UnknownPath {
+    /// As much of the path as is certain, for use in a message.
+    pub text: String,
+    /// The word that it comes from. It is empty if the shell's expansions are not what makes the path unknown.
+    pub sketch: Sketch,
 }
 
 impl PathTarget {
+    pub(crate) fn unknown(text: impl fmt::Display) -> Self {
+        Self::Unknown(UnknownPath { text: text.to_string(), sketch: Sketch::default() })
+    }
+
     /// Where it leads, if that is known.
     pub fn path(&self) -> Option<&ResolvedPath> {
         self.resolution().map(Resolution::path)
@@ -49,7 +62,7 @@ impl PathTarget {
         let resolved = match folder {
             Some(folder) => folder.resolve(text, last),
             None if text.starts_with('/') => ResolvedPath::root().resolve(text, last),
-            None => return Some(Self::Unknown(text.to_owned())),
+            None => return Some(Self::unknown(text)),
         };
         match resolved {
             Ok(resolution) => Some(Self::Resolved(resolution)),
@@ -61,7 +74,7 @@ impl PathTarget {
             {
                 None
             }
-            Err(_) => Some(Self::Unknown(text.to_owned())),
+            Err(_) => Some(Self::unknown(text)),
         }
     }
 }
@@ -85,7 +98,7 @@ impl PathAccess {
     }
 
     pub(crate) fn unknown(access: Access, text: impl fmt::Display) -> Self {
-        Self::new(access, PathTarget::Unknown(text.to_string()))
+        Self::new(access, PathTarget::unknown(text))
     }
 }
 

@@ -3,6 +3,7 @@
 mod arg;
 mod call;
 mod catalog;
+mod credentials;
 mod description;
 mod destination;
 mod effect;
@@ -19,6 +20,7 @@ mod undescribed;
 
 pub use arg::{Arg, ArgValue, Certainty, NamesId};
 pub use catalog::{all, lookup};
+pub use credentials::printed_credential;
 pub use description::{Arity, Description, OptionSpec, ProgramClass, Role, Syntax};
 pub use effect::{
     Access, CodeSource, Destination, Dialect, FedWords, FeedSource, GitAction, GitFiles, GitSource, InnerCommand,

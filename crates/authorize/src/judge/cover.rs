@@ -176,8 +176,8 @@ pub(crate) fn reaches(
 
 impl<'a> Covers<'a> {
     /// Whether one of the grants spells the very word that causes `effect`.
-    pub(super) fn spell(&self, effect: &Effect) -> bool {
-        let EffectOrigin::Word(word) = effect.origin else { return false };
+    pub(super) fn spell(&self, origin: EffectOrigin) -> bool {
+        let EffectOrigin::Word(word) = origin else { return false };
         // Every grant spells word 0, so what a program does by itself takes a grant that spells all its words.
         let is_whole =
             |cover: &Cover<'_>| cover.step.invocation.as_ref().is_some_and(|it| cover.first_free >= it.words().len());

@@ -213,6 +213,7 @@ impl Judge<'_> {
         if let Some(authority) = sandbox::exceptional(self.run, step) {
             add(Reason::Exceptional(authority), None);
         }
+        step.guesses.iter().filter_map(|guess| self.guard_guess(index, guess)).for_each(|reason| add(reason, None));
         let covers = OnceCell::new();
         for (number, effect) in step.effects.iter().enumerate() {
             let mut add = |reason| add(reason, Some(number));

@@ -9,6 +9,7 @@ mod old_bash;
 mod parameter;
 mod piece;
 mod portable;
+mod sketch;
 mod tilde;
 mod words;
 
@@ -24,7 +25,7 @@ use crate::progress::Progress;
 use crate::shell::{PipeContents, Shell, VariableValue};
 use crate::stale::Assumption;
 use crate::touch::PIPE_NAME;
-use crate::{Effect, EffectKind, OpaqueConstruct};
+use crate::{Effect, EffectKind, OpaqueConstruct, Sketch, guess};
 
 /// How an [`Expander`] has its caller deal with the commands inside a word, as in `$(date)` or `<(sort a)`.
 pub(crate) trait Substitutions {
@@ -39,7 +40,9 @@ pub(crate) struct Expander<'w, 'c> {
     pub(crate) shell: Shell,
     /// Whether the expansion may fail, so that the command never starts. In zsh a glob without matches does that.
     pub(crate) may_fail: bool,
-    effects: Vec<Effect>,
+    pub(crate) effects: Vec<Effect>,
+    /// What is known of the output of each command substitution so far.
+    outputs: Vec<(Span, Sketch)>,
     assumptions: Vec<Assumption>,
 }
 
@@ -51,6 +54,7 @@ impl<'w, 'c> Expander<'w, 'c> {
             shell: shell.clone(),
             may_fail: false,
             effects: Vec::new(),
+            outputs: Vec::new(),
             assumptions: Vec::new(),
         }
     }
@@ -66,7 +70,14 @@ impl<'w, 'c> Expander<'w, 'c> {
         self.check_argument(word);
         let mut pieces = self.pieces(word, Quoting::Bare)?;
         tilde::doubt_in_argument(&mut pieces);
-        self.split(&pieces, word.span, out)
+        let first = out.args.len();
+        self.split(&pieces, word.span, out)?;
+        if out.args[first..].iter().any(|arg| arg.text().is_none()) {
+            let sketch = self.sketch(word);
+            self.progress.budget.text(sketch.text().len())?;
+            out.sketches.push((word.span, sketch));
+        }
+        Ok(())
     }
 
     /// Expands a word that stays one, as in `[[ ]]`, `case` and here-documents.
@@ -123,7 +134,14 @@ impl<'w, 'c> Expander<'w, 'c> {
                 }
                 PartKind::Command(list) | PartKind::Backticks(list) => {
                     self.check_end_in_old_bash(part.span, quoting)?;
+                    let first_inside = self.progress.steps.len();
                     let printed = self.substitutions.walk(self.progress, list, &self.shell)?;
+                    let mut output = guess::capture(&mut self.progress.steps[first_inside..]);
+                    if let PipeContents::Text(text) = &printed {
+                        output = Sketch::default();
+                        output.push_text(text.trim_end_matches('\n'));
+                    }
+                    self.outputs.push((part.span, output));
                     self.substituted(printed, quoting)?
                 }
                 PartKind::Arithmetic(expression) => {

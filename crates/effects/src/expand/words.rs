@@ -6,6 +6,8 @@ use programs::Arg;
 use shellwords::Span;
 use smallvec::SmallVec;
 
+use crate::{Effect, EffectKind, PathAccess, PathTarget, Sketch};
+
 #[derive(Clone, Default)]
 pub(crate) struct Words {
     pub(crate) args: Vec<Arg<'static>>,
@@ -17,12 +19,32 @@ pub(crate) struct Words {
     pub(crate) vanishing: Option<usize>,
     /// The indices of the words that stand for small whole numbers, as `$(seq 3)` does. Only `for` loops use them.
     pub(crate) numbers: Vec<usize>,
+    /// What is known of the words that are not known in full, by the text that they come from.
+    pub(crate) sketches: Vec<(Span, Sketch)>,
+    /// What is known of a here-document or here-string that is not known in full.
+    pub(crate) input: Option<Sketch>,
 }
 
 impl Words {
     pub(crate) fn push(&mut self, arg: Arg<'static>, span: Span) {
         self.args.push(arg);
         self.spans.push(span);
+    }
+
+    pub(crate) fn sketch_at(&self, span: Span) -> Option<&Sketch> {
+        let at = self.sketches.binary_search_by_key(&span.start(), |(span, _)| span.start()).ok()?;
+        Some(&self.sketches[at].1)
+    }
+
+    /// Gives each unknown path among `effects` what is known of the word that names it.
+    pub(crate) fn explain_paths(&self, effects: &mut [Effect]) {
+        for effect in effects {
+            if let EffectKind::Path(PathAccess { target: PathTarget::Unknown(path), .. }) = &mut effect.kind
+                && let Some(sketch) = self.sketch_at(effect.span)
+            {
+                path.sketch = sketch.value();
+            }
+        }
     }
 
     pub(crate) fn slice(&self, range: Range<usize>) -> Self {
@@ -38,6 +60,8 @@ impl Words {
             globs: inside.map(|(at, glob)| (at.start - range.start..at.end - range.start, glob.clone())).collect(),
             vanishing: self.vanishing.filter(|word| range.contains(word)).map(|word| word - range.start),
             numbers: Vec::new(),
+            sketches: self.sketches.clone(),
+            input: self.input.clone(),
         }
     }
 

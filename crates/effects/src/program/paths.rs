@@ -78,7 +78,10 @@ impl StepBuilder<'_, '_, '_> {
                 self.touch_text(access, text, value.word, visit);
             }
             (None, Certainty::Names(names)) => self.touch_names(access, names, value.word, filter.is_some())?,
-            (None, _) => self.add(EffectKind::Path(PathAccess::unknown(access, value)), value.word),
+            (None, _) => {
+                let visit = filter.filter(|_| access == Access::Delete).map(|it| Arc::new(Traversal::new(it, "")));
+                self.add(EffectKind::Path(PathAccess { visit, ..PathAccess::unknown(access, value) }), value.word);
+            }
         }
         Ok(())
     }
@@ -164,7 +167,7 @@ impl StepBuilder<'_, '_, '_> {
                 visit.filter.rules.iter().try_for_each(|rule| self.progress.budget.word(rule.glob.len()))?;
                 Arc::make_mut(&mut Arc::make_mut(&mut visit).filter).links = FollowedLinks::Follow;
             }
-            let target = target.unwrap_or_else(|| PathTarget::Unknown("{}".to_owned()));
+            let target = target.unwrap_or_else(|| PathTarget::unknown("{}"));
             self.add(EffectKind::Path(PathAccess { visit: Some(visit), ..PathAccess::new(access, target) }), word);
         }
         Ok(())

@@ -32,6 +32,8 @@ pub(crate) struct Progress<'c> {
     /// The sets of file names that [`NamesId`](programs::NamesId)s stand for.
     pub(crate) found: Vec<FoundNames>,
     pub(crate) outline: Option<Outline>,
+    /// The step whose output is piped into the command being walked.
+    pub(crate) piped_from: Option<usize>,
     /// The attributes that variables may have gained anywhere so far.
     attributes: BTreeSet<(Attribute, Box<str>)>,
     /// How many of the first steps are known to leave every file as it is.
@@ -66,6 +68,7 @@ impl<'c> Progress<'c> {
             stale_check: StaleCheck::default(),
             found: Vec::new(),
             outline: options.outlines.then(Outline::default),
+            piped_from: None,
             attributes: BTreeSet::new(),
             harmless_steps: 0,
             lists_folders: options.lists_folders,
@@ -78,6 +81,11 @@ impl<'c> Progress<'c> {
         self.stale_check.settle(&mut self.steps);
         let Self { steps, budget, outline, is_provisional, .. } = self;
         Analysis { steps, exhausted, names: budget.names, outline, is_provisional }
+    }
+
+    /// The text that the command being walked probably gets from the stage before it.
+    pub(crate) fn piped_text(&self) -> Option<String> {
+        crate::guess::echoed(self.steps.get(self.piped_from?)?)
     }
 
     /// Forgets the steps from `first` on, because a loop is about to walk them again.

@@ -14,6 +14,7 @@ use subjects::{Environment, Variable};
 
 pub(crate) use self::content::{Sign, VariableValue, is_integer};
 pub(crate) use self::pipe::PipeContents;
+use crate::Sketch;
 use crate::budget::{Budget, Budgeted, ExceededLimit, MAX_VARIABLES};
 
 /// One state that the shell may be in. Clones share it until one of them changes.
@@ -27,6 +28,8 @@ struct State {
     previous: Option<WorkingFolder>,
     /// The variables that the script has set. Any other is inherited.
     variables: BTreeMap<Rc<str>, VariableValue>,
+    /// What is known of the variables whose values are unknown.
+    sketches: BTreeMap<Rc<str>, Rc<Sketch>>,
     environment: Environment<'static>,
 }
 
@@ -64,7 +67,7 @@ impl Shell {
         if environment.is_cleared() {
             variables.entry("HOME".into()).or_insert(VariableValue::Unknown);
         }
-        Self(Rc::new(State { place, previous: None, variables, environment }))
+        Self(Rc::new(State { place, previous: None, variables, sketches: BTreeMap::new(), environment }))
     }
 
     pub(crate) fn place(&self) -> Option<&WorkingFolder> {
@@ -113,9 +116,21 @@ impl Shell {
     }
 
     pub(crate) fn set(&mut self, name: &str, content: VariableValue) -> Budgeted<()> {
-        let variables = &mut Rc::make_mut(&mut self.0).variables;
+        let State { variables, sketches, .. } = Rc::make_mut(&mut self.0);
+        sketches.remove(name);
         variables.insert(name.into(), content);
         if variables.len() > MAX_VARIABLES { Err(ExceededLimit::Variables) } else { Ok(()) }
+    }
+
+    pub(crate) fn sketch(&self, name: &str) -> Option<&Sketch> {
+        self.0.sketches.get(name).map(Rc::as_ref)
+    }
+
+    /// Records what is known of the value that `name` has just been [set](Self::set) to.
+    pub(crate) fn set_sketch(&mut self, name: &str, sketch: Option<Sketch>) {
+        if let Some(sketch) = sketch {
+            Rc::make_mut(&mut self.0).sketches.insert(name.into(), Rc::new(sketch));
+        }
     }
 
     pub(crate) fn export(&mut self, name: &str, value: Option<Arg<'static>>) {
@@ -126,6 +141,7 @@ impl Shell {
     pub(crate) fn with_unknown_variables(&self) -> Self {
         let mut shell = self.clone();
         Rc::make_mut(&mut shell.0).variables.values_mut().for_each(|content| *content = VariableValue::Inherited);
+        Rc::make_mut(&mut shell.0).sketches.clear();
         shell
     }
 
@@ -146,7 +162,9 @@ impl Shell {
         }
         let place = ours.place.clone().filter(|_| ours.place == theirs.place);
         let previous = ours.previous.clone().filter(|_| ours.previous == theirs.previous);
-        Self(Rc::new(State { place, previous, variables: variables.collect(), environment }))
+        let mut sketches = ours.sketches.clone();
+        sketches.retain(|name, sketch| theirs.sketches.get(name) == Some(sketch));
+        Self(Rc::new(State { place, previous, variables: variables.collect(), sketches, environment }))
     }
 }
 

@@ -27,9 +27,12 @@ impl Walker<'_, '_> {
     pub(super) fn assignments(&mut self, simple: &Simple<'_>, shell: &Shell) -> Budgeted<Outcome> {
         let mut shell = shell.clone();
         for assignment in &simple.assignments {
-            let content =
-                self.expanding(&shell, assignment.span, |expander| expander.assignment_content(assignment))?;
+            let (sketch, content) = self.expanding(&shell, assignment.span, |expander| {
+                let content = expander.assignment_content(assignment)?;
+                Ok((expander.sketch_assigned(assignment, &content), content))
+            })?;
             shell = self.assign(shell, &assignment.name, content, assignment.span)?;
+            shell.set_sketch(&assignment.name, sketch);
         }
         Ok(Outcome::either(shell))
     }
@@ -38,12 +41,17 @@ impl Walker<'_, '_> {
         let mut shell = before.clone();
         for word in &simple.words[1..] {
             // All the words are expanded before the first is assigned.
-            let (name, content) = self.expanding(before, span, |expander| {
+            let (name, sketch, content) = self.expanding(before, span, |expander| {
                 if let Some(assignment) = word.assignment() {
-                    Ok((&*assignment.name, expander.assignment_content(assignment)?))
+                    let content = expander.assignment_content(assignment)?;
+                    Ok((&*assignment.name, expander.sketch_assigned(assignment, &content), content))
                 } else {
                     let name = word.plain().unwrap_or_default();
-                    Ok((name, shell.variable(name).cloned().unwrap_or(VariableValue::Inherited)))
+                    Ok((
+                        name,
+                        shell.sketch(name).cloned(),
+                        shell.variable(name).cloned().unwrap_or(VariableValue::Inherited),
+                    ))
                 }
             })?;
             self.check_attribute(&shell, name, &content, word.span);
@@ -56,6 +64,7 @@ impl Walker<'_, '_> {
                 word.span,
             );
             shell.set(name, content)?;
+            shell.set_sketch(name, sketch);
         }
         Ok(Outcome::either(shell))
     }

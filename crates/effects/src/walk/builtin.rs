@@ -67,6 +67,7 @@ impl Walker<'_, '_> {
         let words = std::mem::take(&mut launch.words);
         let index = self.progress.steps.len();
         self.progress.builtin_step(shell, span, words.args.clone(), std::mem::take(&mut launch.effects));
+        self.progress.steps[index].guesses = crate::guess::of_builtin(&words.args);
         if self.progress.dialect == Dialect::Sh && matches!(words.args[0].text(), Some("pushd" | "popd" | "source")) {
             self.progress.steps[index].effects.push(Effect::opaque(OpaqueConstruct::DiffersInDash, span));
         }

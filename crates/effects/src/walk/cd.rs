@@ -33,7 +33,7 @@ impl Walker<'_, '_> {
         };
         let destinations = match text.filter(|text| !is_searched(text)) {
             Some(text) => destinations(shell.place(), text),
-            None => vec![(PathTarget::Unknown(text.unwrap_or("…").to_owned()), PathBuf::new())],
+            None => vec![(PathTarget::unknown(text.unwrap_or("…")), PathBuf::new())],
         };
         let is_certain =
             matches!(&*destinations, [(target, _)] if can_enter(target)) && self.progress.is_unchanged_so_far();
@@ -58,7 +58,7 @@ impl Walker<'_, '_> {
 /// exist, it lets the kernel resolve the path, which gives the parent of the link's target.
 fn destinations(from: Option<&WorkingFolder>, text: &str) -> Vec<(PathTarget, PathBuf)> {
     let resolve = |base: Option<&ResolvedPath>, path: &str| {
-        PathTarget::resolve(base, path, FinalLink::Follow).unwrap_or_else(|| PathTarget::Unknown(path.to_owned()))
+        PathTarget::resolve(base, path, FinalLink::Follow).unwrap_or_else(|| PathTarget::unknown(path))
     };
     let physical = resolve(from.map(|place| &place.real), text);
     let logical = without_dots(&from.map_or(Path::new("/"), WorkingFolder::logical).join(text));
@@ -66,7 +66,7 @@ fn destinations(from: Option<&WorkingFolder>, text: &str) -> Vec<(PathTarget, Pa
     if !climbs || (from.is_none() && !text.starts_with('/')) {
         return vec![(physical, logical)];
     }
-    let lexical = logical.to_str().map_or(PathTarget::Unknown(text.to_owned()), |path| resolve(None, path));
+    let lexical = logical.to_str().map_or(PathTarget::unknown(text), |path| resolve(None, path));
     match physical.path() {
         Some(real) if lexical.path() == Some(real) => vec![(physical, logical)],
         real => {

@@ -92,7 +92,12 @@ impl Walker<'_, '_> {
         match (script, &launch.input) {
             (Some(script), _) => self.script(script.text(), dialect, shell, launch.words.spans[script.word]),
             (None, PipeContents::Text(text)) => self.script(Some(text), dialect, shell, launch.span),
-            (None, _) => self.script(None, dialect, shell, launch.span),
+            (None, _) => {
+                if let Some(text) = self.likely_input(launch) {
+                    self.guess_script(outer, &text, dialect, shell, launch.span)?;
+                }
+                self.script(None, dialect, shell, launch.span)
+            }
         }
     }
 

@@ -8,9 +8,17 @@ use crate::budget::Budgeted;
 use crate::locate::Locator;
 use crate::program::{self, Launch, Launcher};
 use crate::shell::PipeContents;
-use crate::{Effect, OpaqueConstruct, Step};
+use crate::{Effect, OpaqueConstruct, Sketch, Step, guess};
 
 impl Walker<'_, '_> {
+    /// The text that is probably on the standard input of `launch`.
+    pub(super) fn likely_input(&self, launch: &Launch) -> Option<String> {
+        match &launch.input {
+            PipeContents::Text(text) => Some(text.to_string()),
+            _ => launch.words.input.as_ref().map(Sketch::text).or_else(|| self.progress.piped_text()),
+        }
+    }
+
     /// Adds the steps of a program and of the commands inside it, and returns what it prints.
     pub(super) fn launch(&mut self, mut launch: Launch) -> Budgeted<PipeContents> {
         // An unquoted `$(git rev-parse HEAD)` may print nothing, so the command is walked without that word too.
@@ -32,7 +40,10 @@ impl Walker<'_, '_> {
         let program_path = called_as.filter(|_| invocation.program().is_some_and(|name| !name.contains('/')));
         let meaning = invocation.meaning();
 
-        let (step, printed) = program::step_of(self.progress, &invocation, &meaning, &mut launch)?;
+        let (mut step, printed) = program::step_of(self.progress, &invocation, &meaning, &mut launch)?;
+        launch.words.explain_paths(&mut step.effects);
+        let (home, input) = (self.progress.context.home, || self.likely_input(&launch));
+        step.guesses = guess::of_program(&step, invocation.words(), &meaning, &launch.words, home, input);
         let index = self.progress.steps.len();
         self.progress.steps.push(Step { program_path, unexpanded, ..step });
         let launched = self.launch_inner(index, &invocation, &meaning, &launch);

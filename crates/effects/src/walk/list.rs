@@ -7,9 +7,9 @@ use shellwords::{Command, Connector, List, Pipeline, Statement};
 use subjects::Operator;
 
 use super::{Outcome, PipeContents, Walker};
-use crate::OpaqueConstruct;
 use crate::budget::Budgeted;
 use crate::shell::{Shell, ShellStates};
+use crate::{OpaqueConstruct, guess};
 
 impl Walker<'_, '_> {
     /// Walks `list` from each of `shells`. A command that cannot be reached, such as one after `exit`, is still
@@ -111,13 +111,19 @@ impl Walker<'_, '_> {
         let first_step = self.progress.steps.len();
         let mut last: Option<Outcome> = None;
         let mut before = self.progress.next_command()..self.progress.next_command();
+        let piped_from = self.progress.piped_from;
         for stage in stages {
+            let first_of_stage = self.progress.steps.len();
             last = Some(self.command(stage, shell, last.map(|before| before.printed))?);
+            let (earlier, own) = self.progress.steps[first_step..].split_at_mut(first_of_stage - first_step);
+            guess::pipe(earlier, own, stage);
+            self.progress.piped_from = self.progress.steps.len().checked_sub(1);
             self.progress.note(|outline, _| {
                 outline.join(&before, Operator::Pipe);
                 before = before.end..outline.next_index();
             });
         }
+        self.progress.piped_from = piped_from;
         self.progress.stale_check.run_in_any_order(first_step..self.progress.steps.len());
         let mut last = last.unwrap_or_default();
         let printed = std::mem::take(&mut last.printed);
@@ -147,6 +153,7 @@ impl Walker<'_, '_> {
         self.progress.note(|outline, _| outline.close(end));
         self.progress.budget.leave();
         if !command.redirects.is_empty() {
+            guess::redirect(command, &mut self.progress.steps[first_step..]);
             outcome.failed.add(shell.clone());
         }
         Ok(outcome)

@@ -8,11 +8,13 @@ use super::PipeContents;
 use crate::budget::Budgeted;
 use crate::expand::{Expander, Words};
 use crate::shell::{VariableValue, is_integer};
-use crate::{Access, EffectKind, OpaqueConstruct, PathAccess};
+use crate::{Access, EffectKind, OpaqueConstruct, PathAccess, Sketch};
 
 /// Where a command's standard streams lead, once its redirections are made.
 pub(crate) struct RedirectedStreams {
     pub(super) input: PipeContents,
+    /// What is known of a here-document or here-string that is not known in full.
+    pub(super) sketch: Option<Sketch>,
     /// Whether its standard output, and nothing else, goes on to the pipe or substitution.
     pub(super) prints_plainly: bool,
 }
@@ -24,7 +26,7 @@ impl Expander<'_, '_> {
         command: &Command<'_>,
         piped: Option<PipeContents>,
     ) -> Budgeted<RedirectedStreams> {
-        let mut input = piped;
+        let (mut input, mut sketch) = (piped, None);
         let mut prints_plainly = !command.pipes_stderr;
         if command.pipes_stderr {
             self.beyond_posix(command.span);
@@ -44,7 +46,10 @@ impl Expander<'_, '_> {
                     self.beyond_posix(redirect.span);
                     match self.assigned(word)? {
                         VariableValue::Text(text) => PipeContents::Text(format!("{text}\n").into()),
-                        _ => PipeContents::Unknown,
+                        _ => {
+                            sketch = Some(self.sketch(word));
+                            PipeContents::Unknown
+                        }
                     }
                 }
                 RedirectKind::HereDoc(document) => {
@@ -55,7 +60,10 @@ impl Expander<'_, '_> {
                     }
                     match self.single(&document.body)? {
                         VariableValue::Text(text) => PipeContents::Text(text),
-                        _ => PipeContents::Unknown,
+                        _ => {
+                            sketch = Some(self.sketch(&document.body));
+                            PipeContents::Unknown
+                        }
                     }
                 }
             };
@@ -65,7 +73,7 @@ impl Expander<'_, '_> {
                 input = Some(if input.is_some() { PipeContents::Unknown } else { stream });
             }
         }
-        Ok(RedirectedStreams { input: input.unwrap_or_default(), prints_plainly })
+        Ok(RedirectedStreams { input: input.unwrap_or_default(), sketch, prints_plainly })
     }
 
     fn descriptor(&mut self, redirect: &Redirect<'_>) -> u32 {
@@ -101,10 +109,12 @@ impl Expander<'_, '_> {
         if redirects > 1 && !words.globs.is_empty() {
             self.opaque(OpaqueConstruct::Glob, word.span);
         }
+        let first = self.effects.len();
         for target in &words.args {
             self.progress.budget.folder(self.shell.folder().map(ResolvedPath::as_path))?;
             self.target(operator, fd, word, target);
         }
+        words.explain_paths(&mut self.effects[first..]);
         Ok(words.args.pop())
     }
 

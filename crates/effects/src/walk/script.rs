@@ -10,8 +10,35 @@ use super::Walker;
 use crate::budget::Budgeted;
 use crate::progress::Source;
 use crate::shell::Shell;
+use crate::{EffectOrigin, Guess};
 
 impl Walker<'_, '_> {
+    /// Walks `text`, which the shell of step number `outer` probably reads, and keeps what it does as guesses.
+    pub(super) fn guess_script(
+        &mut self,
+        outer: usize,
+        text: &str,
+        dialect: Dialect,
+        shell: &Shell,
+        span: Span,
+    ) -> Budgeted<()> {
+        let first = self.progress.steps.len();
+        let (outline, piped_from) = (self.progress.outline.take(), self.progress.piped_from.take());
+        // What fills a gap is as unknown as a command's output.
+        let walked = self.script(Some(&text.replace(crate::Sketch::GAP, "$(:)")), dialect, shell, span);
+        (self.progress.outline, self.progress.piped_from) = (outline, piped_from);
+        let steps = self.progress.steps.split_off(first);
+        self.progress.rewind(first);
+        let found = steps.into_iter().flat_map(|step| step.effects.into_iter().map(Guess::Effect).chain(step.guesses));
+        self.progress.steps[outer].guesses.extend(found.map(|mut guess| {
+            let (Guess::Effect(crate::Effect { origin, .. }) | Guess::Prints(_, origin) | Guess::Sends(_, origin)) =
+                &mut guess;
+            *origin = EffectOrigin::Shell;
+            guess
+        }));
+        walked
+    }
+
     /// Walks `text`, which comes from the word at `span`. Text that is unknown or does not parse may be any command.
     pub(super) fn script(&mut self, text: Option<&str>, dialect: Dialect, shell: &Shell, span: Span) -> Budgeted<()> {
         self.progress.budget.script(text.map_or(0, str::len))?;

@@ -25,8 +25,9 @@ impl Walker<'_, '_> {
             return self.export(simple, shell, span);
         }
         let mut expander = Expander::new(self.progress, self.jumps, shell);
-        let words = expander.command_words(simple)?;
+        let mut words = expander.command_words(simple)?;
         let streams = expander.redirect(command, piped)?;
+        words.input = streams.sketch;
         // ShellStates disagree on whether a redirection sees the assignments before it.
         if !simple.assignments.is_empty() && command.redirects.iter().any(|to| expander.may_expand(to, simple)) {
             expander.opaque(OpaqueConstruct::DiffersInZsh, span);

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use effects::{Access, PathAccess};
+use effects::{Access, PathAccess, PathTarget};
 use grants::GuardKind;
 use pathscope::{FileKind, Resolution, ResolvedPath, abbreviate_home};
 
@@ -49,6 +49,9 @@ const STORAGE_DEVICES: [&str; 15] =
 impl Judge<'_> {
     /// The harm in one access to a path, made by the step with this index.
     pub(super) fn harm_to_files(&self, index: usize, touch: &PathAccess) -> Option<Harm> {
+        if let PathTarget::Unknown(known) = &touch.target {
+            return self.partly_known_harm(index, touch, known);
+        }
         let target = touch.target.resolution().filter(|_| touch.access.changes())?;
         if self.engine.is_in_project(target.path()) {
             return (touch.access == Access::Delete).then(|| self.deleted_work(index, touch, target))?;
@@ -79,7 +82,7 @@ impl Judge<'_> {
     }
 
     /// Whether nobody expects what is at `path` to last.
-    fn is_disposable(&self, path: &ResolvedPath) -> bool {
+    pub(super) fn is_disposable(&self, path: &ResolvedPath) -> bool {
         let is_declared = self.engine.settings.allowances().writable_folders.iter().any(|folder| path.is_below(folder));
         let holds_project = self.engine.project().is_some_and(|project| path.contains(project.root()));
         let is_scratch = match path.relative_to(self.engine.home()) {

@@ -4,9 +4,11 @@
 //! may rest on a guess. It must still point at real harm, because a needless stop gets Hallpass uninstalled.
 
 mod deletion;
+mod likely_paths;
 mod lost_work;
+mod secrets;
 
-use effects::{Effect, EffectKind};
+use effects::{Effect, EffectKind, Guess};
 
 use super::Judge;
 use super::cover::Covers;
@@ -24,9 +26,26 @@ impl<'a> Judge<'a> {
         'a: 'c,
     {
         let harm = self.harm(index, effect)?;
+        self.unless_lifted(harm, || covers().spell(effect.origin))
+    }
+
+    /// The guard's ruling on something that the step with this index probably does.
+    pub(super) fn guard_guess(&self, index: usize, guess: &Guess) -> Option<Reason> {
+        let (harm, origin) = match guess {
+            Guess::Effect(effect) => match effect.touch() {
+                Some(touch) => (self.guessed_harm(index, touch)?, effect.origin),
+                None => (self.harm(index, effect)?, effect.origin),
+            },
+            Guess::Prints(secret, origin) => (secrets::exposure("print", secret), *origin),
+            Guess::Sends(secret, origin) => (secrets::exposure("send away", secret), *origin),
+        };
+        self.unless_lifted(harm, || self.covers(index).spell(origin))
+    }
+
+    fn unless_lifted(&self, harm: Harm, is_spelled: impl FnOnce() -> bool) -> Option<Reason> {
         let is_lifted = self.engine.settings.global_options().unguarded.contains(&harm.kind)
             || self.whole.literal.is_some()
-            || covers().spell(effect);
+            || is_spelled();
         (!is_lifted).then(|| Reason::Guarded(Box::new(harm)))
     }
 

@@ -1,0 +1,198 @@
+//! The guesses about one program or builtin.
+
+use pathscope::ResolvedPath;
+use programs::spelling::{is_listed, last_component};
+use programs::{Arg, CodeSource, Danger, Meaning};
+
+use super::code::{self, CodeAction};
+use super::flow::passes_on;
+use super::{Guess, is_secret_variable};
+use crate::expand::Words;
+use crate::{Access, Effect, EffectKind, EffectOrigin, PathAccess, Secret, Sketch, Step};
+
+/// Files in home in which agents keep the tokens of their servers, among ordinary settings.
+const AGENT_SETTINGS: [&str; 6] = [
+    ".claude.json",
+    ".codeium/windsurf/mcp_config.json",
+    ".copilot/mcp-config.json",
+    ".cursor/mcp.json",
+    ".config/Claude/claude_desktop_config.json",
+    "Library/Application Support/Claude/claude_desktop_config.json",
+];
+
+const INTERPRETERS: &str = "bun deno node nodejs perl php pypy python ruby ts-node tsx";
+const DATA_OPTIONS: &str = "-d --data --data-binary --data-raw --data-urlencode -F --form --json --post-data";
+
+/// The guesses about `step`, a program with these `args`. `input` gives the text on its standard input.
+pub(crate) fn of_program(
+    step: &Step,
+    args: &[Arg<'static>],
+    meaning: &Meaning<'_>,
+    words: &Words,
+    home: &ResolvedPath,
+    input: impl FnOnce() -> Option<String>,
+) -> Vec<Guess> {
+    let mut guesser = Guesser { step, args, words, home, found: Vec::new() };
+    let program = args.first().map_or("", |program| last_component(program.start()));
+    if let Some(place) = programs::printed_credential(args) {
+        guesser.prints(Secret::Credential(place.to_owned()), 0);
+    }
+    guesser.follow_effects(program, input);
+    guesser.follow_words(program);
+    match meaning.path.as_slice() {
+        ["tar"] => guesser.archive(meaning),
+        ["git", "config", ..] => guesser.git_settings(meaning),
+        _ => {}
+    }
+    guesser.found
+}
+
+/// The guesses about a builtin that changes the shell. Some of them list its variables when given nothing to set.
+pub(crate) fn of_builtin(args: &[Arg<'_>]) -> Vec<Guess> {
+    let [program, rest @ ..] = args else { return Vec::new() };
+    let prints = |secret| Guess::Prints(secret, EffectOrigin::Word(0));
+    let only_lists = rest.iter().all(|arg| matches!(arg.text(), Some("-p" | "-x" | "-px" | "-xp")));
+    match program.start() {
+        "set" if rest.is_empty() => vec![prints(Secret::Environment)],
+        "export" | "declare" | "typeset" if only_lists => vec![prints(Secret::Environment)],
+        "declare" | "typeset" if rest[0].text() == Some("-p") => {
+            let names = rest.iter().filter_map(Arg::text).filter(|name| is_secret_variable(name));
+            names.map(|name| prints(Secret::Variable(name.to_owned()))).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+struct Guesser<'a> {
+    step: &'a Step,
+    args: &'a [Arg<'static>],
+    words: &'a Words,
+    home: &'a ResolvedPath,
+    found: Vec<Guess>,
+}
+
+impl Guesser<'_> {
+    fn follow_effects(&mut self, program: &str, input: impl FnOnce() -> Option<String>) {
+        let mut runs_inline_code = false;
+        for effect in &self.step.effects {
+            let EffectOrigin::Word(word) = effect.origin else { continue };
+            match &effect.kind {
+                EffectKind::ShowsCredential(place) => self.prints(Secret::Credential(place.clone()), word),
+                EffectKind::Environment(None) if self.lists_environment(program) => {
+                    self.prints(Secret::Environment, word)
+                }
+                EffectKind::Environment(Some(name)) if program == "printenv" && is_secret_variable(name) => {
+                    self.prints(Secret::Variable(name.clone()), word);
+                }
+                EffectKind::Path(touch) if touch.access == Access::Read => {
+                    if let Some(secret) = self.agent_settings(touch).filter(|secret| passes_on(self.args, secret)) {
+                        self.prints(secret, word);
+                    }
+                }
+                EffectKind::Run(CodeSource::Inline) => runs_inline_code = true,
+                _ => {}
+            }
+        }
+        let language = program.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.');
+        if runs_inline_code && is_listed(INTERPRETERS, language) {
+            for word in 1..self.args.len() {
+                let text = self.sketch(word).map_or_else(|| self.args[word].start().to_owned(), Sketch::text);
+                self.follow_code(&text, word);
+            }
+            self.follow_code(&input().unwrap_or_default(), 0);
+        }
+    }
+
+    /// Other programs that can reveal any variable, such as `go env`, print only their own.
+    fn lists_environment(&self, program: &str) -> bool {
+        let has = |list| self.args[1..].iter().any(|arg| arg.text().is_some_and(|text| is_listed(list, text)));
+        match program {
+            "env" => !has("-i - --ignore-environment") && self.args.iter().all(|arg| arg.text().is_some()),
+            "printenv" | "ps" => self.args.iter().all(|arg| arg.text().is_some()),
+            "jq" => has("env $ENV"),
+            _ => false,
+        }
+    }
+
+    /// Finds the secrets that the shell puts into the words or the input, if the program shows them.
+    fn follow_words(&mut self, program: &str) {
+        for word in (1..self.args.len()).filter(|_| !self.words.sketches.is_empty()) {
+            let is_data = is_listed("curl wget", program) && is_listed(DATA_OPTIONS, self.args[word - 1].start());
+            let is_printed = program == "echo" || (program == "printf" && self.args[1].text() != Some("-v"));
+            for secret in self.sketch(word).into_iter().flat_map(Sketch::secrets).cloned().collect::<Vec<_>>() {
+                if is_printed {
+                    self.prints(secret, word);
+                } else if is_data {
+                    self.found.push(Guess::Sends(secret, EffectOrigin::Word(word)));
+                }
+            }
+        }
+        for secret in self.words.input.iter().flat_map(Sketch::secrets) {
+            if passes_on(self.args, secret) {
+                self.prints(secret.clone(), 0);
+            }
+        }
+    }
+
+    fn follow_code(&mut self, text: &str, word: usize) {
+        for action in code::actions(text) {
+            match action {
+                CodeAction::Read(path) => self.touch(Access::Read, &path, word),
+                CodeAction::DeleteTree(path) => self.touch(Access::Delete, &path, word),
+                CodeAction::Print(secret) => self.prints(secret, word),
+            }
+        }
+    }
+
+    /// Each `-C` moves the operands after it.
+    fn archive(&mut self, meaning: &Meaning<'_>) {
+        for member in meaning.operands.iter().filter(|_| meaning.options.iter().any(|given| given.name == "-c")) {
+            let before = meaning.options.iter().filter(|given| given.name == "-C" && given.word < member.word);
+            let folder: std::path::PathBuf = before.filter_map(|given| given.value).map(|it| it.to_string()).collect();
+            if !folder.as_os_str().is_empty() {
+                self.touch(Access::Read, &folder.join(member.to_string()).to_string_lossy(), member.word);
+            }
+        }
+    }
+
+    /// `git config --global` writes the user's own file. Settings that cannot name a program are left alone.
+    fn git_settings(&mut self, meaning: &Meaning<'_>) {
+        const PLAIN_SECTIONS: &str = "advice color fetch pull push rebase rerere safe user";
+        const PLAIN_KEYS: &str = "core.autocrlf init.defaultbranch";
+        let has = |name| meaning.options.iter().any(|given| given.name == name);
+        let writes = meaning.form.hazards.iter().any(|hazard| hazard.danger == Danger::ChangesSystem);
+        let Some(key) = meaning.operands.first().filter(|_| writes) else { return };
+        let name = key.start().to_ascii_lowercase();
+        if is_listed(PLAIN_KEYS, &name) || name.split('.').next().is_some_and(|it| is_listed(PLAIN_SECTIONS, it)) {
+            return;
+        }
+        for (_, file) in [("--global", "~/.gitconfig"), ("--system", "/etc/gitconfig")].iter().filter(|it| has(it.0)) {
+            self.touch(Access::Write, file, key.word);
+        }
+    }
+
+    fn agent_settings(&self, touch: &PathAccess) -> Option<Secret> {
+        let in_home = touch.target.path()?.as_path().as_os_str().as_encoded_bytes();
+        let in_home = in_home.strip_prefix(self.home.as_path().as_os_str().as_encoded_bytes())?.get(1..)?;
+        let file = AGENT_SETTINGS.iter().find(|file| file.as_bytes() == in_home)?;
+        Some(Secret::Settings(format!("~/{file}")))
+    }
+
+    fn sketch(&self, word: usize) -> Option<&Sketch> {
+        self.words.sketch_at(*self.words.spans.get(word)?)
+    }
+
+    fn prints(&mut self, secret: Secret, word: usize) {
+        self.found.push(Guess::Prints(secret, EffectOrigin::Word(word)));
+    }
+
+    fn touch(&mut self, access: Access, path: &str, word: usize) {
+        let path = pathscope::expand_tilde(path.as_ref(), self.home);
+        let Some(mut touch) = PathAccess::at(access, self.step.folder.as_ref(), &path.to_string_lossy()) else {
+            return;
+        };
+        touch.visit = (access == Access::Delete).then(Default::default);
+        let (kind, origin) = (EffectKind::Path(touch), EffectOrigin::Word(word));
+        self.found.push(Guess::Effect(Effect { kind, origin, span: self.step.span }));
+    }
+}
