@@ -68,7 +68,7 @@ impl<'a> Judge<'a> {
             let allowance = |tool| self.rules.allowance(RuleQuery::Tool(&Tool::File(tool)), place.path());
             tools.into_iter().filter_map(allowance).any(is_on_the_place)
         });
-        has_path_grant || self.whole.literal.is_some() || self.covers(step).spell(effect)
+        has_path_grant || self.whole.literal.is_some() || self.covers(step).spell(effect.origin)
     }
 
     fn permit_touch(&self, touch: &PathAccess) -> Option<Reason> {
