@@ -47,6 +47,8 @@ pub fn printed_credential(words: &[Arg<'_>]) -> Option<&'static str> {
             let is_entry = line.0.first().is_some_and(|first| first.start().contains('/'));
             ((line.starts_with("show") || is_entry) && !line.has("-c --clip"), "the password store")
         }
+        // An empty helper switches off the user's own, so only what the command itself stored can come back.
+        "git" if line.has("credential.helper=") => return None,
         "git" => (
             line.runs("credential fill") || (line.any(|word| word.starts_with("credential-")) && line.has("get")),
             "git's credential helper",
