@@ -40,6 +40,8 @@ pub(crate) struct Expander<'w, 'c> {
     pub(crate) shell: Shell,
     /// Whether the expansion may fail, so that the command never starts. In zsh a glob without matches does that.
     pub(crate) may_fail: bool,
+    /// Whether the words are those of a test, such as `[ -d "$DIR" ]`.
+    pub(crate) is_test: bool,
     pub(crate) effects: Vec<Effect>,
     /// What is known of the output of each command substitution so far.
     outputs: Vec<(Span, Sketch)>,
@@ -53,6 +55,7 @@ impl<'w, 'c> Expander<'w, 'c> {
             substitutions,
             shell: shell.clone(),
             may_fail: false,
+            is_test: false,
             effects: Vec::new(),
             outputs: Vec::new(),
             assumptions: Vec::new(),

@@ -15,6 +15,10 @@ impl Expander<'_, '_> {
         quoting: Quoting,
     ) -> Budgeted<Piece<'static>> {
         let mut content = self.value_of(&parameter.name, span);
+        let is_required = matches!(parameter.operation, Some(ParameterOp::Fallback { kind: FallbackOp::Error, .. }));
+        if content == VariableValue::Inherited && (self.is_test || is_required) {
+            self.progress.tested.insert((*parameter.name).into());
+        }
         let mut is_list = parameter.name == "@";
         if parameter.indirect {
             self.opaque(OpaqueConstruct::Evaluation, span);

@@ -73,7 +73,7 @@ impl Expander<'_, '_> {
             Some(ParameterOp::Replace { .. }) => out.push_gap(Gap::Unknown),
             Some(_) if value.secrets().next().is_some() => out.append(&value),
             Some(ParameterOp::Fallback { kind: FallbackOp::Default | FallbackOp::Assign, word, .. })
-                if value.when_empty().is_some() && !word.parts.is_empty() =>
+                if self.shell.variable(&parameter.name).is_none() && value.text() == "…" && !word.parts.is_empty() =>
             {
                 let mut default = Sketch::default();
                 self.draw(&word.parts, Quoting::Quoted, &mut default);
@@ -97,6 +97,7 @@ impl Expander<'_, '_> {
             (None | Some(VariableValue::Inherited), _) if is_secret_variable(name) => {
                 sketch.push_gap(Gap::Secret(Secret::Variable(name.to_owned())));
             }
+            (None, _) if self.progress.tested.contains(name) => sketch.push_gap(Gap::Unknown),
             (None, _) if is_variable_name(name) && !crate::variables::is_numeric(name) => {
                 sketch.push_gap(Gap::Inherited(name.to_owned()));
             }

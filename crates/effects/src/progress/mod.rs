@@ -34,6 +34,8 @@ pub(crate) struct Progress<'c> {
     pub(crate) outline: Option<Outline>,
     /// The step whose output is piped into the command being walked.
     pub(crate) piped_from: Option<usize>,
+    /// The variables that the command has tested, as in `[ -n "$DIR" ]`. They are taken not to be empty.
+    pub(crate) tested: BTreeSet<Box<str>>,
     /// The attributes that variables may have gained anywhere so far.
     attributes: BTreeSet<(Attribute, Box<str>)>,
     /// How many of the first steps are known to leave every file as it is.
@@ -69,6 +71,7 @@ impl<'c> Progress<'c> {
             found: Vec::new(),
             outline: options.outlines.then(Outline::default),
             piped_from: None,
+            tested: BTreeSet::new(),
             attributes: BTreeSet::new(),
             harmless_steps: 0,
             lists_folders: options.lists_folders,

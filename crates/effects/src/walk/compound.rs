@@ -30,7 +30,10 @@ impl Walker<'_, '_> {
             }
             CommandKind::ArithmeticFor(counted) => self.counted_loop(counted, shell, span)?,
             CommandKind::Test(condition) => {
-                self.expanding(shell, span, |expander| expander.test(condition))?;
+                self.expanding(shell, span, |expander| {
+                    expander.is_test = true;
+                    expander.test(condition)
+                })?;
                 Outcome::either(shell.clone())
             }
             CommandKind::Arithmetic(expression) => {

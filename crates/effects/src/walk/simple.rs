@@ -82,6 +82,7 @@ impl Expander<'_, '_> {
         for word in &simple.words {
             if words.args.is_empty() {
                 self.check_program(word);
+                self.is_test = matches!(word.plain(), Some("[" | "test"));
             }
             self.fields(word, &mut words)?;
         }
