@@ -36,8 +36,7 @@ impl Expander<'_, '_> {
                     }
                     out.has_wildcard |= quoting == Quoting::Bare && text.contains(['*', '?', '[']);
                 }
-                PartKind::Quoted(text) => out.push_text(text),
-                PartKind::SingleQuoted(text) => out.push_text(text),
+                PartKind::Quoted(text) | PartKind::SingleQuoted(text) => out.push_text(text),
                 PartKind::Escaped(letter) => out.push_text(&letter.to_string()),
                 PartKind::DoubleQuoted(inner) => self.draw(inner, Quoting::Quoted, out),
                 PartKind::Parameter(parameter) => self.draw_parameter(parameter, out),
@@ -64,13 +63,12 @@ impl Expander<'_, '_> {
                 out.push_gap(Gap::Unknown);
                 self.draw(&word.parts, Quoting::Quoted, out);
             }
-            Some(ParameterOp::Length) => out.push_gap(Gap::Unknown),
             Some(ParameterOp::Substring { offset, length })
                 if length.as_ref().is_some_and(is_short) || is_short_end(offset) =>
             {
                 out.push_gap(Gap::Unknown);
             }
-            Some(ParameterOp::Replace { .. }) => out.push_gap(Gap::Unknown),
+            Some(ParameterOp::Length | ParameterOp::Replace { .. }) => out.push_gap(Gap::Unknown),
             Some(_) if value.secrets().next().is_some() => out.append(&value),
             Some(ParameterOp::Fallback { kind: FallbackOp::Default | FallbackOp::Assign, word, .. })
                 if self.shell.variable(&parameter.name).is_none() && value.text() == "…" && !word.parts.is_empty() =>

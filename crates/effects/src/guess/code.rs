@@ -94,19 +94,19 @@ fn printed_variables(name: &str, before: &[Token<'_>], after: &[Token<'_>]) -> O
         ("ENV" | "environ", _) => before,
         _ => return None,
     };
-    let is_printer = |token: &Token<'_>| matches!(token, Name(name) if is_listed(PRINTERS, name));
+    let is_output_call = |token: &Token<'_>| matches!(token, Name(name) if is_listed(PRINTERS, name));
     let is_wrapper = |token: &&Token<'_>| {
         matches!(
             token,
             Mark('(' | '.' | '%' | '\\') | Name("dict" | "str" | "json" | "dumps" | "JSON" | "stringify" | "Dumper")
         )
     };
-    let is_printed = before.iter().rev().find(|token| !is_wrapper(token)).is_some_and(is_printer);
+    let is_printed = before.iter().rev().find(|token| !is_wrapper(token)).is_some_and(is_output_call);
     // A loop that tests the names picks some variables, and we cannot tell which.
     let is_loop_printed = || {
         let statement = before.rsplit(|token| *token == Mark(';')).next().unwrap_or_default();
         let mut around = statement.iter().chain(after.iter().take(20));
-        around.clone().any(is_printer)
+        around.clone().any(is_output_call)
             && !around.any(|token| matches!(token, Name("if" | "filter" | "select" | "grep")))
     };
     let variable = |name: &str| (is_printed && is_secret_variable(name)).then(|| Secret::Variable(name.to_owned()));

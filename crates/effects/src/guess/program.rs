@@ -79,7 +79,7 @@ impl Guesser<'_> {
             match &effect.kind {
                 EffectKind::ShowsCredential(place) => self.prints(Secret::Credential(place.clone()), word),
                 EffectKind::Environment(None) if self.lists_environment(program) => {
-                    self.prints(Secret::Environment, word)
+                    self.prints(Secret::Environment, word);
                 }
                 EffectKind::Environment(Some(name)) if program == "printenv" && is_secret_variable(name) => {
                     self.prints(Secret::Variable(name.clone()), word);

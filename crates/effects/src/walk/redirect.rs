@@ -44,12 +44,11 @@ impl Expander<'_, '_> {
                 }
                 RedirectKind::HereString(word) => {
                     self.beyond_posix(redirect.span);
-                    match self.assigned(word)? {
-                        VariableValue::Text(text) => PipeContents::Text(format!("{text}\n").into()),
-                        _ => {
-                            sketch = Some(self.sketch(word));
-                            PipeContents::Unknown
-                        }
+                    if let VariableValue::Text(text) = self.assigned(word)? {
+                        PipeContents::Text(format!("{text}\n").into())
+                    } else {
+                        sketch = Some(self.sketch(word));
+                        PipeContents::Unknown
                     }
                 }
                 RedirectKind::HereDoc(document) => {
@@ -58,12 +57,11 @@ impl Expander<'_, '_> {
                         HereDocEnd::Parenthesis => self.opaque(OpaqueConstruct::DiffersInZsh, redirect.span),
                         HereDocEnd::EndOfInput => self.opaque(OpaqueConstruct::Unterminated, redirect.span),
                     }
-                    match self.single(&document.body)? {
-                        VariableValue::Text(text) => PipeContents::Text(text),
-                        _ => {
-                            sketch = Some(self.sketch(&document.body));
-                            PipeContents::Unknown
-                        }
+                    if let VariableValue::Text(text) = self.single(&document.body)? {
+                        PipeContents::Text(text)
+                    } else {
+                        sketch = Some(self.sketch(&document.body));
+                        PipeContents::Unknown
                     }
                 }
             };
