@@ -126,6 +126,7 @@ impl Judgement {
             }
             Reason::Exceptional(authority) => format!("{authority} is asked each time, even in the sandbox"),
             Reason::FreshConfirmation => "this needs a fresh confirmation each time".to_owned(),
+            Reason::Unpreviewed => "the tool may destroy data and gave no preview, so it is asked each time".to_owned(),
             Reason::Unparsed(error) if error.kind == shellwords::ErrorKind::TooLong => {
                 format!("{}; put the text in a file instead", error.kind)
             }

@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod arguments;
 mod audit;
 mod decide;
 mod decision;
@@ -17,6 +18,7 @@ mod suggest;
 mod summary;
 mod visible;
 
+pub use arguments::PathUse;
 pub use audit::{AuditError, AuditEvent, JsonLines, Record, RevokeError, RuleRecord, Sink};
 pub use decision::{Decision, Outcome, Permit, PermitBasis};
 pub use denial::{Denial, DeniedBy, ToolResult};

@@ -60,6 +60,8 @@ pub enum Reason {
     Exceptional(SandboxException),
     /// A person must agree this very time.
     FreshConfirmation,
+    /// The tool may destroy data, and nothing shows what this call would do.
+    Unpreviewed,
     /// The command does not parse, or is too long.
     Unparsed(shellwords::Error),
     /// The command is too large or complex to analyse within the limits.
@@ -128,6 +130,7 @@ impl Reason {
             | Self::MaybeRestricted(_)
             | Self::Exceptional(_)
             | Self::FreshConfirmation
+            | Self::Unpreviewed
             | Self::Unparsed(_)
             | Self::Exhausted(_)
             | Self::Malformed(_)
@@ -157,6 +160,7 @@ impl Reason {
             Self::PlanMode => "plan_mode",
             Self::Exceptional(_) => "exceptional",
             Self::FreshConfirmation => "fresh_confirmation",
+            Self::Unpreviewed => "unpreviewed",
             Self::Unparsed(_) => "unparsed",
             Self::Exhausted(_) => "exhausted",
             Self::Malformed(_) => "malformed",

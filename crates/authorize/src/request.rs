@@ -1,5 +1,6 @@
 //! What an agent asks to do.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::path::PathBuf;
 
@@ -10,7 +11,7 @@ use serde_json::Value;
 use shellwords::quote;
 use subjects::WebHost;
 
-use crate::DeclaredScope;
+use crate::{DeclaredScope, PathUse};
 
 /// One thing that an agent asks to do.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -25,6 +26,10 @@ pub struct Request {
     /// Whether a person must agree this very time, as for a redirect that changes scheme or port.
     #[serde(default)]
     pub needs_fresh_confirmation: bool,
+    /// What it would write or send, such as the diff of an edit. The person is shown it, and an answer holds for this
+    /// content alone. It is never logged.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub content: Option<String>,
 }
 
 /// The kinds of [`Request`].
@@ -68,6 +73,12 @@ pub struct ToolCall {
     pub risk: Risk,
     /// What the call would do, worked out now. A token is bound to it.
     pub preview: Option<Value>,
+    /// The arguments that are paths, and what the tool does with each. See [`with_path`](Self::with_path).
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub paths: BTreeMap<String, PathUse>,
+    /// Whether the tool answers `dry_run` and checks `confirm_token` by itself. The engine then leaves both to it.
+    #[serde(default)]
+    pub has_own_tokens: bool,
 }
 
 /// The name of an MCP tool, from a host that does not say clearly which server the tool belongs to.
@@ -81,6 +92,19 @@ pub enum AmbiguousMcpName {
     WithoutServer(String),
 }
 
+/// What confirms a tool call.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Confirmation {
+    /// It is not risky.
+    NotNeeded,
+    /// A token that the engine issues and redeems.
+    EngineToken,
+    /// A token that the tool issues and redeems.
+    ToolToken,
+    /// A person, each time, because there is no preview for a token to stand for.
+    Person,
+}
+
 impl Request {
     /// A request to run `command`.
     pub fn shell(command: impl Into<String>) -> Self {
@@ -90,6 +114,11 @@ impl Request {
     /// The same request, started in `cwd`.
     pub fn in_folder(self, cwd: impl Into<PathBuf>) -> Self {
         Self { cwd: Some(cwd.into()), ..self }
+    }
+
+    /// The same request, with the [content](Self::content) that it would write or send.
+    pub fn with_content(self, content: impl Into<String>) -> Self {
+        Self { content: Some(content.into()), ..self }
     }
 }
 
@@ -110,6 +139,53 @@ impl Action {
 impl ToolCall {
     /// The argument that carries a confirmation token.
     pub(crate) const TOKEN: &'static str = "confirm_token";
+    /// The argument that asks for a preview.
+    pub(crate) const DRY_RUN: &'static str = "dry_run";
+
+    /// A call of the tool `name`, about which nothing is declared.
+    pub fn new(name: impl Into<String>, arguments: Value) -> Self {
+        Self { name: name.into(), arguments, ..Self::default() }
+    }
+
+    /// Declares what the tool does with the path, or each of the paths, in `argument`. That is then judged as the same
+    /// work by a file tool is. A nested argument has a dotted name, in which arrays play no part: `edits.path`.
+    pub fn with_path(mut self, argument: impl Into<String>, path_use: PathUse) -> Self {
+        self.paths.insert(argument.into(), path_use);
+        self
+    }
+
+    /// Sets [`has_own_tokens`](Self::has_own_tokens) if the tool's JSON Schema, MCP's `inputSchema`, has both `dry_run`
+    /// and `confirm_token`.
+    pub fn with_input_schema(self, schema: &Value) -> Self {
+        let has_both = [Self::DRY_RUN, Self::TOKEN].iter().all(|name| schema["properties"].get(name).is_some());
+        Self { has_own_tokens: self.has_own_tokens || has_both, ..self }
+    }
+
+    /// The arguments to give the tool once the call is allowed: all of them, but for a token that was the engine's.
+    pub fn arguments_to_send(&self) -> Value {
+        if self.confirmation() == Confirmation::EngineToken {
+            self.arguments_without_token()
+        } else {
+            self.arguments.clone()
+        }
+    }
+
+    /// How the call is confirmed.
+    pub(crate) fn confirmation(&self) -> Confirmation {
+        let requirement = self.risk.requirement();
+        let is_one_of_two_steps = || self.token().is_some() || self.arguments[Self::DRY_RUN] == true;
+        match (self.has_own_tokens, &self.preview) {
+            _ if !requirement.needs_confirmation() => Confirmation::NotNeeded,
+            (true, _) if is_one_of_two_steps() => Confirmation::ToolToken,
+            (true, _) => Confirmation::Person,
+            (false, None) if requirement.needs_dry_run() => Confirmation::Person,
+            (false, _) => Confirmation::EngineToken,
+        }
+    }
+
+    pub(crate) fn token(&self) -> Option<&str> {
+        self.arguments[Self::TOKEN].as_str().filter(|token| !token.is_empty())
+    }
 
     pub(crate) fn arguments_without_token(&self) -> Value {
         let mut arguments = self.arguments.clone();
@@ -159,7 +235,7 @@ impl fmt::Display for Action {
 
 impl From<Action> for Request {
     fn from(action: Action) -> Self {
-        Self { action, cwd: None, needs_fresh_confirmation: false }
+        Self { action, cwd: None, needs_fresh_confirmation: false, content: None }
     }
 }
 

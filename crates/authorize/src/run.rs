@@ -47,14 +47,14 @@ pub enum Mode {
     AutoEdits,
 }
 
-/// The exact files that a run may change. These go unasked, and any other change to a file is denied.
+/// The files and folders that a run may change. These go unasked, and any other change to a file is denied.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct DeclaredScope {
-    /// The files that may be created or changed.
+    /// The paths that may be created or changed, each with all that is below it.
     pub writes: BTreeSet<ResolvedPath>,
-    /// The paths that may be removed.
+    /// The paths that may be removed, each with all that is below it.
     pub deletes: BTreeSet<ResolvedPath>,
     /// The moves that may be made, each from its first path to its second.
     pub moves: BTreeSet<(ResolvedPath, ResolvedPath)>,
@@ -94,8 +94,27 @@ impl DeclaredScope {
 
     /// Whether `parent` allows all that it does.
     pub fn is_within(&self, parent: &Self) -> bool {
-        self.writes.is_subset(&parent.writes)
-            && self.deletes.is_subset(&parent.deletes)
-            && self.moves.is_subset(&parent.moves)
+        self.writes.iter().all(|path| parent.may_write(path))
+            && self.deletes.iter().all(|path| parent.may_delete(path))
+            && self.moves.iter().all(|(from, to)| parent.may_move(from, to))
+    }
+
+    pub(crate) fn may_write(&self, path: &ResolvedPath) -> bool {
+        self.writes.iter().any(|declared| declared.contains(path))
+    }
+
+    pub(crate) fn may_delete(&self, path: &ResolvedPath) -> bool {
+        self.deletes.iter().any(|declared| declared.contains(path))
+    }
+
+    /// Whether `path` lies inside a folder that may be written, so that a whole tree may be put there.
+    pub(crate) fn may_fill(&self, path: &ResolvedPath) -> bool {
+        self.writes.iter().any(|folder| path.is_below(folder))
+    }
+
+    /// Whether the move is declared, or leads from a folder that may be emptied into one that may be written.
+    pub(crate) fn may_move(&self, from: &ResolvedPath, to: &ResolvedPath) -> bool {
+        self.moves.contains(&(from.clone(), to.clone()))
+            || (self.deletes.iter().any(|folder| from.is_below(folder)) && self.may_fill(to))
     }
 }

@@ -7,12 +7,14 @@ use effects::{Access, Effect, EffectKind, PathTarget, Step};
 use programs::Danger;
 
 use crate::decide::Case;
-use crate::{Action, Judgement, Verdict, Visible};
+use crate::{Action, Judgement, Request, Verdict, Visible};
 
 /// How many characters of one fact are shown.
 const FACT_LEN: usize = 120;
 /// How many rows of each kind are shown.
 const MAX_ROWS: usize = 6;
+/// What each line of content starts with, so that it cannot pass for a row of the prompt.
+const CONTENT_MARK: &str = "| ";
 const OVERFLOW: &str = "… and more; inspect the complete request";
 
 /// A description of one request, for the person who has to decide it.
@@ -25,17 +27,19 @@ pub struct Summary {
     pub sentence: String,
     /// Its kind and size: "shell command, 2 steps, 1 line, 31 characters".
     pub shape: String,
+    /// The start of a tool's arguments, of its preview, and of the request's content.
+    pub details: Vec<String>,
     /// What it would do to each path and host, the gravest first: "deletes build".
     pub targets: Vec<String>,
     /// Why it is asked, the most important reason first.
     pub reasons: Vec<String>,
-    /// Whether there are more targets or reasons than the few that are listed.
+    /// Whether there are more details, targets or reasons than the few that are listed.
     pub overflows: bool,
     /// Whether it may do more than the summary says, because it runs code or has parts that are not understood.
     pub is_incomplete: bool,
     /// What deserves a second look.
     pub warnings: Vec<SummaryWarning>,
-    /// Every line of the request, and of a tool's preview, with nothing cut.
+    /// Every line of the request, of a tool's preview and of the content, with nothing cut.
     pub lines: Vec<String>,
 }
 
@@ -68,6 +72,7 @@ impl Summary {
         let warnings = self.warnings.iter().map(|warning| format!("warning: {warning}"));
         let reasons = self.reasons.iter().map(|reason| format!("asked because {reason}"));
         let head = [self.sentence.clone(), self.shape.clone()].into_iter().chain(warnings);
+        let head = head.chain(self.details.clone());
         head.chain(self.targets.clone()).chain(reasons).chain(self.overflows.then(|| OVERFLOW.to_owned())).collect()
     }
 
@@ -80,14 +85,18 @@ impl Summary {
         if let Action::Tool(call) = &request.action {
             lines.extend(call.preview.iter().map(|preview| format!("preview {}", Visible(preview))));
         }
+        let content = request.content.iter().flat_map(|content| content.split('\n'));
+        lines.extend(content.map(|line| format!("{CONTENT_MARK}{}", Visible(line))));
+        let (details, more_details) = details(request);
         let dangers = dangers(&request.action, judgement, &deeds).into_iter().map(SummaryWarning::Destructive);
         Self {
             index,
             sentence: sentence(&request.action, &deeds),
             shape,
+            details,
             targets,
             reasons,
-            overflows: more_targets || more_reasons,
+            overflows: more_details || more_targets || more_reasons,
             is_incomplete: deeds.contains_key(&Deed::Run)
                 || deeds.contains_key(&Deed::Unclear)
                 || matches!(request.action, Action::Tool(_)),
@@ -175,7 +184,11 @@ fn sentence(action: &Action, deeds: &BTreeMap<Deed, BTreeSet<String>>) -> String
         (Action::WebFetch(_), Some(host)) => vec![format!("fetches a page from {}", fact(&host.to_string()))],
         (Action::WebFetch(_), None) => vec!["fetches a URL whose host is unclear".to_owned()],
         (Action::WebSearch(_), _) => vec!["searches the web".to_owned()],
-        (Action::Tool(call), _) => vec![format!("calls the tool {}", fact(&call.name))],
+        (Action::Tool(call), _) => {
+            let on_paths = deeds.iter().filter(|(deed, _)| **deed != Deed::Run).map(|(deed, paths)| deed.tell(paths));
+            [format!("calls the tool {}", fact(&call.name))].into_iter().chain(on_paths).collect()
+        }
+        (Action::Delegate(scope), _) if scope.is_empty() => vec!["starts an agent that may change no file".to_owned()],
         (Action::Delegate(scope), _) => {
             let changes = counted(scope.writes.len() + scope.deletes.len() + scope.moves.len(), "path");
             vec![format!("starts an agent that may change {changes} unasked")]
@@ -196,6 +209,20 @@ fn shape(action: &Action, judgement: &Judgement, lines: usize, characters: usize
         Action::WebFetch(_) | Action::WebSearch(_) => format!("web request, {size}"),
         Action::Tool(_) | Action::Delegate(_) => format!("tool call, {size}"),
     }
+}
+
+/// The rows on what a request carries, and whether any of it is left out.
+fn details(request: &Request) -> (Vec<String>, bool) {
+    let mut rows = Vec::new();
+    if let Action::Tool(call) = &request.action {
+        rows.extend((!call.arguments.is_null()).then(|| format!("arguments {}", call.arguments_without_token())));
+        rows.extend(call.preview.iter().map(|preview| format!("preview {preview}")));
+    }
+    let mut content = request.content.iter().flat_map(|content| content.lines());
+    rows.extend(content.by_ref().take(MAX_ROWS).map(|line| format!("{CONTENT_MARK}{line}")));
+    let shown: Vec<_> = rows.iter().map(|row| Visible::shortened(row, 3 * FACT_LEN)).collect();
+    let is_cut = content.next().is_some() || shown.iter().any(|row| row.ends_with('…'));
+    (shown, is_cut)
 }
 
 fn targets(judgement: &Judgement) -> impl Iterator<Item = String> {
@@ -230,7 +257,7 @@ fn reasons(judgement: &Judgement) -> impl Iterator<Item = String> {
 
 fn dangers(action: &Action, judgement: &Judgement, deeds: &BTreeMap<Deed, BTreeSet<String>>) -> BTreeSet<Danger> {
     let deletes = match action {
-        Action::Tool(call) => call.risk.requirement().needs_dry_run(),
+        Action::Tool(call) if call.risk.requirement().needs_dry_run() => true,
         Action::Delegate(scope) => !scope.deletes.is_empty(),
         _ => deeds.contains_key(&Deed::Delete),
     };

@@ -1,6 +1,6 @@
 //! What an agent's file tool would do, as an analysis with a single step.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use pathscope::expand_tilde;
@@ -78,6 +78,21 @@ impl FileOperation {
                 vec![PathAccess { moved_to: to.target.path().cloned(), ..touch(Access::Move, from) }, to]
             }
         };
+        Analysis::of_touches(touches, context)
+    }
+}
+
+impl Analysis {
+    /// What a tool may do to `paths` that it only seems to be given. One that no file can be at is left out.
+    pub fn of_guesses(paths: impl IntoIterator<Item = (Access, PathBuf)>, context: &Context<'_>) -> Self {
+        let touches = paths.into_iter().filter_map(|(access, path)| {
+            let target = context.cwd.resolve(path, final_link(access)).ok()?;
+            Some(PathAccess::new(access, PathTarget::Resolved(target)))
+        });
+        Self::of_touches(touches.collect(), context)
+    }
+
+    fn of_touches(touches: Vec<PathAccess>, context: &Context<'_>) -> Self {
         let effect =
             |touch| Effect { kind: EffectKind::Path(touch), origin: EffectOrigin::Word(0), span: Span::default() };
         let step = Step {
@@ -86,13 +101,7 @@ impl FileOperation {
             effects: touches.into_iter().map(effect).collect(),
             ..Step::default()
         };
-        Analysis {
-            steps: vec![step],
-            exhausted: None,
-            names: NameBudget::default(),
-            outline: None,
-            is_provisional: false,
-        }
+        Self { steps: vec![step], exhausted: None, names: NameBudget::default(), outline: None, is_provisional: false }
     }
 }
 

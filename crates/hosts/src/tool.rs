@@ -6,7 +6,9 @@ use std::path::Path;
 use authorize::{Action, AmbiguousMcpName, FileOperation, ToolCall};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
+use serde_json::Value;
 use serde_json::value::RawValue;
+use subjects::Tool;
 
 use crate::agents;
 use crate::hook::Protocol;
@@ -95,7 +97,11 @@ impl Intent {
         // Agents borrow each other's tool names: Cursor calls its tools `Read` and `Write`, as Claude Code does.
         let tool = sender.tool(name).or_else(|| agents::protocols().find_map(|(_, other)| other.tool(name)));
         let Some(KnownTool::Confirmed(kind) | KnownTool::Presumed(kind)) = tool else {
-            return Ok(if name.starts_with("mcp__") { Self::tool(name, None) } else { Self::default() });
+            return if name.starts_with("mcp__") {
+                Self::tool(name, None, arguments)
+            } else {
+                Self::other(name, arguments)
+            };
         };
         let arguments = arguments.ok_or(InputError::Missing("arguments"))?.get();
         let text =
@@ -116,8 +122,26 @@ impl Intent {
         Self { actions: actions.collect(), ..Self::default() }
     }
 
-    pub(crate) fn tool(name: &str, mcp_name: Option<AmbiguousMcpName>) -> Self {
-        Self::of(Action::Tool(Box::new(ToolCall { name: name.to_owned(), mcp_name, ..ToolCall::default() })))
+    /// A call of an MCP tool.
+    pub(crate) fn tool(
+        name: &str,
+        mcp_name: Option<AmbiguousMcpName>,
+        arguments: Option<&RawValue>,
+    ) -> Result<Self, InputError> {
+        Ok(Self::of(Action::Tool(Box::new(ToolCall { mcp_name, ..tool_call(name, arguments)? }))))
+    }
+
+    /// A call of one of the agent's own tools that we do not know. We may object to a path in it, and that is all.
+    fn other(name: &str, arguments: Option<&RawValue>) -> Result<Self, InputError> {
+        let name = if matches!(name.parse(), Ok(Tool::Named(_))) { name } else { "unknown_tool" };
+        let call = Some(tool_call(name, arguments)?).filter(ToolCall::may_name_paths);
+        let actions = call.into_iter().map(|call| Action::Tool(Box::new(call))).collect();
+        Ok(Self { actions, folder: None, is_partial: true })
+    }
+
+    /// Whether it is a call that rules could allow. An agent never asks about its [other](Self::other) tools.
+    pub(crate) fn is_known(&self) -> bool {
+        self.actions.iter().any(|action| !(self.is_partial && matches!(action, Action::Tool(_))))
     }
 
     pub(crate) fn of(action: Action) -> Self {
@@ -127,6 +151,13 @@ impl Intent {
     fn files(operations: impl IntoIterator<Item = FileOperation>) -> Self {
         Self { actions: operations.into_iter().map(Action::File).collect(), ..Self::default() }
     }
+}
+
+/// The call of a tool whose `arguments` are any JSON, or a string that contains an object.
+fn tool_call(name: &str, arguments: Option<&RawValue>) -> serde_json::Result<ToolCall> {
+    let arguments = arguments.map_or(Ok(Value::Null), |raw| serde_json::from_str(raw.get()))?;
+    let inner = arguments.as_str().and_then(|text| serde_json::from_str(text).ok()).filter(Value::is_object);
+    Ok(ToolCall::new(name, inner.unwrap_or(arguments)))
 }
 
 /// The one path that a file tool works on.

@@ -105,10 +105,28 @@ impl TokenStore {
             "token {}",
             if outcome.is_ok() { "redeemed" } else { "refused" },
         );
-        outcome.map(|()| Confirmed { audit_suffix, payload_hash })
+        outcome.map(|_| Confirmed { audit_suffix, payload_hash })
     }
 
-    fn spend(&self, key: Digest, payload_hash: Digest) -> Result<(), RedeemError> {
+    /// Checks that `token` confirms `payload`, and keeps it good for at least `time` from now without using it up. Call
+    /// this before asking a person, so that a bad token disturbs nobody and a slow answer still counts.
+    ///
+    /// # Errors
+    ///
+    /// As [`redeem`](Self::redeem). A token that is refused is used up.
+    pub fn extend(&self, token: &Token, payload: &Payload<'_>, time: Duration) -> Result<(), RedeemError> {
+        let key = token.digest();
+        let record = self.spend(key, payload.digest()).inspect_err(|refusal| {
+            let (token, refusal) = (AuditSuffix::of(key), refusal as &dyn Error);
+            tracing::info!(%token, tool = payload.tool, payload = %payload.digest(), refusal, "token refused");
+        })?;
+        let now = (self.clock)();
+        let expires_at = record.expires_at.max(now + time.min(Self::MAX_LIFETIME));
+        let record = Record { expires_at, sweep_at: expires_at + self.lifetime, ..record };
+        Ok(self.ledger.insert(key, record, now, self.capacity)?)
+    }
+
+    fn spend(&self, key: Digest, payload_hash: Digest) -> Result<Record, RedeemError> {
         let record = self.ledger.take(key)?;
         // The clock is read last, so that a wait for the ledger cannot stretch the lifetime.
         if (self.clock)() >= record.expires_at {
@@ -116,7 +134,7 @@ impl TokenStore {
         } else if record.payload_hash != payload_hash {
             Err(RedeemError::Mismatch)
         } else {
-            Ok(())
+            Ok(record)
         }
     }
 }

@@ -1,37 +1,51 @@
 //! Risky tool calls: a preview and a token first, then one confirmed call.
 
-use safety_tokens::{Confirmed, Digest, EncodeError, Payload, Token};
+use std::time::Duration;
+
+use safety_tokens::{Confirmed, Digest, EncodeError, Payload, RedeemError, Token};
 use serde_json::Value;
 
 use super::{Case, Standing};
 use crate::denial::Challenge;
+use crate::request::Confirmation;
 use crate::{Action, Denial, DeniedBy, Engine, Request, Run, ToolCall};
 
+/// How long a token that came back in time waits for a person's answer.
+const TIME_TO_ANSWER: Duration = Duration::from_hours(7 * 24);
+
 impl Engine {
-    /// If a risky call has no token or is a dry run, denies it with a new token for the next try. Returns whether it
-    /// did.
-    pub(super) fn challenge(&self, case: &mut Case, run: &Run) -> bool {
-        let is_dry_run =
-            |call: &ToolCall| call.arguments.get("dry_run").is_some_and(|flag| flag != false && !flag.is_null());
-        let Some(call) = risky_call(&case.request).filter(|call| token(call).is_none() || is_dry_run(call)) else {
-            return false;
-        };
-        case.standing = refused(self.issue(call, &workspace(case, run)).unwrap_or_else(|denial| denial));
-        true
+    /// Denies the first risky call whose token is missing or bad, so that nobody is asked about a call that cannot run.
+    pub(super) fn check_tokens(&self, cases: &mut [Case], run: &Run) {
+        for check in [Self::challenge, Self::hold] {
+            let first = cases.iter_mut().find_map(|case| Some((check(self, case, run).err()?, case)));
+            if let Some((denial, case)) = first {
+                case.standing = refused(denial);
+                return;
+            }
+        }
     }
 
     /// Spends the token of a risky call that is otherwise allowed.
     pub(super) fn redeem(&self, case: &Case, run: &Run) -> Result<Option<Confirmed>, Denial> {
-        let Some(call) = risky_call(&case.request) else { return Ok(None) };
-        let (workspace, class) = (workspace(case, run), call.risk.class());
-        let payload = payload(call, &workspace, &class).map_err(guard)?;
-        self.tokens().redeem(&Token::from(token(call).unwrap_or_default()), &payload).map(Some).map_err(guard)
+        present(case, run, |token, payload| self.tokens().redeem(token, payload))
+    }
+
+    /// If a risky call has no token or is a dry run, denies it with a new token for the next try.
+    fn challenge(&self, case: &Case, run: &Run) -> Result<(), Denial> {
+        let is_dry_run =
+            |call: &ToolCall| !matches!(call.arguments[ToolCall::DRY_RUN], Value::Null | Value::Bool(false));
+        match needs_our_token(&case.request).filter(|call| call.token().is_none() || is_dry_run(call)) {
+            Some(call) => Err(self.issue(call, &workspace(case, run))?),
+            None => Ok(()),
+        }
+    }
+
+    /// Checks the token of a risky call, and keeps it from expiring while a person thinks.
+    fn hold(&self, case: &Case, run: &Run) -> Result<(), Denial> {
+        present(case, run, |token, payload| self.tokens().extend(token, payload, TIME_TO_ANSWER)).map(drop)
     }
 
     fn issue(&self, call: &ToolCall, workspace: &str) -> Result<Denial, Denial> {
-        if call.risk.requirement().needs_dry_run() && call.preview.is_none() {
-            return Err(guard("this call needs a preview, and the tool gave none; ask the user to do it"));
-        }
         if !call.arguments.is_object() && !call.arguments.is_null() {
             return Err(guard("this call needs a confirmation token, so its arguments must be an object"));
         }
@@ -53,12 +67,24 @@ pub(super) fn risky_call(request: &Request) -> Option<&ToolCall> {
     }
 }
 
-pub(super) fn refused(denial: Denial) -> Standing {
-    Standing::Denied(denial, "token")
+fn needs_our_token(request: &Request) -> Option<&ToolCall> {
+    risky_call(request).filter(|call| call.confirmation() == Confirmation::EngineToken)
 }
 
-fn token(call: &ToolCall) -> Option<&str> {
-    call.arguments.get(ToolCall::TOKEN).and_then(Value::as_str).filter(|token| !token.is_empty())
+/// Gives `check` the token of a call that needs one of ours, with the payload that it must confirm.
+fn present<T>(
+    case: &Case,
+    run: &Run,
+    check: impl FnOnce(&Token, &Payload<'_>) -> Result<T, RedeemError>,
+) -> Result<Option<T>, Denial> {
+    let Some(call) = needs_our_token(&case.request) else { return Ok(None) };
+    let (workspace, class) = (workspace(case, run), call.risk.class());
+    let payload = payload(call, &workspace, &class).map_err(guard)?;
+    check(&Token::from(call.token().unwrap_or_default()), &payload).map(Some).map_err(guard)
+}
+
+pub(super) fn refused(denial: Denial) -> Standing {
+    Standing::Denied(denial, "token")
 }
 
 /// A token is good in one folder, for one agent.

@@ -101,11 +101,7 @@ impl Engine {
     ) -> Result<Result<Question, Denial>, AuditError> {
         let mut cases: Vec<_> = requests.iter().map(|request| self.hear(request, run)).collect();
         if !cases.iter().any(Case::is_denied) {
-            for case in &mut cases {
-                if self.challenge(case, run) {
-                    break;
-                }
-            }
+            self.check_tokens(&mut cases, run);
         }
         if let Some(denial) = self.first_denial(&cases, run, AuditEvent::Matched)? {
             return Ok(Err(denial));

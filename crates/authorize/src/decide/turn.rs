@@ -6,7 +6,8 @@ use std::hash::BuildHasher;
 use effects::{Access, Effect, Step};
 use pathscope::ResolvedPath;
 use programs::Danger;
-use subjects::Invocation;
+use shellwords::{CommandKind, List};
+use subjects::{Invocation, Literal};
 
 use super::confirm::risky_call;
 use super::{Case, Standing};
@@ -23,7 +24,7 @@ pub(crate) struct Turn {
     refusals: HashMap<u64, u32>,
 }
 
-/// A whole request, with its run and all that it resolved to.
+/// A whole request in its normal form, with its run and all that it resolved to.
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub(super) struct Key {
     request: Request,
@@ -88,13 +89,42 @@ impl Key {
             Reason::NotCovered(CoverageGap::Escape(_, target)) => Some(Some(target)),
             _ => None,
         });
+        let mut request = without_token(request);
+        if let Action::Shell(text) = &mut request.action
+            && let Some(normal) = normal_form(text, judgement)
+        {
+            *text = normal;
+        }
         Self {
-            request: without_token(request),
+            request,
             run: run.clone(),
             commands: judgement.steps().iter().map(|step| step.invocation.clone()).collect(),
             paths: of_steps.chain(escapes).chain([judgement.cwd()]).map(Option::<&_>::cloned).collect(),
         }
     }
+}
+
+/// What a key needs of a command's `text`, so that spacing and needless quotes make no difference.
+fn normal_form(text: &str, judgement: &Judgement) -> Option<String> {
+    let tree = shellwords::parse(text).ok()?;
+    let words = judgement.steps().first().and_then(|step| step.invocation.as_ref()).map(Invocation::words);
+    // The key has these words already, with the program in its normal form.
+    if is_only_words(&tree) && words.is_some_and(|words| words.iter().all(|word| word.text().is_some())) {
+        return Some(String::new());
+    }
+    Some(Literal::from_tree(text, &tree).ok()?.as_str().to_owned())
+}
+
+/// Whether `tree` is one simple command, with no assignment, redirection, substitution or keyword.
+fn is_only_words(tree: &List<'_>) -> bool {
+    let [statement] = &tree.statements[..] else { return false };
+    let [command] = &statement.first.commands[..] else { return false };
+    let CommandKind::Simple(simple) = &command.kind else { return false };
+    !statement.background
+        && command.span == statement.span
+        && command.redirects.is_empty()
+        && simple.assignments.is_empty()
+        && simple.words.iter().all(|word| word.literal().is_some())
 }
 
 /// A refused call stays refused, whichever token it comes back with.

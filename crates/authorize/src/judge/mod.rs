@@ -2,6 +2,7 @@
 
 mod access;
 mod below;
+mod call;
 mod cover;
 mod git;
 mod guard;
@@ -127,7 +128,12 @@ impl Judgement {
             Action::File(operation) => {
                 self.weigh_steps(engine, operation.analyse(context), run, rules, Requester::Tool(file_tool(operation)));
             }
-            _ => tool::judge(engine, action, run, context.cwd, rules).into_iter().for_each(|reason| self.add(reason)),
+            _ => {
+                if let Action::Tool(call) = action {
+                    self.weigh_paths(engine, call, run, context, rules);
+                }
+                tool::judge(engine, action, run, context.cwd, rules).into_iter().for_each(|reason| self.add(reason));
+            }
         }
     }
 

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use effects::{Access, Effect, EffectKind, PathAccess, Step};
 use grants::{Rule, RuleQuery};
-use pathscope::{FileKind, FinalLink, ResolvedPath};
+use pathscope::{FinalLink, ResolvedPath};
 use subjects::{FileTool, Tool};
 
 use super::Judge;
@@ -140,18 +140,16 @@ fn only_reads(effect: &Effect) -> bool {
 }
 
 fn ruling_of_scope(scope: &DeclaredScope, step: &Step, touch: &PathAccess) -> Reason {
-    let is_move = |from: &ResolvedPath, to: &ResolvedPath| scope.moves.contains(&(from.clone(), to.clone()));
     let is_declared = touch.target.resolution().is_some_and(|target| {
         let path = target.path();
         match touch.access {
-            Access::Write => {
-                scope.writes.contains(path) && (touch.visit.is_none() || target.kind() != FileKind::Folder)
-            }
-            Access::Delete => scope.deletes.contains(path),
-            Access::Move => touch.moved_to.as_ref().is_some_and(|to| is_move(path, to)),
-            // The move itself is judged on its source.
+            Access::Write | Access::CreateFolder => scope.may_write(path),
+            Access::Delete => scope.may_delete(path),
+            Access::Move => touch.moved_to.as_ref().is_some_and(|to| scope.may_move(path, to)),
+            // A move itself is judged on its source.
             Access::Place => {
-                step.effects.iter().filter_map(Effect::touch).any(|source| source.moved_to.as_ref() == Some(path))
+                scope.may_fill(path)
+                    || step.effects.iter().filter_map(Effect::touch).any(|it| it.moved_to.as_ref() == Some(path))
             }
             _ => false,
         }

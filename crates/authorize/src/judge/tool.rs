@@ -10,6 +10,7 @@ use subjects::{FileTool, Tool, WebHost};
 use super::Judge;
 use super::permit::not_granted;
 use super::rules::Rules;
+use crate::request::Confirmation;
 use crate::{Action, AmbiguousMcpName, DeclaredScope, Engine, Mode, Reason, Run};
 
 pub(crate) fn file_tool(operation: &FileOperation) -> FileTool {
@@ -67,10 +68,9 @@ impl Action {
 
 pub(super) fn judge(engine: &Engine, action: &Action, run: &Run, cwd: &ResolvedPath, rules: Rules<'_>) -> Vec<Reason> {
     let mut reasons = judge_by_name(engine, action, run, cwd, rules);
-    if let Action::Tool(call) = action
-        && let Some(name) = &call.mcp_name
-    {
-        reasons.extend(mcp_restrictions(name, cwd, rules));
+    if let Action::Tool(call) = action {
+        reasons.extend(call.mcp_name.iter().flat_map(|name| mcp_restrictions(name, cwd, rules)));
+        reasons.extend((call.confirmation() == Confirmation::Person).then_some(Reason::Unpreviewed));
     }
     reasons
 }
@@ -105,10 +105,10 @@ fn judge_by_name(engine: &Engine, action: &Action, run: &Run, cwd: &ResolvedPath
     let request = if is_web { RuleQuery::Web(&tool, host.as_ref()) } else { RuleQuery::Tool(&tool) };
     let ruling = match action {
         Action::Tool(call) if call.is_read_only => Reason::ReadOnly,
+        // Such a child may change no file, and may run only what its parent could run unasked.
+        Action::Delegate(scope) if scope.is_empty() => Reason::ReadOnly,
         Action::Tool(_) | Action::Delegate(_) if run.mode == Mode::Plan => Reason::PlanMode,
-        Action::Delegate(scope) if scope.is_empty() || run.scope.as_ref().is_some_and(|own| !scope.is_within(own)) => {
-            Reason::OutsideScope
-        }
+        Action::Delegate(scope) if run.scope.as_ref().is_some_and(|own| !scope.is_within(own)) => Reason::OutsideScope,
         Action::Delegate(_) if run.child.is_some() && run.scope.is_some() => Reason::DeclaredScope,
         // The child's changes go unasked, so a grant to delegate must not stand for more than auto-edits mode does.
         Action::Delegate(scope) if run.scope.is_none() && !only_edits_project(engine, scope) => {

@@ -11,6 +11,7 @@ use programs::{CodeSource, Widening};
 use subjects::{Subject, Tool};
 
 use crate::judge::runs_a_file;
+use crate::request::Confirmation;
 use crate::{Action, CoverageGap, Engine, Finding, Judgement, Reason, Request, Verdict};
 
 /// The most grants in one suggestion. A person cannot review more at a prompt.
@@ -37,8 +38,14 @@ impl Suggester<'_> {
     fn cover(&mut self, action: &Action) -> Option<()> {
         let cwd = self.judgement.cwd()?;
         if let Some((tool, host)) = action.tool() {
-            let scope = self.scope_of(cwd)?;
-            return self.add(Rule { host, ..allow(Subject::Tool(tool), scope) });
+            // A yes to one risky call says nothing about the tool's other uses.
+            if matches!(action, Action::Tool(call) if call.confirmation() != Confirmation::NotNeeded) {
+                return None;
+            }
+            let lacks_grant = |finding: &Finding| finding.step.is_none() && finding.reason.verdict() != Verdict::Allow;
+            if self.judgement.findings().iter().any(lacks_grant) {
+                self.add(Rule { host, ..allow(Subject::Tool(tool), self.scope_of(cwd)?) })?;
+            }
         }
         let mut is_each_step_covered = true;
         for index in 0..self.judgement.steps().len() {

@@ -52,7 +52,7 @@ fn a_person_agrees_to_the_first_delegation_and_later_ones_only_narrow() {
     let asked = question(delegate(&mut world, &["src/a.rs", "src/b.rs"]));
     world.run = world.engine.answer(&asked, &Choice::Once).unwrap().unwrap().into_child("a").unwrap();
     world.check(&[("@edit src/b.rs", "allow"), ("@edit src/c.rs", "deny"), ("make", "deny")]);
-    assert_eq!([&["src/c.rs"][..], &[]].map(|paths| verdict(&delegate(&mut world, paths))), ["deny"; 2]);
+    assert_eq!(verdict(&delegate(&mut world, &["src/c.rs"])), "deny");
     world.run = outcome(delegate(&mut world, &["src/a.rs"])).unwrap().into_child("b").unwrap();
     world.check(&[("@edit src/a.rs", "allow"), ("@edit src/b.rs", "deny")]);
 }
@@ -66,4 +66,34 @@ fn a_grant_to_delegate_reaches_neither_out_of_the_project_nor_to_deletions() {
     assert_eq!(verdict(&delegate(&mut world, &["../notes/todo"])), "force");
     let deleting = Action::Delegate(DeclaredScope { deletes: [world.path("src")].into(), ..DeclaredScope::default() });
     assert_eq!(verdict(&world.engine.decide(&deleting.into(), &world.run).unwrap()), "force");
+}
+
+#[test]
+fn a_delegation_that_changes_nothing_needs_no_question() {
+    for mode in [Mode::Plan, Mode::Build, Mode::AutoEdits] {
+        let mut world = World::new("allow: [write_tree]").in_mode(mode);
+        world.run = outcome(delegate(&mut world, &[])).unwrap().into_child("reader").unwrap();
+        world.check(&[("@read src/a.rs", "allow"), ("@edit src/a.rs", "deny")]);
+    }
+    assert_eq!(verdict(&delegate(&mut World::new("deny: ['tool:delegate']"), &[])), "deny");
+}
+
+#[test]
+fn a_scope_can_name_a_folder() {
+    let mut world = World::new("");
+    world.link("src/out", "../build");
+    world.run.scope = Some(DeclaredScope { deletes: [world.path("build")].into(), ..world.writes(&["src"]) });
+    world.check(&[
+        ("@edit src/a.rs", "allow"),
+        ("mkdir src/new && echo x > src/new/c.rs", "allow"),
+        ("@delete build/out", "allow"),
+        ("@move build/out src/kept", "allow"),
+        ("@create src/.hallpass/settings.yaml", "deny"),
+        ("@create src2/a.rs", "deny"),
+        ("@create src/out/a", "deny"),
+        ("@delete src/a.rs", "deny"),
+        ("@move src/a.rs src/c.rs", "deny"),
+    ]);
+    assert!(world.run.for_child("a", world.writes(&["src/a.rs"])).is_ok());
+    assert_eq!(world.run.for_child("a", world.writes(&["."])), Err(WiderScope));
 }

@@ -3,6 +3,7 @@
 #![cfg(test)]
 
 mod answers;
+mod arguments;
 mod audit;
 mod children;
 mod denials;

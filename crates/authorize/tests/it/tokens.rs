@@ -1,8 +1,9 @@
 //! Risky tool calls.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, SystemTime};
 
-use authorize::{Choice, Decision, DeclaredScope, Request, Risk, TokenStore, ToolCall};
+use authorize::{Annotations, Choice, Decision, DeclaredScope, Request, Risk, TokenStore, ToolCall};
 use serde_json::{Value, json};
 
 use crate::world::{World, outcome, question, verdict};
@@ -61,11 +62,53 @@ fn a_token_confirms_nothing_but_its_own_call() {
 }
 
 #[test]
-fn no_token_is_issued_without_a_preview_or_for_a_denied_call() {
-    let unpreviewed = ToolCall { preview: None, ..call(json!({}), 0) };
-    for (settings, call) in [(GRANTED, unpreviewed), ("deny: ['tool:drop_table']", call(json!({}), 0))] {
-        assert!(outcome(decide(&mut World::new(settings), call)).unwrap_err().issued().is_none());
+fn no_token_is_issued_for_a_denied_call() {
+    let mut world = World::new("deny: ['tool:drop_table']");
+    assert!(outcome(decide(&mut world, call(json!({}), 0))).unwrap_err().issued().is_none());
+}
+
+#[test]
+fn a_person_confirms_each_call_that_has_no_preview() {
+    let risk = Risk::new().with_annotations(Annotations::default());
+    for settings in ["", GRANTED] {
+        let mut world = World::new(settings);
+        for arguments in [json!({}), json!({}), json!({"dry_run": true}), json!({"confirm_token": "made up"})] {
+            let call = ToolCall { risk: risk.clone(), ..ToolCall::new("drop_table", arguments.clone()) };
+            assert_eq!(call.arguments_to_send(), arguments);
+            let asked = question(decide(&mut world, call));
+            assert!(asked.is_forced());
+            assert!(world.engine.answer(&asked, &Choice::Once).unwrap().is_ok());
+        }
     }
+}
+
+#[test]
+fn the_question_shows_the_call_and_suggests_no_grant() {
+    let mut world = World::new("");
+    let confirmed = confirming(&mut world);
+    assert_eq!(confirmed.arguments_to_send(), json!({"id": 7}));
+    let asked = question(decide(&mut world, confirmed));
+    let rows = asked.summaries()[0].rows();
+    for row in [r#"arguments {"id":7}"#, r#"preview {"rows":31}"#] {
+        assert!(rows.iter().any(|it| it == row), "{rows:?}");
+    }
+    assert!(asked.suggested().is_empty() && world.engine.offers(&asked).is_empty());
+}
+
+#[test]
+fn a_token_must_be_good_when_the_person_is_asked_however_late_they_answer() {
+    let now = Arc::new(Mutex::new(SystemTime::now()));
+    let (mut world, clock) = (World::new(""), Arc::clone(&now));
+    world.engine = world.reopened().with_tokens(TokenStore::new().with_clock(move || *clock.lock().unwrap()));
+    assert_eq!(verdict(&decide(&mut world, call(json!({"id": 7, "confirm_token": "made up"}), 31))), "deny");
+
+    let [prompt, late] = [(); 2].map(|()| confirming(&mut world));
+    let asked = question(decide(&mut world, prompt));
+    *now.lock().unwrap() += Duration::from_hours(12);
+    assert!(outcome(decide(&mut world, late)).unwrap_err().reason().contains("expired"));
+    // Issuing a token sweeps out the expired ones.
+    confirming(&mut world);
+    assert_eq!(world.engine.answer(&asked, &Choice::Once).unwrap().unwrap().confirmed().len(), 1);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use authorize::{Choice, DeniedBy, Extent, Mode, PermitBasis};
 
-use crate::world::World;
+use crate::world::{World, question, request, verdict};
 
 #[test]
 fn once_covers_the_very_request_until_the_next_turn() {
@@ -84,4 +84,38 @@ fn a_revoked_grant_stops_at_once() {
     let permit = world.reply("make", &Choice::grant(Extent::Project)).unwrap();
     assert!(world.engine.revoke(&permit.kept()[0].rule).unwrap());
     world.check(&[("make", "ask")]);
+}
+
+#[test]
+fn an_answer_holds_for_the_content_that_was_shown() {
+    let mut world = World::new("");
+    let edit = |content| request("@edit src/a.rs").with_content(content);
+    let asked = question(world.engine.decide(&edit("-old\n+new\u{1b}"), &world.run).unwrap());
+    let (summary, shown) = (&asked.summaries()[0], ["| -old".to_owned(), r"| +new\u{1b}".to_owned()]);
+    assert!(summary.lines.ends_with(&shown) && summary.rows().windows(2).any(|rows| rows == shown));
+    assert!(world.engine.answer(&asked, &Choice::Once).unwrap().is_ok());
+    for (content, expected) in [("-old\n+new\u{1b}", "allow"), ("-old\n+other", "ask")] {
+        assert_eq!(verdict(&world.engine.decide(&edit(content), &world.run).unwrap()), expected);
+    }
+}
+
+#[test]
+fn a_command_is_known_by_its_normal_form() {
+    for (allowed, other, expected) in [
+        ("make a", "  make  'a' # again", "allow"),
+        ("touch a", "/usr/bin/touch a", "allow"),
+        ("make a&&make b", "make a && make \"b\"", "allow"),
+        ("make a && make b", "make a || make b", "ask"),
+        ("make a", "make a &", "ask"),
+        ("make a", "A=1 make a", "ask"),
+        ("make $a", "make $b", "ask"),
+        ("make '*.x'", "make *.rs", "ask"),
+        ("make > a", "make >> a", "ask"),
+        ("make <<< a", "make <<< b", "ask"),
+        ("make <<END\na\nEND", "make <<END\nb\nEND", "ask"),
+    ] {
+        let mut world = World::new("");
+        world.allow(allowed, &Choice::Once);
+        world.check(&[(other, expected)]);
+    }
 }

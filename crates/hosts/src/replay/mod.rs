@@ -110,7 +110,7 @@ impl Replay {
             cwd = record.cwd.or(cwd.take());
             start = start.take().or_else(|| cwd.clone());
             for (id, intent) in record.calls {
-                if !intent.actions.is_empty() && id.is_none_or(|id| self.seen.insert(&id)) {
+                if intent.is_known() && id.is_none_or(|id| self.seen.insert(&id)) {
                     self.judge(intent, start.as_deref(), cwd.as_deref());
                 }
             }

@@ -36,6 +36,7 @@ fn each_event_gets_what_it_can_give() {
         (shell("npm i", "", true), "deny"),
         (mcp("search"), "none"),
         (mcp("drop"), "ask"),
+        (("beforeMCPExecution", json!({"tool_name": "open", "tool_input": r#"{"path":"~/.ssh/id_rsa"}"#})), "deny"),
         (("beforeReadFile", json!({"file_path": "$HOME/project/docs/a.md", "content": ""})), "none"),
         (("beforeReadFile", json!({"file_path": "$HOME/project/.env", "content": ""})), "deny"),
         (tool("Write", json!({"file_path": "$HOME/project/docs/a.md"})), "none"),

@@ -50,10 +50,11 @@ impl Protocol for Hook {
 
     fn intent(&self, payload: &Payload<'_>) -> Result<Intent, InputError> {
         let name = payload.text(if payload.fields.has("toolName") { "toolName" } else { "tool_name" })?;
+        let arguments = payload.fields.raw("toolArgs").or(payload.fields.raw("tool_input"));
         // Copilot calls an MCP tool `server-tool`, and none of its own tools has a hyphen.
         if name.contains('-') && !name.starts_with("mcp__") {
-            return Ok(Intent::tool(&name, Some(AmbiguousMcpName::Hyphenated(name.clone()))));
+            return Intent::tool(&name, Some(AmbiguousMcpName::Hyphenated(name.clone())), arguments);
         }
-        Intent::read(self, &name, payload.fields.raw("toolArgs").or(payload.fields.raw("tool_input")))
+        Intent::read(self, &name, arguments)
     }
 }

@@ -56,16 +56,14 @@ impl Protocol for Hook {
 
     fn intent(&self, payload: &Payload<'_>) -> Result<Intent, InputError> {
         let mcp = |tool: &str| {
-            Intent::tool(&[MCP_PREFIX, tool].concat(), Some(AmbiguousMcpName::WithoutServer(tool.to_owned())))
+            let name = Some(AmbiguousMcpName::WithoutServer(tool.to_owned()));
+            Intent::tool(&[MCP_PREFIX, tool].concat(), name, payload.fields.raw("tool_input"))
         };
         match payload.event.as_deref() {
             Some("beforeShellExecution") => Ok(Intent::shell(payload.text("command")?)),
             Some("beforeReadFile") => Ok(Intent::of(Action::File(read(payload.text("file_path")?)))),
-            Some("beforeMCPExecution") => Ok(mcp(&payload.text("tool_name")?)),
-            _ => payload
-                .text("tool_name")?
-                .strip_prefix(MCP_PREFIX)
-                .map_or_else(|| payload.tool_call(self), |tool| Ok(mcp(tool))),
+            Some("beforeMCPExecution") => mcp(&payload.text("tool_name")?),
+            _ => payload.text("tool_name")?.strip_prefix(MCP_PREFIX).map_or_else(|| payload.tool_call(self), mcp),
         }
     }
 

@@ -1,6 +1,7 @@
 //! The server over stdio, with clients of both eras of the protocol.
 #![expect(clippy::unwrap_used, reason = "a helper that fails should fail its test")]
 
+mod engine;
 mod session;
 
 use std::fs;
