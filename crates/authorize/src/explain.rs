@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use effects::{Access, Effect, EffectKind, PathAccess, PathTarget, Step};
+use effects::{Access, Consequence, Effect, EffectKind, PathAccess, PathTarget, Step};
 use grants::{Rule, Scope};
 use pathscope::{PathCategory, ProtectedHit, abbreviate_home};
 use programs::{CodeSource, GitAction, GitSource, UnknownPart};
@@ -63,6 +63,7 @@ impl Judgement {
             EffectKind::Fetch(host) => format!("fetches from {host}"),
             EffectKind::Environment(Some(name)) => format!("reveals ${}, which may be a secret", excerpt(name)),
             EffectKind::Environment(None) => "reveals the environment, which may hold secrets".to_owned(),
+            EffectKind::Consequence(consequence) => describe_consequence(consequence),
             EffectKind::ChangeRules => "changes Hallpass's rules".to_owned(),
             EffectKind::Unknown(UnknownPart::Program, _) => "is a program that Hallpass does not know".to_owned(),
             EffectKind::Unknown(UnknownPart::Subcommand, word) => {
@@ -243,4 +244,15 @@ fn quoted(rule: &Rule) -> String {
 
 fn remark(rule: &Rule) -> String {
     rule.reason.as_ref().map(|reason| format!(" ({reason})")).unwrap_or_default()
+}
+
+fn describe_consequence(consequence: &Consequence) -> String {
+    match consequence {
+        Consequence::Destroys(..) => "destroys data".to_owned(),
+        Consequence::OverwritesBranch(_) => "overwrites or deletes a remote branch".to_owned(),
+        Consequence::Clears(_) => "deletes what a folder holds".to_owned(),
+        Consequence::Discards(_) => "discards changes or files".to_owned(),
+        Consequence::RunsDownload => "runs what was just downloaded".to_owned(),
+        Consequence::Script(script) => format!("runs the script {} of package.json", excerpt(&script.name)),
+    }
 }

@@ -89,6 +89,16 @@ impl Budget {
         }
     }
 
+    /// One of `count` equal parts of a fresh budget, for a separate walk. That runs on our stack, so the depth carries over.
+    pub(crate) fn share(&self, count: usize) -> Self {
+        Self {
+            commands: EXTRA_COMMANDS / count,
+            bytes: EXPANSION_BYTES / count,
+            depth: self.depth,
+            names: NameBudget(Cell::new(NAMES / count)),
+        }
+    }
+
     /// Pays for one command, which counts as a level of nesting until [`leave`](Self::leave) is called.
     pub(crate) fn enter(&mut self) -> Budgeted<()> {
         self.commands = self.commands.checked_sub(1).ok_or(ExceededLimit::Commands)?;

@@ -6,7 +6,7 @@ use programs::{CodeSource, Isolation, UnknownPart};
 use shellwords::Span;
 use subjects::WebHost;
 
-use crate::{GitSelection, PathAccess};
+use crate::{Consequence, GitSelection, PathAccess};
 
 /// One thing that a step would do.
 #[derive(Clone, Debug)]
@@ -54,6 +54,8 @@ pub enum EffectKind {
     Fetch(WebHost),
     /// Reveals an inherited variable, or with `None` any of them.
     Environment(Option<String>),
+    /// Leads to something that only the guard judges.
+    Consequence(Box<Consequence>),
     /// Changes Hallpass's own rules.
     ChangeRules,
     /// Does something that the program's description does not cover, because of this word.

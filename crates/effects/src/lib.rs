@@ -3,6 +3,7 @@
 // `walk` follows the control flow, `program` turns a description into effects, `expand` turns syntax into words, and
 // `progress` holds what has been found so far. Each of these four uses only the ones that are named after it.
 mod budget;
+mod consequence;
 mod context;
 mod effect;
 mod expand;
@@ -22,6 +23,7 @@ mod visit;
 mod walk;
 
 pub use budget::{ExceededLimit, NameBudget};
+pub use consequence::{Consequence, PackageScript};
 pub use context::{Context, Inherited};
 pub use effect::{Effect, EffectKind, EffectOrigin, OpaqueConstruct};
 pub use file_tool::FileOperation;

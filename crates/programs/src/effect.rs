@@ -158,7 +158,7 @@ pub enum GitAction {
 
 impl GitFiles<'_> {
     /// Shows every file of the repository.
-    pub(crate) fn all(source: GitSource) -> Self {
+    pub fn all(source: GitSource) -> Self {
         Self {
             source,
             action: GitAction::Show,

@@ -3,6 +3,7 @@
 mod arg;
 mod call;
 mod catalog;
+mod consequence;
 mod credentials;
 mod description;
 mod destination;
@@ -20,6 +21,7 @@ mod undescribed;
 
 pub use arg::{Arg, ArgValue, Certainty, NamesId};
 pub use catalog::{all, lookup};
+pub use consequence::{CodeOrigin, ProgramConsequence, Resource, code_origin, consequences, downloads};
 pub use credentials::printed_credential;
 pub use description::{Arity, Description, OptionSpec, ProgramClass, Role, Syntax};
 pub use effect::{

@@ -164,6 +164,7 @@ pub(crate) fn reaches(
         EffectKind::Opaque(_) | EffectKind::ChangeRules | EffectKind::ShowsCredential(_) => false,
         EffectKind::Repository
         | EffectKind::GitFiles(_)
+        | EffectKind::Consequence(_)
         | EffectKind::Run(_)
         | EffectKind::ForeignRepository
         | EffectKind::Configured(_)

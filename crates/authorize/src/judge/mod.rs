@@ -155,11 +155,7 @@ impl Judgement {
             engine,
             run,
             rules,
-            protection: engine
-                .settings
-                .protected_paths()
-                .snapshot(engine.project())
-                .with_search_path(engine.inherited.search_path()),
+            protection: Judge::protection_of(engine),
             steps: &steps,
             names: &names,
             tool,
@@ -195,6 +191,10 @@ fn is_final_denial(finding: &Finding) -> bool {
 }
 
 impl Judge<'_> {
+    fn protection_of(engine: &Engine) -> Snapshot<'_> {
+        engine.settings.protected_paths().snapshot(engine.project()).with_search_path(engine.inherited.search_path())
+    }
+
     /// The findings on all steps, among them the `restrictions`, in the order of [`Judgement::findings`].
     fn steps(&self, restrictions: &[Finding]) -> Vec<Finding> {
         let mut findings = restrictions.to_vec();
@@ -238,6 +238,7 @@ impl Judge<'_> {
                 }
                 EffectKind::ChangeRules => add(Reason::ChangesRules),
                 EffectKind::Repository
+                | EffectKind::Consequence(_)
                 | EffectKind::ShowsCredential(_)
                 | EffectKind::Run(_)
                 | EffectKind::ForeignRepository
@@ -250,7 +251,9 @@ impl Judge<'_> {
             }
             let covers = || covers.get_or_init(|| self.covers(index));
             self.guard(index, effect, covers).into_iter().for_each(&mut add);
-            add(self.permit(step, effect, covers));
+            if !matches!(effect.kind, EffectKind::Consequence(_)) {
+                add(self.permit(step, effect, covers));
+            }
         }
     }
 }

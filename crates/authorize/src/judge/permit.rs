@@ -43,6 +43,7 @@ impl<'a> Judge<'a> {
             | EffectKind::Network
             | EffectKind::Environment(_)
             | EffectKind::ChangeRules
+            | EffectKind::Consequence(_)
             | EffectKind::Unknown(..)
             | EffectKind::Opaque(_) => None,
         };

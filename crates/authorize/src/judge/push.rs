@@ -4,12 +4,15 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 
 use effects::{EffectKind, Step};
-use pathscope::{Project, ResolvedPath};
+use pathscope::{Project, ResolvedPath, WorkTree};
 use programs::{ArgValue, Meaning};
 use subjects::PushFacts;
 
 /// After more changes of branch than this, any branch may be checked out.
 const MAX_SWITCHES: usize = 8;
+
+/// The names that mark a branch as one that several people work on.
+const SHARED_BRANCHES: [&str; 7] = ["main", "master", "develop", "trunk", "production", "staging", "release"];
 
 /// The facts for the pushes among some steps. Nothing is read until one asks.
 pub(super) struct Pushes<'a> {
@@ -55,8 +58,38 @@ impl<'a> Pushes<'a> {
         Some(facts)
     }
 
+    /// A branch that others depend on among those that the step with this index pushes to, as a message calls it.
+    /// `refspec` is the index of the word that names the branches, if one does.
+    pub(super) fn shared_branch(&self, index: usize, refspec: Option<usize>) -> Option<String> {
+        let step = &self.steps[index];
+        let invocation = step.invocation.as_ref()?;
+        let mut facts = self.facts(index);
+        if let Some((facts, folder)) = facts.as_mut().zip(step.folder.as_ref()) {
+            // An earlier checkout most likely succeeds, unless what it names is a file.
+            let switched = facts.branches.iter().rposition(|name| !folder.as_path().join(name).exists());
+            facts.branches = vec![facts.branches.swap_remove(switched.unwrap_or(0))];
+        }
+        let meaning = invocation.meaning();
+        let refspec = refspec.map(|word| ArgValue::of(&invocation.words()[word], word));
+        let remote = meaning.operands.first().and_then(|remote| remote.text()).unwrap_or("origin");
+        let default = || self.work_tree(step.folder.as_ref()?)?.default_branch(remote);
+        let is_shared = |name: &str| {
+            SHARED_BRANCHES.contains(&name)
+                || name.starts_with("release/")
+                || default().is_some_and(|default| default == name)
+        };
+        PushFacts::pushed_branches(facts.as_ref(), &meaning, refspec).into_iter().find_map(|branch| match branch {
+            Some(name) => is_shared(name).then(|| name.to_owned()),
+            None => Some("whichever branch this reaches".to_owned()),
+        })
+    }
+
+    fn work_tree(&self, folder: &ResolvedPath) -> Option<WorkTree> {
+        Project::at(folder.clone(), self.home?)?.work_tree_at(folder)
+    }
+
     fn read(&self, folder: &ResolvedPath) -> Option<PushFacts> {
-        let work_tree = Project::at(folder.clone(), self.home?)?.work_tree_at(folder)?;
+        let work_tree = self.work_tree(folder)?;
         let settings = work_tree.config().settings().map(|(key, value)| (key.to_owned(), value.to_owned())).collect();
         Some(PushFacts { branches: vec![work_tree.branch()?], settings })
     }

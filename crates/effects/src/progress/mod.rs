@@ -8,6 +8,7 @@ mod names;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use pathscope::ResolvedPath;
 use programs::{Arg, Certainty, Dialect};
 use shellwords::Span;
 use subjects::{Environment, Invocation, Outline};
@@ -19,6 +20,9 @@ use crate::locate::Locator;
 use crate::shell::Shell;
 use crate::stale::{Assumption, StaleCheck};
 use crate::{Analysis, AnalysisOptions, Context, Effect, EffectKind, OpaqueConstruct, Step};
+
+/// How many scripts and delegated commands are looked into, in one analysis.
+const MAX_ASIDES: usize = 64;
 
 pub(crate) struct Progress<'c> {
     pub(crate) context: &'c Context<'c>,
@@ -36,6 +40,14 @@ pub(crate) struct Progress<'c> {
     pub(crate) piped_from: Option<usize>,
     /// The variables that the command has tested, as in `[ -n "$DIR" ]`. They are taken not to be empty.
     pub(crate) tested: BTreeSet<Box<str>>,
+    /// What the next command probably reads, where that is not known for certain. Only consequences may rest on it.
+    pub(crate) likely_input: Option<Rc<str>>,
+    /// Whether a step so far downloads anything.
+    pub(crate) has_download: bool,
+    pub(crate) downloaded_files: Vec<ResolvedPath>,
+    /// The folders and names of the package scripts that are being walked, the outermost first.
+    pub(crate) running_scripts: Vec<(ResolvedPath, String)>,
+    asides_left: usize,
     /// The attributes that variables may have gained anywhere so far.
     attributes: BTreeSet<(Attribute, Box<str>)>,
     /// How many of the first steps are known to leave every file as it is.
@@ -72,6 +84,11 @@ impl<'c> Progress<'c> {
             outline: options.outlines.then(Outline::default),
             piped_from: None,
             tested: BTreeSet::new(),
+            likely_input: None,
+            has_download: false,
+            downloaded_files: Vec::new(),
+            running_scripts: Vec::new(),
+            asides_left: MAX_ASIDES,
             attributes: BTreeSet::new(),
             harmless_steps: 0,
             lists_folders: options.lists_folders,
@@ -89,6 +106,22 @@ impl<'c> Progress<'c> {
     /// The text that the command being walked probably gets from the stage before it.
     pub(crate) fn piped_text(&self) -> Option<String> {
         crate::guess::echoed(self.steps.get(self.piped_from?)?)
+    }
+
+    /// Has `walk` fill in an analysis of `text` that is separate from this one, and returns its steps.
+    pub(crate) fn aside(&mut self, text: &str, walk: impl FnOnce(&mut Progress<'_>)) -> Vec<Step> {
+        let Some(asides_left) = self.asides_left.checked_sub(1) else { return Vec::new() };
+        let options = AnalysisOptions { lists_folders: self.lists_folders, outlines: false };
+        let mut inner = Progress {
+            budget: self.budget.share(MAX_ASIDES),
+            running_scripts: self.running_scripts.clone(),
+            asides_left,
+            ..Progress::new(self.context, text, options)
+        };
+        walk(&mut inner);
+        self.asides_left = inner.asides_left;
+        self.is_provisional |= inner.is_provisional;
+        inner.finish(None).steps
     }
 
     /// Forgets the steps from `first` on, because a loop is about to walk them again.

@@ -46,6 +46,7 @@ impl Walker<'_, '_> {
         step.guesses = guess::of_program(&step, invocation.words(), &meaning, &launch.words, home, input);
         let index = self.progress.steps.len();
         self.progress.steps.push(Step { program_path, unexpanded, ..step });
+        self.add_consequences(index, invocation.words(), &meaning, &launch);
         let launched = self.launch_inner(index, &invocation, &meaning, &launch);
         drop(meaning);
         self.progress.steps[index].invocation = Some(invocation);

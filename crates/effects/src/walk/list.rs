@@ -87,6 +87,7 @@ impl Walker<'_, '_> {
             [only] => self.command(only, shell, None)?,
             stages => self.stages(stages, shell)?,
         };
+        self.progress.likely_input = None;
         if pipeline.negated {
             std::mem::swap(&mut outcome.succeeded, &mut outcome.failed);
         }
@@ -118,6 +119,8 @@ impl Walker<'_, '_> {
             let (earlier, own) = self.progress.steps[first_step..].split_at_mut(first_of_stage - first_step);
             guess::pipe(earlier, own, stage);
             self.progress.piped_from = self.progress.steps.len().checked_sub(1);
+            self.follow_piped_download(stage, first_step..first_of_stage);
+            self.note_output();
             self.progress.note(|outline, _| {
                 outline.join(&before, Operator::Pipe);
                 before = before.end..outline.next_index();

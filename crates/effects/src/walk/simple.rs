@@ -24,6 +24,7 @@ impl Walker<'_, '_> {
             self.expanding(shell, span, |expander| expander.redirect(command, piped))?;
             return self.export(simple, shell, span);
         }
+        let first_step = self.progress.steps.len();
         let mut expander = Expander::new(self.progress, self.jumps, shell);
         let mut words = expander.command_words(simple)?;
         let streams = expander.redirect(command, piped)?;
@@ -49,10 +50,16 @@ impl Walker<'_, '_> {
             launcher: Launcher::Shell,
             outer: None,
         };
+        let expansion = first_step..self.progress.steps.len();
         if let Some(builtin) = launch.words.args[0].text().and_then(builtin::lookup) {
-            return self.builtin(builtin, launch, shell, &simple.assignments);
+            let outcome = self.builtin(builtin, launch, shell, &simple.assignments)?;
+            self.follow_downloads(command, expansion);
+            return Ok(outcome);
         }
-        let printed = match self.launch(launch)? {
+        self.note_document(command);
+        let printed = self.launch(launch)?;
+        self.follow_downloads(command, expansion);
+        let printed = match printed {
             // If expansion fails, the command prints nothing. These kinds of output already allow for that.
             printed @ (PipeContents::Atom | PipeContents::Numbers | PipeContents::Plain | PipeContents::Names(..))
                 if streams.prints_plainly =>

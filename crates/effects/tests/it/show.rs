@@ -38,6 +38,7 @@ impl Scratch {
         match kind {
             EffectKind::Path(touch) => self.touch(touch),
             EffectKind::GitFiles(files) => format!("{:?} files", files.source),
+            EffectKind::Consequence(_) => "consequence".to_owned(),
             EffectKind::ShowsCredential(place) => format!("credential in {place}"),
             EffectKind::Repository => "repository".to_owned(),
             EffectKind::Run(_) => "run".to_owned(),

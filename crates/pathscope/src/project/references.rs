@@ -22,6 +22,12 @@ impl WorkTree {
         head.strip_prefix("ref: refs/heads/").map(str::to_owned)
     }
 
+    /// The default branch of `remote`, if the repository has recorded it.
+    pub fn default_branch(&self, remote: &str) -> Option<String> {
+        let head = self.storage()?.reference(&format!("refs/remotes/{remote}/HEAD"))?;
+        head.strip_prefix(&format!("ref: refs/remotes/{remote}/")).map(str::to_owned)
+    }
+
     /// Whether the repository may hold a stash.
     pub fn has_stash(&self) -> bool {
         self.storage().is_none_or(|storage| storage.head_text().is_none() || storage.reference("refs/stash").is_some())

@@ -110,6 +110,25 @@ fn for_each_branch<'a>(
 }
 
 impl PushFacts {
+    /// The remote branches that a `git push` changes because of `refspec`, or without one by git's own choice. `None`
+    /// stands for a branch that is not known.
+    pub fn pushed_branches<'a>(
+        facts: Option<&'a Self>,
+        meaning: &Meaning<'a>,
+        refspec: Option<ArgValue<'a>>,
+    ) -> Vec<Option<&'a str>> {
+        let has = |name: &str| meaning.options.iter().any(|given| given.name == name);
+        let remote = meaning.operands.first().and_then(|remote| remote.text());
+        let guesses = match refspec {
+            _ if has("--all") || has("--mirror") => vec![ANY],
+            Some(refspec) if refspec.text().is_none() => vec![ANY],
+            Some(refspec) => destinations(refspec, facts),
+            None if has("--tags") => Vec::new(),
+            None => for_each_branch(facts, |facts, branch| facts.destinations(branch, remote)),
+        };
+        guesses.into_iter().map(|(branch, _)| branch).collect()
+    }
+
     fn setting(&self, key: &str) -> Option<&str> {
         self.settings.iter().rfind(|(own, _)| own.eq_ignore_ascii_case(key)).map(|(_, value)| value.as_str())
     }

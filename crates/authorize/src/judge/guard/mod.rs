@@ -3,12 +3,13 @@
 //! Most agents run whatever they are not told to stop, so these are asked about in every mode. Unlike an approval, a stop
 //! may rest on a guess. It must still point at real harm, because a needless stop gets Hallpass uninstalled.
 
+mod consequence;
 mod deletion;
 mod likely_paths;
 mod lost_work;
 mod secrets;
 
-use effects::{Effect, EffectKind, Guess};
+use effects::{Effect, EffectKind, EffectOrigin, Guess};
 
 use super::Judge;
 use super::cover::Covers;
@@ -31,15 +32,19 @@ impl<'a> Judge<'a> {
 
     /// The guard's ruling on something that the step with this index probably does.
     pub(super) fn guard_guess(&self, index: usize, guess: &Guess) -> Option<Reason> {
-        let (harm, origin) = match guess {
+        let (harm, origin) = self.harm_of_guess(index, guess)?;
+        self.unless_lifted(harm, || self.covers(index).spell(origin))
+    }
+
+    fn harm_of_guess(&self, index: usize, guess: &Guess) -> Option<(Harm, EffectOrigin)> {
+        Some(match guess {
             Guess::Effect(effect) => match effect.touch() {
                 Some(touch) => (self.guessed_harm(index, touch)?, effect.origin),
                 None => (self.harm(index, effect)?, effect.origin),
             },
             Guess::Prints(secret, origin) => (secrets::exposure("print", secret), *origin),
             Guess::Sends(secret, origin) => (secrets::exposure("send away", secret), *origin),
-        };
-        self.unless_lifted(harm, || self.covers(index).spell(origin))
+        })
     }
 
     fn unless_lifted(&self, harm: Harm, is_spelled: impl FnOnce() -> bool) -> Option<Reason> {
@@ -53,6 +58,7 @@ impl<'a> Judge<'a> {
         match &effect.kind {
             EffectKind::Path(touch) => self.harm_to_files(index, touch),
             EffectKind::GitFiles(selection) => self.discarded_work(index, selection),
+            EffectKind::Consequence(consequence) => self.harm_in(index, consequence),
             EffectKind::Repository
             | EffectKind::ShowsCredential(_)
             | EffectKind::Run(_)

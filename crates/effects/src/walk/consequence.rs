@@ -1,0 +1,149 @@
+//! Turns what `programs` says that a command leads to into effects.
+
+use std::sync::Arc;
+
+use pathscope::{FinalLink, ResolvedPath};
+use programs::{Arg, ArgValue, GitAction, GitFiles, GitSource, Meaning, ProgramConsequence};
+use shellwords::{Command, RedirectKind};
+use subjects::Environment;
+
+use super::Walker;
+use crate::program::Launch;
+use crate::shell::{PipeContents, Shell};
+use crate::{Access, Consequence, Effect, EffectKind, EffectOrigin, GitSelection, PathAccess, PathTarget, Step};
+
+/// A consequence, and the index of the word that causes it.
+pub(super) type Caused = (Consequence, Option<usize>);
+
+impl Walker<'_, '_> {
+    /// Adds the consequences of step number `index`, which has these `words`.
+    pub(super) fn add_consequences<'a>(
+        &mut self,
+        index: usize,
+        words: &'a [Arg<'a>],
+        meaning: &Meaning<'a>,
+        launch: &Launch,
+    ) {
+        let input = match &launch.input {
+            PipeContents::Text(text) => Some(text.clone()),
+            _ => self.progress.likely_input.clone(),
+        };
+        for consequence in programs::consequences(words, meaning, input.as_deref()) {
+            let folder = self.progress.steps[index].folder.clone();
+            let resolve = |path: ArgValue<'_>| PathTarget::resolve(folder.as_ref(), path.text()?, FinalLink::Follow);
+            let found = match consequence {
+                ProgramConsequence::Destroys { resource, word, file } => {
+                    vec![(Consequence::Destroys(resource, file.and_then(resolve)), word)]
+                }
+                ProgramConsequence::OverwritesBranch { refspec, word } => {
+                    vec![(Consequence::OverwritesBranch(refspec), Some(word))]
+                }
+                ProgramConsequence::Clears { folder, inner } => {
+                    let target = resolve(folder)
+                        .and_then(|it| PathTarget::resolve(it.path(), inner.unwrap_or("."), FinalLink::Follow));
+                    let all = |it| PathAccess { visit: Some(Arc::default()), ..PathAccess::new(Access::Delete, it) };
+                    Vec::from_iter(target.map(|target| (Consequence::Clears(all(target)), Some(folder.word))))
+                }
+                ProgramConsequence::RemovesWorkTree(path) => {
+                    resolve(path).as_ref().and_then(PathTarget::path).map_or(Vec::new(), |top| work_in(top, path.word))
+                }
+                ProgramConsequence::PackageScript { name, may_be_program, by_name } => {
+                    let mut found = self.package_script(folder.as_ref(), name, words, by_name);
+                    if may_be_program && !found.iter().any(|(it, _)| matches!(it, Consequence::Script(_))) {
+                        found.extend(self.delegated(quoted(&words[name.word..]), None, words));
+                    }
+                    found
+                }
+                ProgramConsequence::Delegates(first) => {
+                    self.delegated(quoted(&words[first..]), input.as_deref(), words)
+                }
+                ProgramConsequence::DelegatesText(first) if first == words.len() => {
+                    self.delegated("sh".to_owned(), input.as_deref(), &[])
+                }
+                ProgramConsequence::DelegatesText(first) => {
+                    let text: Vec<_> = words[first..].iter().map(Arg::start).collect();
+                    self.delegated(text.join(" "), input.as_deref(), words)
+                }
+            };
+            let effects = found.into_iter().map(|(consequence, word)| Effect {
+                kind: EffectKind::Consequence(Box::new(consequence)),
+                origin: word.map_or(EffectOrigin::Shell, EffectOrigin::Word),
+                span: word.map_or(launch.span, |word| launch.words.spans[word]),
+            });
+            self.progress.steps[index].effects.extend(effects);
+        }
+    }
+
+    /// Notes the text of a here-document as it is written. Its variables leave the rest of a statement readable.
+    pub(super) fn note_document(&mut self, command: &Command<'_>) {
+        for redirect in &command.redirects {
+            if let RedirectKind::HereDoc(document) = &redirect.kind {
+                self.progress.likely_input = Some(self.progress.raw(document.body.span).into());
+            }
+        }
+    }
+
+    /// Notes what the stage of a pipeline that has just been walked is likely to print.
+    pub(super) fn note_output(&mut self) {
+        let invocation = self.progress.steps.last().and_then(|step| step.invocation.as_ref());
+        match invocation.and_then(|it| Some((it.program()?, &it.words()[1..]))) {
+            Some(("echo" | "printf", words)) => {
+                let is_text = |text: &&str| !matches!(*text, "-e" | "-n" | "%s" | "%s\\n");
+                let text: Vec<_> = words.iter().map(Arg::start).filter(is_text).collect();
+                self.progress.likely_input = Some(text.join(" ").replace("\\n", "\n").into());
+            }
+            Some(("cat" | "tee", _)) => {}
+            _ => self.progress.likely_input = None,
+        }
+    }
+
+    /// The consequences of a command that may run on another machine. Those for files are left out, as its files are not
+    /// ours. A grant has to spell all the `words` that hold the command.
+    fn delegated(&mut self, mut text: String, input: Option<&str>, words: &[Arg<'_>]) -> Vec<Caused> {
+        if let Some(input) = input {
+            text = format!("{text} <<<{}", quoted(&[Arg::exact(input)]));
+        }
+        let word = words.len().checked_sub(1).filter(|_| input.is_none());
+        let effects =
+            self.aside(&text, &Shell::new(None, Environment::default())).into_iter().flat_map(|it| it.effects);
+        let kept = effects.filter_map(|effect| match effect.kind {
+            EffectKind::Consequence(it) if matches!(*it, Consequence::Destroys(..) | Consequence::RunsDownload) => {
+                Some((*it, word))
+            }
+            _ => None,
+        });
+        kept.collect()
+    }
+
+    /// The steps of `text`, which do not become steps of the command. Past a limit, only the first ones are found.
+    pub(super) fn aside(&mut self, text: &str, shell: &Shell) -> Vec<Step> {
+        self.progress.aside(text, |progress| {
+            if progress.budget.script(text.len()).is_ok()
+                && let Ok(script) = shellwords::parse(text)
+            {
+                _ = Walker { progress, jumps: &mut Vec::new() }.subshell(&script, shell);
+            }
+        })
+    }
+}
+
+/// The changed and the untracked files of the worktree at `top`.
+fn work_in(top: &ResolvedPath, word: usize) -> Vec<Caused> {
+    let all = |source| GitFiles { action: GitAction::Discard, ..GitFiles::all(source) };
+    let discard = |source| (Consequence::Discards(GitSelection::new(&all(source), top.clone(), top)), Some(word));
+    if top.as_path().join(".git").is_file() {
+        vec![discard(GitSource::Uncommitted), discard(GitSource::Untracked)]
+    } else {
+        Vec::new()
+    }
+}
+
+/// Shell text for `words`, in which what is not known of them stays unknown.
+pub(super) fn quoted(words: &[Arg<'_>]) -> String {
+    let is_inert = |byte: u8| byte.is_ascii_alphanumeric() || b"-_./:=@".contains(&byte);
+    let quote = |word: &Arg<'_>| match word.text() {
+        Some(text) if !text.is_empty() && text.bytes().all(is_inert) => text.to_owned(),
+        text => format!("'{}'{}", word.start().replace('\'', r"'\''"), if text.is_some() { "" } else { "\"$1\"" }),
+    };
+    words.iter().map(quote).collect::<Vec<_>>().join(" ")
+}
