@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use grants::KeptRule;
 use safety_tokens::Confirmed;
 
-use crate::{Denial, Extent, Question, Reason, Run};
+use crate::{Denial, Extent, Mend, Question, Reason, Run};
 
 /// What [`Engine::decide`](crate::Engine::decide) makes of a request.
 #[derive(Debug)]
@@ -54,6 +54,7 @@ pub struct Permit {
     pub(crate) grounds: Vec<PermitBasis>,
     pub(crate) is_confined: bool,
     pub(crate) environment: BTreeMap<&'static str, Option<&'static str>>,
+    pub(crate) mends: BTreeMap<usize, Mend>,
     pub(crate) kept: Vec<KeptRule>,
     pub(crate) confirmed: Vec<Confirmed>,
     pub(crate) delegated: Option<Box<Run>>,
@@ -80,6 +81,7 @@ impl Permit {
             grounds: Vec::new(),
             is_confined: false,
             environment: BTreeMap::new(),
+            mends: BTreeMap::new(),
             kept: Vec::new(),
             confirmed: Vec::new(),
             delegated: None,
@@ -100,6 +102,12 @@ impl Permit {
     /// The variables to set, or with `None` to remove, if the run [applies them](Run::applies_environment).
     pub fn environment(&self) -> impl Iterator<Item = (&'static str, Option<&'static str>)> {
         self.environment.iter().map(|(&name, &value)| (name, value))
+    }
+
+    /// What must run in place of the request with this index, if the run [applies mends](Run::applies_mends) and it
+    /// needed one. A single request has the index 0.
+    pub fn mend(&self, request: usize) -> Option<&Mend> {
+        self.mends.get(&request)
     }
 
     /// The grants that the answer added. Tell the user of any that could not be saved.

@@ -6,7 +6,7 @@ use effects::{Access, Effect, EffectKind, Step};
 use pathscope::ResolvedPath;
 use shellwords::Span;
 
-use crate::{CoverageGap, Reason};
+use crate::{Action, CoverageGap, Mend, Reason};
 
 /// What was found about a request.
 #[derive(Clone, Debug)]
@@ -16,6 +16,7 @@ pub struct Judgement {
     pub(crate) findings: Vec<Finding>,
     pub(crate) cwd: Option<ResolvedPath>,
     pub(crate) home: ResolvedPath,
+    pub(crate) mend: Option<Box<Mend>>,
 }
 
 /// One reason for a verdict, and the step or effect that it is about.
@@ -66,6 +67,17 @@ impl Judgement {
     /// The finding that gives the verdict. A request that does nothing at all has none.
     pub fn deciding(&self) -> Option<&Finding> {
         self.weightiest(self.findings.iter())
+    }
+
+    /// What must run in place of the request, if the run [applies mends](crate::Run::applies_mends) and it needed one.
+    /// The verdict, the steps and their spans are then those of the mended request.
+    pub fn mend(&self) -> Option<&Mend> {
+        self.mend.as_deref()
+    }
+
+    /// The action that was judged when `asked` was asked about.
+    pub(crate) fn action<'j>(&'j self, asked: &'j Action) -> &'j Action {
+        self.mend().map_or(asked, |mend| &mend.action)
     }
 
     /// What the request would do.

@@ -9,7 +9,7 @@ use grants::{Rule, SettingsProblem};
 use pathscope::{ProtectedHit, Protection, ResolvedPath};
 use programs::Danger;
 
-use crate::{Harm, Verdict};
+use crate::{Advice, Harm, Verdict};
 
 /// Why a request, or a part of it, is allowed, asked or denied. Each reason implies one [verdict](Self::verdict).
 #[derive(Clone, Debug)]
@@ -44,7 +44,7 @@ pub enum Reason {
         /// One of them.
         hit: ProtectedHit,
         /// The arguments that would make the command skip all of them.
-        advice: String,
+        advice: Advice,
     },
     /// It changes Hallpass's own rules.
     ChangesRules,

@@ -24,6 +24,9 @@ pub struct Run {
     pub has_sandbox: bool,
     /// Whether the host runs an allowed command with the [environment](crate::Judgement::environment) that we return.
     pub applies_environment: bool,
+    /// Whether the host runs the [mended](crate::Mend) request that we return, in place of the one that it asked about.
+    /// A search that would only brush a protected file is then mended, and not denied.
+    pub applies_mends: bool,
     /// Whether there is nobody to ask. What would be asked is then denied.
     pub is_unattended: bool,
     /// The only files that the run may change, if it declares any.

@@ -77,21 +77,22 @@ impl Summary {
     }
 
     pub(crate) fn new(index: usize, Case { request, judgement, .. }: &Case, escalation: Option<String>) -> Self {
-        let (text, deeds) = (request.action.to_string(), deeds(judgement));
+        let action = judgement.action(&request.action);
+        let (text, deeds) = (action.to_string(), deeds(judgement));
         let (targets, more_targets) = first_rows(targets(judgement));
         let (reasons, more_reasons) = first_rows(reasons(judgement));
         let mut lines: Vec<_> = text.split('\n').map(|line| Visible(line).to_string()).collect();
-        let shape = shape(&request.action, judgement, lines.len(), text.chars().count());
-        if let Action::Tool(call) = &request.action {
+        let shape = shape(action, judgement, lines.len(), text.chars().count());
+        if let Action::Tool(call) = action {
             lines.extend(call.preview.iter().map(|preview| format!("preview {}", Visible(preview))));
         }
         let content = request.content.iter().flat_map(|content| content.split('\n'));
         lines.extend(content.map(|line| format!("{CONTENT_MARK}{}", Visible(line))));
         let (details, more_details) = details(request);
-        let dangers = dangers(&request.action, judgement, &deeds).into_iter().map(SummaryWarning::Destructive);
+        let dangers = dangers(action, judgement, &deeds).into_iter().map(SummaryWarning::Destructive);
         Self {
             index,
-            sentence: sentence(&request.action, &deeds),
+            sentence: sentence(action, &deeds),
             shape,
             details,
             targets,
@@ -99,7 +100,7 @@ impl Summary {
             overflows: more_details || more_targets || more_reasons,
             is_incomplete: deeds.contains_key(&Deed::Run)
                 || deeds.contains_key(&Deed::Unclear)
-                || matches!(request.action, Action::Tool(_)),
+                || matches!(action, Action::Tool(_)),
             warnings: dangers.chain(escalation.map(|folder| SummaryWarning::Escalation(fact(&folder)))).collect(),
             lines,
         }

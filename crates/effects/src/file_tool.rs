@@ -111,7 +111,7 @@ fn search(glob: Option<&str>) -> Traversal {
 }
 
 fn search_filter(glob: Option<&str>) -> TreeFilter<'static> {
-    let avoid = SkipOptions { file: &["!{}"], folder: &["!{}"] };
+    let avoid = SkipOptions { file: &["!{}"], folder: &["!{}"], instead: None };
     let mut filter = TreeFilter { avoid: Some(avoid), ignores: Some(IgnoreRules::Ripgrep), ..TreeFilter::default() };
     let Some(glob) = glob else { return filter };
     let (selection, glob) = glob.strip_prefix('!').map_or((Selection::Take, glob), |rest| (Selection::Leave, rest));

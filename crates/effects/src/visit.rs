@@ -22,11 +22,24 @@ pub struct Traversal {
     pub(crate) root_text: String,
     /// Whether the names go to another program, which follows each that is a link.
     pub(crate) is_handed_on: bool,
+    /// Whether all that lies below an entry that the rules take is taken with it.
+    pub(crate) takes_below: bool,
 }
 
 impl Traversal {
     pub(crate) fn new(filter: &Arc<TreeFilter<'static>>, root_text: &str) -> Self {
-        Self { filter: Arc::clone(filter), root_text: root_text.to_owned(), is_handed_on: false }
+        Self { filter: Arc::clone(filter), root_text: root_text.to_owned(), ..Self::default() }
+    }
+
+    /// What a program reaches that is handed these names, and descends into each that is a folder.
+    pub(crate) fn descended(&self) -> Self {
+        let everything = TreeFilter { links: FollowedLinks::Follow, ..TreeFilter::default() };
+        let names = self.filter.handed_on.clone().filter(|_| self.filter.links == FollowedLinks::Skip);
+        let named = names.map(|rules| TreeFilter { rules, unmatched: Selection::Leave, ..everything.clone() });
+        // The root may be one of the names itself.
+        let root = self.root_text.trim_end_matches('/');
+        let named = named.filter(|named| !root.is_empty() && named.ruling(root, false).is_none());
+        Self { takes_below: named.is_some(), filter: Arc::new(named.unwrap_or(everything)), ..self.clone() }
     }
 
     /// Calls `inspect` with a walk below `root` that finds the entries that the program would, and charges `budget`.
@@ -103,6 +116,9 @@ impl Traversal {
 
     /// Whether the rules on names may take the file at `relative`, a path from the root. Ignore files are not read.
     pub fn may_take(&self, relative: &Path) -> bool {
+        if self.takes_below {
+            return self.takes_any_part(relative);
+        }
         let admits = |part: &Path, is_folder| {
             self.filter.admits(&Path::new(&self.root_text).join(part).to_string_lossy(), is_folder)
         };
@@ -137,6 +153,8 @@ impl Traversal {
         match self.ruling(found, is_folder) {
             _ if skips_binary && found.target.is_some() && !may_be_text(found) => WalkChoice::Skip,
             Some(Selection::Take) => WalkChoice::Force,
+            // The program that finds the names follows no link.
+            None if self.takes_below && found.target.is_some() => WalkChoice::Skip,
             Some(Selection::Leave) if self.filter.ignores == Some(IgnoreRules::Ugrep) => WalkChoice::SkipUnlessLetIn,
             None if is_folder || self.filter.unmatched == Selection::Take => WalkChoice::Keep,
             Some(Selection::Leave) | None => WalkChoice::Skip,
@@ -148,7 +166,15 @@ impl Traversal {
         self.ruling(found, false).unwrap_or(self.filter.unmatched) == Selection::Take
     }
 
+    /// Whether the rules take the entry at `relative`, or a folder on the way to it.
+    fn takes_any_part(&self, relative: &Path) -> bool {
+        relative.iter().any(|name| name.to_str().is_none_or(|name| self.filter.ruling(name, false).is_some()))
+    }
+
     fn ruling(&self, found: &WalkEntry<'_>, is_folder: bool) -> Option<Selection> {
+        if self.takes_below {
+            return self.takes_any_part(found.relative).then_some(Selection::Take);
+        }
         if self.filter.rules.is_empty() {
             return None;
         }

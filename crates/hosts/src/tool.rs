@@ -6,8 +6,8 @@ use std::path::Path;
 use authorize::{Action, AmbiguousMcpName, FileOperation, ToolCall};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
-use serde_json::Value;
 use serde_json::value::RawValue;
+use serde_json::{Map, Value};
 use subjects::Tool;
 
 use crate::agents;
@@ -25,6 +25,8 @@ pub(crate) struct Intent {
     /// Whether the call may do more than `actions` says, for example by leaving the sandbox. We may then ask about it
     /// or deny it, but never approve it.
     pub(crate) is_partial: bool,
+    /// The arguments as a JSON object, if the call is of a kind that may be mended.
+    pub(crate) arguments: Option<String>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -113,6 +115,7 @@ impl Intent {
         };
         let mut intent = input.intent(kind)?;
         intent.is_partial |= matches!(tool, Some(KnownTool::Presumed(_)));
+        intent.arguments = matches!(kind, ToolKind::Shell | ToolKind::Search).then(|| text.into_owned());
         Ok(intent)
     }
 
@@ -158,6 +161,19 @@ fn tool_call(name: &str, arguments: Option<&RawValue>) -> serde_json::Result<Too
     let arguments = arguments.map_or(Ok(Value::Null), |raw| serde_json::from_str(raw.get()))?;
     let inner = arguments.as_str().and_then(|text| serde_json::from_str(text).ok()).filter(Value::is_object);
     Ok(ToolCall::new(name, inner.unwrap_or(arguments)))
+}
+
+/// A tool's `arguments`, changed so that it does `mended`. All the others stay as they are.
+pub(crate) fn mended_arguments(arguments: &str, mended: &Action) -> Option<Value> {
+    let mut arguments: Map<String, Value> = serde_json::from_str(arguments).ok()?;
+    match mended {
+        Action::Shell(command) => *arguments.get_mut("command")? = command.as_str().into(),
+        Action::File(FileOperation::Search { glob, .. }) => {
+            arguments.insert("glob".to_owned(), glob.clone().into());
+        }
+        _ => return None,
+    }
+    Some(arguments.into())
 }
 
 /// The one path that a file tool works on.

@@ -33,6 +33,10 @@ pub struct TreeFilter<'a> {
     pub spells_root: bool,
     /// Whether the names that it hands on come from git's index, and so may be missing from disk.
     pub names_from_index: bool,
+    /// Whether the names are those of tracked files, from the top of the work tree. Below the top they may name any file.
+    pub names_from_top: bool,
+    /// If this is known, the name of every entry that the program hands on, folders included, matches one of these.
+    pub handed_on: Option<Vec<NameRule<'a>>>,
     /// The options that make the program skip an entry. A denial uses them to advise a narrower command.
     pub avoid: Option<SkipOptions>,
 }
@@ -114,6 +118,8 @@ pub struct SkipOptions {
     pub file: &'static [&'static str],
     /// For a folder.
     pub folder: &'static [&'static str],
+    /// Better advice than to skip entries, if the visit is most likely an accident.
+    pub instead: Option<&'static str>,
 }
 
 impl<'a> NameRule<'a> {
@@ -155,7 +161,8 @@ impl TreeFilter<'_> {
     /// The same filter, no longer borrowing.
     pub fn into_owned(self) -> TreeFilter<'static> {
         let own = |rule: NameRule<'_>| NameRule { glob: Cow::Owned(rule.glob.into_owned()), ..rule };
-        TreeFilter { rules: self.rules.into_iter().map(own).collect(), ..self }
+        let handed_on = self.handed_on.map(|rules| rules.into_iter().map(own).collect());
+        TreeFilter { rules: self.rules.into_iter().map(own).collect(), handed_on, ..self }
     }
 }
 

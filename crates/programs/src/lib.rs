@@ -15,6 +15,7 @@ mod forge;
 pub mod glob;
 mod meaning;
 mod patch;
+mod purpose;
 mod scan;
 pub mod spelling;
 mod undescribed;
@@ -32,6 +33,7 @@ pub use filter::{EntryKinds, FollowedLinks, IgnoreRules, MatchedPart, NameRule, 
 pub use forge::NamedRepository;
 pub use meaning::{Danger, GivenOption, GrantHints, Hazard, Meaning, Widening};
 pub use patch::{Patch, patched_files};
+pub use purpose::{Purpose, StatedPurpose};
 
 /// Works out what `words` would do. The first word is the program's bare name.
 pub fn describe<'a>(words: &'a [Arg<'a>]) -> Meaning<'a> {

@@ -30,6 +30,9 @@ pub struct Record {
     /// cannot act on that. For example, an agent that cannot ask its user is told `deny`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub told: Option<String>,
+    /// Whether the request was [mended](crate::Mend). The other fields are then about the mended request.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub mended: bool,
     /// Why: the [name](crate::Reason::name) of a reason, of an answer, or `turn_cache`, `unattended` or `token`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ground: Option<String>,
@@ -119,6 +122,8 @@ impl Record {
         judgement: &Judgement,
         detail: AuditLevel,
     ) -> Self {
+        let mended = judgement.mend().map(|mend| Request { action: mend.action.clone(), ..request.clone() });
+        let request = mended.as_ref().unwrap_or(request);
         let verdict = judgement.verdict();
         let deciding = judgement.findings().iter().filter(|finding| finding.reason.verdict() == verdict);
         let invocations = judgement.steps().iter().filter_map(|step| step.invocation.as_ref());
@@ -131,6 +136,7 @@ impl Record {
             tool: Some(redact::name(request.action.name())),
             programs: first_distinct(invocations.map(|invocation| redact::program(invocation.words()).0), MAX_LISTED),
             hash,
+            mended: mended.is_some(),
             folder: judgement.cwd().map(ToString::to_string),
             mode: Some(run.mode),
             child: run.child.clone(),

@@ -172,6 +172,7 @@ impl Engine {
                 record.rules.extend(RuleRecord::list(granted, self.settings.global_options().audit));
             })?;
             permit.confirmed.extend(proof);
+            permit.mends.extend(case.judgement.mend().map(|mend| (index, mend.clone())));
             permit.environment.extend(case.judgement.environment());
             if let Standing::Allowed(ground) = &case.standing {
                 permit.grounds.push(ground.clone());

@@ -3,14 +3,15 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use effects::{PathAccess, Traversal};
+use effects::{Access, PathAccess, Traversal};
 use pathscope::{FileAccess, FileKind, FinalLink, ProtectedHit, Resolution, ResolvedPath, ScanReport, WalkError};
 use programs::SkipOptions;
 
 use super::Judge;
 use super::access::{AccessRules, matters};
 use super::git::unwalked;
-use crate::{CoverageGap, Reason};
+use super::permit::not_granted;
+use crate::{Advice, CoverageGap, Reason};
 
 /// Advice with more names than this is no longer a small change to the command.
 pub(super) const MAX_ADVISED_NAMES: usize = 24;
@@ -42,14 +43,17 @@ impl Judge<'_> {
                 }));
             }
         }
-        if let Some(hit) = reach.protected.iter().max_by_key(|hit| hit.protection()).cloned() {
-            let only_brushes = !touch.access.changes() && !reach.protected.iter().any(|hit| visit.asks_for(&hit.path));
-            let advice = visit.avoid().filter(|_| only_brushes).and_then(|avoid| {
-                let names = plain_names(&unwanted)?;
-                if self.tool.is_some() { Some(glob_advice(&names)) } else { option_advice(avoid, &names) }
-            });
-            add(advice.map_or(hit.clone().into(), |advice| Reason::Brushes { hit, advice }));
+        let Some(hit) = reach.protected.iter().max_by_key(|hit| hit.protection()).cloned() else { return };
+        if touch.access == Access::List {
+            // Names are no secret, but the walk has not seen where the links in a protected folder lead.
+            return add(not_granted());
         }
+        let only_brushes = !touch.access.changes() && !reach.protected.iter().any(|hit| visit.asks_for(&hit.path));
+        let advice = visit.avoid().filter(|_| only_brushes).and_then(|avoid| {
+            let names = plain_names(&unwanted)?;
+            if self.tool.is_some() { Some(glob_advice(&names)) } else { option_advice(avoid, &names) }
+        });
+        add(advice.map_or(hit.clone().into(), |advice| Reason::Brushes { hit, advice }));
     }
 
     /// The protected paths and the links out that `visit` really takes in.
@@ -107,18 +111,18 @@ fn plain_names<'p>(paths: &[&'p Path]) -> Option<BTreeSet<(bool, &'p str)>> {
 }
 
 /// Names the one glob that makes an agent's search tool skip each of `names`.
-fn glob_advice(names: &BTreeSet<(bool, &str)>) -> String {
-    match *names.iter().map(|&(_, name)| name).collect::<Vec<_>>() {
-        [name] => format!("the glob `!{name}`"),
-        ref names => format!("the glob `!{{{}}}`", names.join(",")),
-    }
+fn glob_advice(names: &BTreeSet<(bool, &str)>) -> Advice {
+    Advice::Glob(match *names.iter().map(|&(_, name)| name).collect::<Vec<_>>() {
+        [name] => format!("!{name}"),
+        ref names => format!("!{{{}}}", names.join(",")),
+    })
 }
 
 /// The options that make a program skip each of `names`, such as `--exclude=.env`.
-fn option_advice(avoid: SkipOptions, names: &BTreeSet<(bool, &str)>) -> Option<String> {
+fn option_advice(avoid: SkipOptions, names: &BTreeSet<(bool, &str)>) -> Option<Advice> {
     let options = |is_folder: bool| if is_folder { avoid.folder } else { avoid.file };
     let words =
         names.iter().flat_map(|(is_folder, name)| options(*is_folder).iter().map(move |word| word.replace("{}", name)));
     let is_possible = names.iter().all(|(is_folder, _)| !options(*is_folder).is_empty());
-    is_possible.then(|| format!("`{}`", shellwords::join(words)))
+    is_possible.then(|| Advice::Options { text: shellwords::join(words), instead: avoid.instead })
 }

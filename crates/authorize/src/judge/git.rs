@@ -13,7 +13,7 @@ use subjects::FileTool;
 
 use super::Judge;
 use super::below::MAX_ADVISED_NAMES;
-use crate::Reason;
+use crate::{Advice, Reason};
 
 /// Why git must not show a file.
 enum Objection {
@@ -50,7 +50,7 @@ impl Judge<'_> {
         let advice = (unwanted.len() <= MAX_ADVISED_NAMES).then(|| selection.advice(unwanted.into_iter())).flatten();
         if let Some(hit) = hits.iter().max_by_key(|hit| hit.protection()).cloned() {
             add(match advice {
-                Some(advice) => Reason::Brushes { hit, advice: format!("`{advice}`") },
+                Some(advice) => Reason::Brushes { hit, advice: Advice::Pathspecs(advice) },
                 None => Reason::Protected(hit),
             });
         }

@@ -13,6 +13,7 @@ mod restrict;
 mod rules;
 mod sandbox;
 mod tool;
+mod unshown;
 mod whole;
 
 use std::cell::{Cell, OnceCell};
@@ -66,8 +67,15 @@ enum Requester<'a> {
 }
 
 pub(crate) fn judge(engine: &Engine, request: &Request, run: &Run, extra: Option<&RuleSet>) -> Judgement {
+    let as_it_is = |request: &Request| judge_as_it_is(engine, request, run, extra);
+    let judgement = as_it_is(request);
+    if run.applies_mends { crate::mend::mended(request, &judgement, as_it_is).unwrap_or(judgement) } else { judgement }
+}
+
+fn judge_as_it_is(engine: &Engine, request: &Request, run: &Run, extra: Option<&RuleSet>) -> Judgement {
     let _span = tracing::debug_span!("judge", mode = ?run.mode).entered();
-    let mut judgement = Judgement { steps: Vec::new(), findings: Vec::new(), cwd: None, home: engine.home().clone() };
+    let mut judgement =
+        Judgement { steps: Vec::new(), findings: Vec::new(), cwd: None, mend: None, home: engine.home().clone() };
     let given = request.cwd.as_ref().map(|cwd| engine.cwd.join(cwd));
     let given = given.as_ref().unwrap_or(&engine.cwd);
     match ResolvedPath::folder(given) {
@@ -228,7 +236,7 @@ impl Judge<'_> {
                     self.special_tool_restriction(touch).into_iter().for_each(&mut add);
                     self.protect(touch, &mut |reason| {
                         if !self.is_lifted_by_own_grant(&reason, index, effect) {
-                            add(reason);
+                            self.in_view_of_use(reason, index, effect).into_iter().for_each(&mut add);
                         }
                     });
                 }

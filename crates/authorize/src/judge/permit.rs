@@ -122,7 +122,7 @@ impl<'a> Judge<'a> {
 }
 
 /// Whether `effect` is the program's own work, which no grant on a path or a host could cover.
-fn needs_command_grant(effect: &Effect) -> bool {
+pub(super) fn needs_command_grant(effect: &Effect) -> bool {
     matches!(
         effect.kind,
         EffectKind::Run(_) | EffectKind::ForeignRepository | EffectKind::Network | EffectKind::Unknown(..)

@@ -1,7 +1,7 @@
 //! Protected paths and restrictions on paths, for the path that an access names.
 
-use effects::{Access, PathAccess};
-use pathscope::{FileAccess, FileKind, ProtectedHit, Protection};
+use effects::{Access, PathAccess, Traversal};
+use pathscope::{FileAccess, FileKind, ProtectedHit, Protection, Resolution};
 
 use super::Judge;
 use super::access::matters;
@@ -21,6 +21,8 @@ impl Judge<'_> {
         let named = applicable.protections.iter().filter_map(|&access| match access {
             // `find . -name x -delete` removes only what it selects, and the walk below checks those entries.
             FileAccess::Delete if is_selective => self.protection.check(target, FileAccess::Write),
+            // A program that is given a public key, as `ssh-copy-id` is, reads it.
+            FileAccess::Write if touch.access == Access::Mention && is_public_key(target) => None,
             // A program that we cannot see into may write anywhere, so we only check whether it is given a protected name.
             FileAccess::Write if touch.access == Access::Mention => self.protection.check_names(target, access),
             access => self.protection.check(target, access),
@@ -39,11 +41,22 @@ impl Judge<'_> {
         }
         if is_folder && (touch.visit.is_some() || matches!(touch.access, Access::Delete | Access::Move)) {
             for &tool in applicable.restricted_by {
-                self.rules.restriction_below(tool, target.path()).into_iter().for_each(&mut *add);
+                let ruling = match touch.access {
+                    Access::List => self.rules.restriction_naming_below(tool, target.path()),
+                    _ => self.rules.restriction_below(tool, target.path()),
+                };
+                ruling.into_iter().for_each(&mut *add);
             }
         }
-        if let Some(visit) = touch.visit.as_deref().filter(|_| is_folder && self.may_walk()) {
+        // A listing shows only names, so all that a walk could hold against it is a link that it follows.
+        let needs_walk = |visit: &&Traversal| touch.access != Access::List || visit.follows_links();
+        if let Some(visit) = touch.visit.as_deref().filter(|visit| is_folder && needs_walk(visit) && self.may_walk()) {
             self.protect_below(touch, target, visit, add);
         }
     }
+}
+
+fn is_public_key(target: &Resolution) -> bool {
+    let path = target.path().as_path();
+    path.extension().is_some_and(|it| it == "pub") && path.parent().is_some_and(|folder| folder.ends_with(".ssh"))
 }

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -147,12 +148,24 @@ impl<'a> Rules<'a> {
     where
         'a: 'f,
     {
-        self.restricting().flat_map(move |set| {
-            // A worktree inside the folder, as in `.claude/worktrees`, holds a copy of each restricted path.
-            let inner = self.roots().iter().filter(|root| root.is_below(folder));
-            let folders = [folder].into_iter().chain(inner).map(move |folder| self.twin(folder.as_path()));
-            folders.flat_map(move |folder| set.restrictions_below(&Tool::File(tool), &folder, self.now))
-        })
+        self.restricting()
+            .flat_map(move |set| {
+                // A worktree inside the folder, as in `.claude/worktrees`, holds a copy of each restricted path.
+                let inner = self.roots().iter().filter(|root| root.is_below(folder));
+                let folders = [folder].into_iter().chain(inner).map(move |folder| self.twin(folder.as_path()));
+                folders.flat_map(move |folder| set.restrictions_below(&Tool::File(tool), &folder, self.now))
+            })
+            .filter(move |found| !matches!(tool, FileTool::Search | FileTool::List) || self.may_exist(found.rule))
+    }
+
+    /// Whether anything may be at the path of `rule`, in any worktree.
+    fn may_exist(self, rule: &Rule) -> bool {
+        let Some(path) = rule.scope.path() else { return true };
+        let rest = self.engine.project().and_then(|project| path.strip_prefix(project.main_root()).ok());
+        let twins = rest.into_iter().flat_map(|rest| self.roots().iter().map(move |root| root.as_path().join(rest)));
+        let is_missing =
+            |path: PathBuf| path.symlink_metadata().is_err_and(|error| error.kind() == ErrorKind::NotFound);
+        !twins.chain([path.to_owned()]).all(is_missing)
     }
 
     /// The name that a restriction knows `path` by: that of its twin in the main worktree.

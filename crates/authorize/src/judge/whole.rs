@@ -9,6 +9,8 @@ use super::rules::Rules;
 
 #[derive(Default)]
 pub(super) struct Whole<'a> {
+    /// The command as it was written.
+    pub(super) text: &'a str,
     /// The grant that spells out the very command, and so covers all that it does.
     pub(super) literal: Option<&'a Rule>,
     /// The grant whose stages each cover one step.
@@ -18,7 +20,7 @@ pub(super) struct Whole<'a> {
 impl<'a> Whole<'a> {
     /// `tree` and `analysis` are those of `text`.
     pub(super) fn new(
-        text: &str,
+        text: &'a str,
         tree: &List<'_>,
         analysis: &Analysis,
         context: &Context<'_>,
@@ -37,6 +39,7 @@ impl<'a> Whole<'a> {
             .as_ref()
             .and_then(|outline| outline.plain_chain(|step| steps.get(step)?.invocation.as_ref()));
         Self {
+            text,
             literal: literal.filter(|rule| !runs_a_file(steps) || rules.is_anchored_at(rule, context.cwd)),
             compound: chain.and_then(|chain| rules.allowance(RuleQuery::Compound(&chain), context.cwd)),
         }

@@ -2,6 +2,7 @@
 //! --lib` that is `cargo test :*`, and for `rm -rf build` only that exact command.
 
 mod command;
+mod paste;
 mod path;
 
 use effects::{Effect, EffectKind, EffectOrigin, OpaqueConstruct, Step};
@@ -28,7 +29,7 @@ struct Suggester<'a> {
 pub(crate) fn suggest(engine: &Engine, request: &Request, judgement: &Judgement) -> Vec<Rule> {
     let mut suggester = Suggester { engine, judgement, rules: Vec::new() };
     let is_complete = matches!(judgement.verdict(), Verdict::NotCovered | Verdict::Guarded)
-        && suggester.cover(&request.action).is_some();
+        && suggester.cover(judgement.action(&request.action)).is_some();
     if is_complete && suggester.rules.len() <= MAX_GRANTS { suggester.rules } else { Vec::new() }
 }
 

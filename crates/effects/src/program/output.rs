@@ -1,5 +1,6 @@
 //! What a program prints.
 
+use std::borrow::Cow;
 use std::path::Path;
 
 use pathscope::ResolvedPath;
@@ -28,7 +29,11 @@ impl StepBuilder<'_, '_, '_> {
             (KnownOutput::Numbers, _) => PipeContents::Numbers,
             (KnownOutput::Plain, _) => PipeContents::Plain,
             (KnownOutput::Names(names), _) => {
-                let found = FoundNames::new(&names.tree, self.folder.clone());
+                let mut tree = Cow::Borrowed(&names.tree);
+                if tree.filter.names_from_top && self.work_tree() == self.folder {
+                    tree.to_mut().filter.tracked_only = true;
+                }
+                let found = FoundNames::new(&tree, self.folder.clone());
                 found.map_or(PipeContents::Unknown, |found| {
                     PipeContents::Names(self.progress.remember(found), names.separator)
                 })

@@ -160,8 +160,9 @@ impl StepBuilder<'_, '_, '_> {
             let target =
                 PathTarget::resolve(Some(&origin), &visit.root_text, FinalLink::Follow).filter(|_| is_in_place);
             if descends {
-                Arc::make_mut(&mut visit).filter =
-                    Arc::new(TreeFilter { links: FollowedLinks::Follow, ..TreeFilter::default() });
+                let mut rules = visit.filter.handed_on.iter().flatten();
+                rules.try_for_each(|rule| self.progress.budget.word(rule.glob.len()))?;
+                visit = Arc::new(visit.descended());
             } else if access == Access::List {
                 // Given a link to a folder, a program such as `ls` lists the folder behind it.
                 visit.filter.rules.iter().try_for_each(|rule| self.progress.budget.word(rule.glob.len()))?;

@@ -11,6 +11,9 @@ use crate::budget::Budgeted;
 use crate::stale::Assumption;
 use crate::{Access, EffectKind, PathAccess, PathTarget};
 
+/// A folder with more entries than this is taken to bring any name.
+const MAX_MERGED_NAMES: usize = 256;
+
 impl StepBuilder<'_, '_, '_> {
     pub(super) fn transfer(&mut self, how: Transfer, from: ArgValue<'_>, to: Destination<'_>) -> Budgeted<()> {
         let access = if how == Transfer::Copy { Access::Write } else { Access::Place };
@@ -35,7 +38,12 @@ impl StepBuilder<'_, '_, '_> {
                 self.add(EffectKind::Path(PathAccess::new(access, link)), word);
             }
             let only_writes = path == "/dev/null" || how == Transfer::Copy;
-            self.touch_text(if only_writes { Access::Write } else { access }, &path, word, None);
+            match self.merged_names(how, from, &path) {
+                Some(names) => {
+                    names.iter().for_each(|name| self.touch_text(access, &format!("{path}/{name}"), word, None))
+                }
+                None => self.touch_text(if only_writes { Access::Write } else { access }, &path, word, None),
+            }
         }
         match how {
             Transfer::Copy => self.touch(Access::Read, from, None),
@@ -60,6 +68,25 @@ impl StepBuilder<'_, '_, '_> {
                 Ok(())
             }
         }
+    }
+
+    /// The names that a copy such as `cp -r docs/. .` puts into the existing folder `to`, if they can be told.
+    fn merged_names(&mut self, how: Transfer, from: ArgValue<'_>, to: &str) -> Option<Vec<String>> {
+        let source = from.text().filter(|text| matches!(how, Transfer::CopyTree(_)) && text.ends_with("/."))?;
+        let folder = |text| self.folder.as_ref()?.resolve(text, FinalLink::Follow).ok();
+        let (source, destination) = (folder(source)?, folder(to)?);
+        let are_folders = source.kind() == FileKind::Folder && destination.kind() == FileKind::Folder;
+        if !are_folders || !self.progress.is_unchanged_so_far() {
+            return None;
+        }
+        if !self.progress.may_list_folders() {
+            return Some(Vec::new());
+        }
+        let entries = source.path().as_path().read_dir().ok()?.take(MAX_MERGED_NAMES + 1);
+        let names: Vec<_> = entries.map(|entry| entry.ok()?.file_name().into_string().ok()).collect::<Option<_>>()?;
+        self.progress.budget.names.spend(names.len()).ok()?;
+        self.progress.assume(Assumption::SameNames(source.into_path()));
+        (1..=MAX_MERGED_NAMES).contains(&names.len()).then_some(names)
     }
 
     /// The word of the destination, and each path that the source may get. `None` is an unknown one.

@@ -73,7 +73,8 @@ impl Args {
 fn row(record: &Record) -> [String; 5] {
     let rule = record.rules.first().map(|rule| format!("`{}`", rule.subject));
     let ground = record.ground.iter().map(|ground| ground.replace('_', " "));
-    let why = ground.chain(rule).collect::<Vec<_>>().join(" ");
+    let mended = record.mended.then(|| "(mended)".to_owned());
+    let why = ground.chain(rule).chain(mended).collect::<Vec<_>>().join(" ");
     let (event, why) = match (record.event, record.rules.first()) {
         (AuditEvent::Revoked, Some(rule)) => ("revoke", format!("{} {why}", rule.effect)),
         (AuditEvent::SaveFailed, _) => ("unsaved", record.message.clone().unwrap_or(why)),

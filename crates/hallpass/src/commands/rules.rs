@@ -59,6 +59,8 @@ fn write_table(out: &mut impl Write, here: &Here) -> io::Result<()> {
     rows.extend(
         settings.allowances().open_read.then(|| other("allow", "reading outside the project".to_owned(), "open_read")),
     );
+    let unguarded = &settings.global_options().unguarded;
+    rows.extend(unguarded.iter().map(|kind| other("unguarded", kind.to_string(), "global settings")));
     if rows.is_empty() {
         return writeln!(out, "No rules hold. Add one with `hallpass allow`, `ask` or `deny`.");
     }
@@ -86,6 +88,7 @@ fn as_json(settings: &Settings) -> Value {
         "blocked_paths": blocked.collect::<Value>(),
         "writable_folders": texts(&settings.allowances().writable_folders),
         "open_read": settings.allowances().open_read,
+        "unguarded": texts(&settings.global_options().unguarded),
         "untrusted": texts(settings.untrusted().iter().map(|review| review.file.display())),
         "notices": texts(settings.notices().iter().chain(&settings.left_behind())),
         "problems": texts(settings.problems()),

@@ -13,9 +13,14 @@ pub struct Gate {
     pub(crate) asking: Asking,
     /// Builds the agent's JSON from a decision (`allow`, `ask` or `deny`) and its reason.
     pub(crate) format: fn(&str, &str) -> Value,
+    /// Builds the agent's JSON from a tool's new input and a note for the model, if the agent can change a call here.
+    pub(crate) mending: Option<Mending>,
     /// What to print for no opinion.
     pub(crate) no_opinion: &'static str,
 }
+
+/// Adds a tool's new input, and a note for the model, to an answer that is an allow or else `null`.
+pub(crate) type Mending = fn(&mut Value, Value, String);
 
 /// Which calls we may approve at a gate. An approval is safe only if the agent then does exactly what was judged.
 #[derive(Clone, Copy, Debug)]
@@ -59,6 +64,14 @@ impl Gate {
             Answer::Allow(reason) => ("allow", reason),
             Answer::Ask(reason) => ("ask", reason),
             Answer::Deny(reason) => ("deny", reason),
+            Answer::Mended { input, note, allowance } => {
+                // The call must not run as it came.
+                let Some(mend) = self.mending else { return self.write(&Answer::Deny(note.clone())) };
+                let allow = |reason| (self.format)("allow", &format!("Hallpass: {reason}"));
+                let mut answer = allowance.as_ref().map_or(Value::Null, allow);
+                mend(&mut answer, input.clone(), format!("Hallpass: {note}"));
+                return answer.to_string() + "\n";
+            }
         };
         (self.format)(decision, &format!("Hallpass: {reason}")).to_string() + "\n"
     }

@@ -10,13 +10,14 @@ use std::cmp::Reverse;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use authorize::{AuditError, Engine, Request, Run, Verdict};
+use authorize::{AuditError, Engine, Judgement, Request, Run, Verdict, Visible};
+use serde_json::Value;
 
 pub use self::gate::Gate;
 pub(crate) use self::gate::{Allowing, Asking};
 pub(crate) use self::payload::{Evidence, Payload, Protocol};
 use crate::text::without_mark;
-use crate::tool::{InputError, path_of};
+use crate::tool::{InputError, mended_arguments, path_of};
 use crate::{Host, agents};
 
 /// The most bytes that a payload may have.
@@ -30,6 +31,8 @@ pub struct Call {
     run: Run,
     start: PathBuf,
     may_allow: bool,
+    /// The tool's arguments, if it is one whose calls may be mended.
+    arguments: Option<String>,
 }
 
 /// What a host is told, with the reason.
@@ -44,6 +47,15 @@ pub enum Answer {
     Ask(String),
     /// The call must not run.
     Deny(String),
+    /// The call must run with other arguments, which keep it from protected files.
+    Mended {
+        /// All of the tool's arguments.
+        input: Value,
+        /// What was changed and why, for the model.
+        note: String,
+        /// Why the mended call runs unasked. Without this, the host goes by its own rules and mode.
+        allowance: Option<String>,
+    },
 }
 
 /// The answer to a [`Call`].
@@ -87,11 +99,20 @@ impl Call {
         let Some((sender, protocol, gate)) = sender(&payload, host) else {
             let sender = Host::ALL.into_iter().find(|it| it.agent().protocol.claims_other_event(&payload));
             let gate = Gate::usual(sender.unwrap_or(host));
-            return Ok(Self { gate, requests: Vec::new(), run: Run::default(), start: "/".into(), may_allow: false });
+            return Ok(Self {
+                gate,
+                requests: Vec::new(),
+                run: Run::default(),
+                start: "/".into(),
+                may_allow: false,
+                arguments: None,
+            });
         };
         let mut call = Self::new(gate, protocol, &payload)
             .map_err(|error| UnreadablePayload { gate, cause: error.to_string() })?;
         call.may_allow &= sender == Some(host);
+        // A mend is trusted as an approval is: the agent must then do exactly what was judged.
+        call.run.applies_mends = call.may_allow && gate.mending.is_some() && call.requests.len() == 1;
         Ok(call)
     }
 
@@ -116,18 +137,36 @@ impl Call {
         let answer = self.gate.fit(match judgement.verdict() {
             Verdict::Allow if self.may_allow => Answer::Allow(judgement.message()),
             Verdict::Allow | Verdict::NotCovered => Answer::NoOpinion,
-            Verdict::Guarded | Verdict::Ask => Answer::Ask(judgement.message()),
-            Verdict::Deny => Answer::Deny(judgement.message()),
+            Verdict::Guarded | Verdict::Ask => Answer::Ask(stop_message(engine, request, &judgement)),
+            Verdict::Deny => Answer::Deny(stop_message(engine, request, &judgement)),
         });
+        let mut answer = self.with_mend(answer, &judgement);
         let told = match answer {
-            Answer::NoOpinion => Verdict::NotCovered,
-            Answer::Allow(_) => Verdict::Allow,
+            Answer::NoOpinion | Answer::Mended { allowance: None, .. } => Verdict::NotCovered,
+            Answer::Allow(_) | Answer::Mended { .. } => Verdict::Allow,
             Answer::Ask(_) => Verdict::Ask,
             Answer::Deny(_) => Verdict::Deny,
         };
         let unrecorded = engine.record_told(request, &self.run, &judgement, told).err();
-        let is_withdrawn = told == Verdict::Allow && unrecorded.is_some();
-        HookOutcome { answer: if is_withdrawn { Answer::NoOpinion } else { answer }, unrecorded }
+        match &mut answer {
+            Answer::Allow(_) if unrecorded.is_some() => answer = Answer::NoOpinion,
+            Answer::Mended { allowance, .. } if unrecorded.is_some() => *allowance = None,
+            _ => {}
+        }
+        HookOutcome { answer, unrecorded }
+    }
+
+    /// `answer`, for a call that may run only as `judgement` has mended it.
+    fn with_mend(&self, answer: Answer, judgement: &Judgement) -> Answer {
+        let Some(mend) = judgement.mend() else { return answer };
+        let input = self.arguments.as_deref().and_then(|arguments| mended_arguments(arguments, &mend.action));
+        match (answer, input) {
+            (Answer::Allow(reason), Some(input)) => {
+                Answer::Mended { input, note: mend.note.clone(), allowance: Some(reason) }
+            }
+            (Answer::NoOpinion, Some(input)) => Answer::Mended { input, note: mend.note.clone(), allowance: None },
+            _ => Answer::Deny(format!("that would take in a protected file; try `{}`", Visible(&mend.action))),
+        }
     }
 
     fn new(gate: Gate, protocol: &dyn Protocol, payload: &Payload<'_>) -> Result<Self, InputError> {
@@ -155,8 +194,20 @@ impl Call {
             requests: intent.actions.into_iter().map(|action| Request::from(action).in_folder(cwd)).collect(),
             run: Run { mode: payload.mode, host_enforces_mode: true, ..Run::default() },
             start,
+            arguments: intent.arguments,
         })
     }
+}
+
+/// Why the call is stopped, and how the user can lift that.
+fn stop_message(engine: &Engine, request: &Request, judgement: &Judgement) -> String {
+    let commands = engine.saving_commands(&engine.suggest(request, judgement), judgement);
+    let grant = (!commands.is_empty()).then(|| format!("run `{}`", commands.join("; ")));
+    let ways: Vec<_> = grant.into_iter().chain(engine.how_to_lift(judgement)).collect();
+    if ways.is_empty() {
+        return judgement.message();
+    }
+    format!("{}. To lift this, the user can {}.", judgement.message().trim_end_matches('.'), ways.join(", or "))
 }
 
 /// The agent that most likely sent `payload`, and its gate. There is none if the event is not about a tool call.

@@ -145,6 +145,12 @@ impl Group {
     }
 }
 
+/// Whether `in_home` is one of the files in `~/.ssh` that are not meant to hold a secret.
+pub(super) fn is_public_ssh_file(in_home: &[u8]) -> bool {
+    below_ascii(b".ssh", in_home)
+        .is_some_and(|name| matches!(name, b"config" | b"known_hosts" | b"known_hosts.old") || name.ends_with(b".pub"))
+}
+
 fn lies_in_any(name: &[u8], folders: &[&str]) -> bool {
     folders.iter().any(|folder| name.windows(folder.len()).any(|part| part.eq_ignore_ascii_case(folder.as_bytes())))
 }

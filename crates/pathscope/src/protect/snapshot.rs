@@ -5,7 +5,7 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::slice;
 
-use super::defaults::{Group, Place};
+use super::defaults::{Group, Place, is_public_ssh_file};
 use super::discovered::Discovered;
 use super::links::{Base, Link};
 use super::{FileAccess, PathCategory, PathPattern, ProtectedEntry, ProtectedHit, ProtectedPaths, strictest};
@@ -147,8 +147,9 @@ impl<'a> Snapshot<'a> {
     fn built_in(&self, name: &Path, kind: FileKind, access: FileAccess) -> Option<ProtectedEntry> {
         let folded = fold_unicode(bytes(name));
         let in_home = below_ascii(&fold_unicode(self.set.home.as_bytes()), &folded);
-        let mut covering =
-            self.groups(access).filter_map(|group| Some((group, group.covering(&folded, in_home, kind)?)));
+        let is_public = !access.changes() && kind != FileKind::Folder && in_home.is_some_and(is_public_ssh_file);
+        let groups = self.groups(access).filter(|group| !(is_public && group.category == PathCategory::Credentials));
+        let mut covering = groups.filter_map(|group| Some((group, group.covering(&folded, in_home, kind)?)));
         let (group, path) = covering.find(|(group, _)| group.is_borne_out_by(name))?;
         (group.category == PathCategory::Floor || !self.is_path_lifted(name)).then(|| group.entry(path))
     }

@@ -12,7 +12,6 @@ use anyhow::Context;
 use authorize::{Engine, Mode, Request, Run, Verdict};
 
 use crate::mode;
-use crate::rule::saving_commands;
 use crate::text::warn;
 
 /// Explain whether a command would be allowed, asked or denied. It is not run
@@ -59,7 +58,10 @@ impl Args {
         if self.json {
             writeln!(out, "{}", serde_json::to_string(&json::Answer::new(&engine, &judgement, &suggested))?)?;
         } else {
-            text::explain(&mut out, &command, &judgement, &saving_commands(&suggested, &engine, &judgement))?;
+            text::explain(&mut out, &command, &judgement, &engine.saving_commands(&suggested, &judgement))?;
+            if let Some(way) = engine.how_to_lift(&judgement) {
+                writeln!(out, "\nTo lift this, {way}.")?;
+            }
         }
         Ok(ExitCode::from(match judgement.verdict() {
             Verdict::Allow => 0,

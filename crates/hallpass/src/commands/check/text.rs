@@ -26,7 +26,8 @@ pub(super) fn explain(
     }
     let verdict = judgement.verdict();
     let style = colour(verdict).bold();
-    writeln!(out, "{style}{}{style:#}: {}", verdict.as_str(), judgement.message())?;
+    let kind = if verdict == Verdict::Guarded { " (guarded)" } else { "" };
+    writeln!(out, "{style}{}{style:#}{kind}: {}", verdict.as_str(), judgement.message())?;
     if let Some(span) =
         judgement.deciding().and_then(|finding| judgement.span_of(finding)).filter(|_| verdict != Verdict::Allow)
     {

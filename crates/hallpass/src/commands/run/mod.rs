@@ -11,7 +11,6 @@ use authorize::{Decision, Denial, DeniedBy, Engine, JsonLines, Mode, Permit, Rec
 
 use crate::confirm::is_attended;
 use crate::mode;
-use crate::rule::saving_commands;
 use crate::screen::Screen;
 use crate::text::warn;
 
@@ -94,11 +93,14 @@ fn refuse(denial: &Denial, engine: &Engine, request: &Request, run: &Run) -> io:
     let mut out = anstream::stderr();
     match denial.by() {
         DeniedBy::User => writeln!(out, "Denied."),
-        DeniedBy::Mode | DeniedBy::Guard => writeln!(out, "Denied: {}", Visible(denial)),
+        DeniedBy::Mode | DeniedBy::Guard => {
+            writeln!(out, "Denied: {}", Visible(denial))?;
+            engine.how_to_lift(&engine.judge(request, run)).map_or(Ok(()), |way| writeln!(out, "To lift this, {way}."))
+        }
         DeniedBy::Unattended => {
             let judgement = engine.judge(request, run);
             writeln!(out, "Denied, as there is no terminal to ask on: {}", judgement.message())?;
-            let commands = saving_commands(&engine.suggest(request, &judgement), engine, &judgement);
+            let commands = engine.saving_commands(&engine.suggest(request, &judgement), &judgement);
             let advice = if commands.is_empty() { "Run it in a terminal to allow it once." } else { "To grant it:" };
             writeln!(out, "{advice}")?;
             commands.iter().try_for_each(|line| writeln!(out, "  {line}"))

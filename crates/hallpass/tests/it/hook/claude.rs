@@ -44,7 +44,7 @@ fn each_tool_gets_its_verdict() {
         ("Glob", json!({"pattern": "../other/*"}), "none"),
         ("Glob", json!({"pattern": "*/../../*"}), "none"),
         ("Grep", json!({"pattern": "x", "path": "src"}), "allow"),
-        ("Grep", json!({"pattern": "x"}), "deny"),
+        ("Bash", json!({"command": "grep -r x .", "dangerouslyDisableSandbox": true}), "deny"),
         ("Grep", json!({"pattern": "x", "glob": "!.env"}), "allow"),
         ("Grep", json!({"pattern": "x", "glob": "!*.md !.env"}), "allow"),
         ("Grep", json!({"pattern": "x", "glob": "*.rs,*.md"}), "allow"),
@@ -64,6 +64,36 @@ fn each_tool_gets_its_verdict() {
         ("PowerShell", json!({"command": "ls"}), "none"),
     ] {
         assert_eq!(nested(&send(&scratch, "claude", &payload(tool, &input))), expected, "{tool} {input}");
+    }
+}
+
+#[test]
+fn a_search_that_brushes_a_secret_is_mended() {
+    let scratch = furnished();
+    let bash = |command| ("Bash", json!({"command": command, "timeout": 5}));
+    for ((tool, input), (_, mended), decision) in [
+        (bash("grep -r x . 2>&1 | head"), bash("grep -r x . --exclude=.env 2>&1 | head"), json!("allow")),
+        (bash("grep -r -- x . && make"), bash("grep -r --exclude=.env -- x . && make"), json!(null)),
+        (("Grep", json!({"pattern": "x"})), ("Grep", json!({"pattern": "x", "glob": "!.env"})), json!("allow")),
+    ] {
+        let answer = &send(&scratch, "claude", &payload(tool, &input))["hookSpecificOutput"];
+        assert_eq!((&answer["updatedInput"], &answer["permissionDecision"]), (&mended, &decision));
+        assert!(answer["additionalContext"].as_str().unwrap().contains("skips protected files such as .env"));
+    }
+    assert!(scratch.stdout(&["log"]).contains("(mended)"));
+
+    let call = json!({"cwd": scratch.project, "toolName": "bash", "toolArgs": r#"{"command": "grep -r x ."}"#});
+    assert_eq!(send(&scratch, "copilot", &call)["modifiedArgs"], json!({"command": "grep -r x . --exclude=.env"}));
+    // A hook that was set up for another agent cannot count on a change being taken.
+    assert_eq!(send(&scratch, "claude", &call)["permissionDecision"], "deny");
+}
+
+#[test]
+fn a_stop_says_how_to_lift_it() {
+    let scratch = furnished();
+    for (command, way) in [("cat .env", "`unprotected_paths`"), ("rm -rf /usr", "`unguarded`")] {
+        let answer = send(&scratch, "claude", &payload("Bash", &json!({ "command": command })));
+        assert!(answer["hookSpecificOutput"]["permissionDecisionReason"].as_str().unwrap().contains(way), "{answer}");
     }
 }
 

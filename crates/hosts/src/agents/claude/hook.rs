@@ -13,6 +13,12 @@ pub(in crate::agents) const PRE_TOOL_USE: Gate = Gate {
     allowing: Allowing::Always,
     asking: Asking::Asks,
     format: |decision, reason| answer("PreToolUse", decision, reason),
+    mending: Some(|answer, input, note| {
+        let output = &mut answer["hookSpecificOutput"];
+        output["hookEventName"] = "PreToolUse".into();
+        output["updatedInput"] = input;
+        output["additionalContext"] = note.into();
+    }),
     no_opinion: "",
 };
 
@@ -20,12 +26,13 @@ const SKILL_COMMAND: Gate = Gate {
     allowing: Allowing::Never,
     asking: Asking::Cannot,
     format: |decision, reason| answer("PreSkillShellCommand", decision, reason),
+    mending: None,
     no_opinion: "",
 };
 
 /// We never allow here, because that would overrule the user's own ask rules.
 pub(in crate::agents) const PERMISSION_REQUEST: Gate =
-    Gate { allowing: Allowing::Never, asking: Asking::Underway, format: prompt_answer, no_opinion: "" };
+    Gate { allowing: Allowing::Never, asking: Asking::Underway, format: prompt_answer, mending: None, no_opinion: "" };
 
 pub(super) struct Hook;
 

@@ -9,7 +9,8 @@ use crate::hook::{Allowing, Asking, Evidence, Gate, Payload, Protocol};
 use crate::tool::KnownTool::Confirmed;
 use crate::tool::{InputError, Intent, KnownTool, ToolKind, path_of};
 
-const PRE_TOOL_USE: Gate = Gate { allowing: Allowing::Never, asking: Asking::Cannot, ..claude::PRE_TOOL_USE };
+const PRE_TOOL_USE: Gate =
+    Gate { allowing: Allowing::Never, asking: Asking::Cannot, mending: None, ..claude::PRE_TOOL_USE };
 const PERMISSION_REQUEST: Gate = Gate { allowing: Allowing::When(is_safe_to_allow), ..claude::PERMISSION_REQUEST };
 
 pub(super) struct Hook;

@@ -12,11 +12,15 @@ const PRE_TOOL_USE: Gate = Gate {
     allowing: Allowing::Always,
     asking: Asking::Asks,
     format: |decision, reason| json!({"permissionDecision": decision, "permissionDecisionReason": reason}),
+    mending: Some(|answer, input, note| {
+        answer["modifiedArgs"] = input;
+        answer["additionalContext"] = note.into();
+    }),
     no_opinion: "",
 };
 
 /// Copilot also runs Claude Code's hooks. It then calls PowerShell `Bash` too, so we cannot be sure of the shell.
-const AS_CLAUDE: Gate = Gate { allowing: Allowing::Never, ..PRE_TOOL_USE };
+const AS_CLAUDE: Gate = Gate { allowing: Allowing::Never, mending: None, ..PRE_TOOL_USE };
 
 pub(super) struct Hook;
 

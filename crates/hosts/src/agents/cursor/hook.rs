@@ -14,6 +14,7 @@ const TOOL: Gate = Gate {
     allowing: Allowing::Never,
     asking: Asking::Cannot,
     format: |decision, reason| json!({"permission": decision, "user_message": reason, "agent_message": reason}),
+    mending: None,
     no_opinion: "{}\n",
 };
 

@@ -11,6 +11,7 @@ const BEFORE_TOOL: Gate = Gate {
     allowing: Allowing::Never,
     asking: Asking::Cannot,
     format: |decision, reason| json!({"decision": decision, "reason": reason}),
+    mending: None,
     no_opinion: "{}\n",
 };
 

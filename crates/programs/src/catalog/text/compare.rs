@@ -69,7 +69,7 @@ fn diff(call: &mut Call<'_>) {
         rules: excluded.map(|glob| NameRule::named(Selection::Leave, EntryKinds::All, glob)).collect(),
         links: links_if(!call.has(&["--no-dereference"])),
         max_depth: (!call.has(&["-r"])).then_some(1),
-        avoid: Some(SkipOptions { file: &["--exclude={}"], folder: &["--exclude={}"] }),
+        avoid: Some(SkipOptions { file: &["--exclude={}"], folder: &["--exclude={}"], instead: None }),
         ..TreeFilter::default()
     };
     if !roots.is_empty() {

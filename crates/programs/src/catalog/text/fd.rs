@@ -85,7 +85,7 @@ fn filter<'a>(call: &Call<'a>) -> TreeFilter<'a> {
         takes_ignored: call.has(&["--no-ignore-vcs"]) || call.has(MORE_IGNORE_FILES),
         links: links_if(call.has(&["-L"])),
         max_depth: depth(call, "-d").filter(|_| !call.has(&["--exact-depth"])),
-        avoid: Some(SkipOptions { file: &["--exclude={}"], folder: &["--exclude={}"] }),
+        avoid: Some(SkipOptions { file: &["--exclude={}"], folder: &["--exclude={}"], instead: None }),
         ..TreeFilter::default()
     }
 }

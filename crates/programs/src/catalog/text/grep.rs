@@ -179,13 +179,19 @@ fn filter<'a>(call: &Call<'a>) -> TreeFilter<'a> {
     }
     let first = call.given(&["--include", "--exclude", "--exclude-from"]).next();
     let takes_only = first.is_some_and(|given| given.name == "--include");
+    let instead = (call.has(&["-NUM"]) && !call.has(&["-r", "-R", "-d"]))
+        .then_some("`-C` before the number of context lines, as in `-C3`");
     TreeFilter {
         ignores: rules.iter().any(|rule| rule.selection == Selection::Leave).then_some(IgnoreRules::Ugrep),
         takes_ignored: true,
         rules,
         unmatched: if takes_only { Selection::Leave } else { Selection::Take },
         links: links(call),
-        avoid: trusts_exclusions.then_some(SkipOptions { file: &["--exclude={}"], folder: &["--exclude-dir={}"] }),
+        avoid: trusts_exclusions.then_some(SkipOptions {
+            file: &["--exclude={}"],
+            folder: &["--exclude-dir={}"],
+            instead,
+        }),
         ..TreeFilter::default()
     }
 }

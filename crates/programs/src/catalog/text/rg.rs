@@ -137,9 +137,9 @@ fn filter<'a>(call: &Call<'a>) -> TreeFilter<'a> {
         links: links_if(call.has(&["-L"])),
         max_depth: depth(call, "-d"),
         avoid: Some(if call.has(&["--iglob"]) {
-            SkipOptions { file: &["--iglob=!{}"], folder: &["--iglob=!{}"] }
+            SkipOptions { file: &["--iglob=!{}"], folder: &["--iglob=!{}"], instead: None }
         } else {
-            SkipOptions { file: &["--glob=!{}"], folder: &["--glob=!{}"] }
+            SkipOptions { file: &["--glob=!{}"], folder: &["--glob=!{}"], instead: None }
         }),
         ..TreeFilter::default()
     }

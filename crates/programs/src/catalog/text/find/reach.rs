@@ -11,6 +11,8 @@ const MAX_RULES: usize = 32;
 pub(super) struct Files<'a> {
     /// Each file matches one of these, if there is such a list.
     one_of: Option<Vec<NameRule<'a>>>,
+    /// The name of each entry, be it a file or a folder, matches one of these, if there is such a list.
+    names: Option<Vec<NameRule<'a>>>,
     /// No entry matches any of these.
     none_of: Vec<NameRule<'a>>,
 }
@@ -38,19 +40,25 @@ impl<'a> Files<'a> {
         TreeFilter {
             rules: self.one_of.into_iter().flatten().chain(self.none_of).collect(),
             unmatched,
+            handed_on: self.names,
             ..visit.clone()
         }
     }
 
     pub(super) fn union(mut self, other: Self) -> Self {
         self.none_of.retain(|rule| other.none_of.contains(rule));
-        self.one_of = self.one_of.zip(other.one_of).and_then(|(mut ours, mut theirs)| {
-            theirs.retain(|rule| !ours.contains(rule));
-            ours.append(&mut theirs);
-            (ours.len() <= MAX_RULES).then_some(ours)
-        });
+        self.one_of = either(self.one_of, other.one_of);
+        self.names = either(self.names, other.names);
         self
     }
+}
+
+/// The rules of both lists, unless one is missing or they are too many.
+fn either<'a>(ours: Option<Vec<NameRule<'a>>>, theirs: Option<Vec<NameRule<'a>>>) -> Option<Vec<NameRule<'a>>> {
+    let (mut ours, mut theirs) = ours.zip(theirs)?;
+    theirs.retain(|rule| !ours.contains(rule));
+    ours.append(&mut theirs);
+    (ours.len() <= MAX_RULES).then_some(ours)
 }
 
 /// Parts `files` into those for which the expression may be true, and those for which it may be false.
@@ -63,6 +71,9 @@ fn split<'a>(
     match expression {
         Expression::Name(rule) => {
             yes.one_of.get_or_insert_with(|| vec![rule.clone()]);
+            if rule.part == MatchedPart::Name {
+                yes.names.get_or_insert_with(|| vec![rule.clone()]);
+            }
             // If a folder matches a path pattern that ends in a star, everything below it matches too.
             let covers_below = rule.part == MatchedPart::Path && rule.glob.ends_with('*') && !rule.glob.contains('\\');
             if no.none_of.len() < MAX_RULES {

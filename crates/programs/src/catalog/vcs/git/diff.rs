@@ -71,7 +71,7 @@ fn diff(call: &mut Call<'_>) {
         && names_only_indexed_files(call)
     {
         // They start at the top of the work tree, so in a folder below it they may name any file.
-        let filter = TreeFilter { links: FollowedLinks::Follow, ..TreeFilter::default() };
+        let filter = TreeFilter { links: FollowedLinks::Follow, names_from_top: true, ..TreeFilter::default() };
         print_names(call, Some(TreeVisit { roots: vec![ArgValue::HERE], filter }));
     }
 }

@@ -2,18 +2,21 @@
 
 use std::path::Path;
 
-use authorize::{Engine, Judgement};
 use grants::{Rule, Scope, WrittenPath, is_invisible};
 use pathscope::ResolvedPath;
 use subjects::{Capability, Subject, Tool};
 
-/// The commands that save exactly the rules that were suggested for `judgement`. There are none if any of the rules
-/// cannot be written as a command.
-///
-/// They hold no invisible character, and must be printed as they are.
-pub(crate) fn saving_commands(suggested: &[Rule], engine: &Engine, judgement: &Judgement) -> Vec<String> {
-    let (home, cwd) = (engine.settings().locations().home(), judgement.cwd());
-    suggested.iter().map(|rule| saving_command(rule, home, cwd)).collect::<Option<_>>().unwrap_or_default()
+use crate::{Engine, Judgement};
+
+impl Engine {
+    /// The `hallpass allow` commands that save exactly the rules that were [suggested](Self::suggest) for `judgement`.
+    /// There are none if any of the rules cannot be written as a command.
+    ///
+    /// They hold no invisible character, and must be printed as they are.
+    pub fn saving_commands(&self, suggested: &[Rule], judgement: &Judgement) -> Vec<String> {
+        let commands = suggested.iter().map(|rule| saving_command(rule, self.home(), judgement.cwd()));
+        commands.collect::<Option<_>>().unwrap_or_default()
+    }
 }
 
 fn saving_command(rule: &Rule, home: &ResolvedPath, cwd: Option<&ResolvedPath>) -> Option<String> {
