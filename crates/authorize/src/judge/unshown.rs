@@ -28,6 +28,7 @@ impl Judge<'_> {
         let Reason::Protected(hit) = &reason else { return Some(reason) };
         let step = &self.steps[index];
         let found = match self.stated_use(step, effect, hit) {
+            None if removes_git_lock(effect, hit) => Some(Use::Ordinary),
             None if self.is_kept_as_safe(index, effect, hit) => Some(Use::Ordinary),
             None if self.is_exported(step, hit) => Some(Use::NeedsSpelling),
             found => found,
@@ -125,6 +126,13 @@ impl Judge<'_> {
             && !text.contains("/dev/")
             && self.steps.iter().all(|it| if lies_in(it, export) { is_quiet_filter(it) } else { !prints_variables(it) })
     }
+}
+
+/// Whether `effect` only removes the lock that a crashed git leaves behind.
+fn removes_git_lock(effect: &Effect, hit: &ProtectedHit) -> bool {
+    hit.entry.category() == PathCategory::VersionControl
+        && hit.path.ends_with("index.lock")
+        && effect.touch().is_some_and(|touch| touch.access == Access::Delete)
 }
 
 fn words(step: &Step) -> &[Arg<'static>] {
