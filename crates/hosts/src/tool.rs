@@ -139,7 +139,7 @@ impl Intent {
         let name = if matches!(name.parse(), Ok(Tool::Named(_))) { name } else { "unknown_tool" };
         let call = Some(tool_call(name, arguments)?).filter(ToolCall::may_name_paths);
         let actions = call.into_iter().map(|call| Action::Tool(Box::new(call))).collect();
-        Ok(Self { actions, folder: None, is_partial: true })
+        Ok(Self { actions, folder: None, is_partial: true, arguments: None })
     }
 
     /// Whether it is a call that rules could allow. An agent never asks about its [other](Self::other) tools.

@@ -25,7 +25,8 @@ impl Judgement {
         rules: Rules<'_>,
     ) {
         let weigh = |analysis, tool| {
-            let mut part = Self { steps: Vec::new(), findings: Vec::new(), cwd: None, home: context.home.clone() };
+            let mut part =
+                Self { steps: Vec::new(), findings: Vec::new(), cwd: None, mend: None, home: context.home.clone() };
             part.weigh_steps(engine, analysis, run, rules, Requester::Tool(tool));
             part
         };

@@ -37,7 +37,7 @@ impl Judge<'_> {
             None => Some(reason),
             Some(Use::Ordinary) => None,
             Some(Use::NeedsSpelling) => {
-                (self.whole.literal.is_none() && !self.covers(index).spell(effect)).then(not_granted)
+                (self.whole.literal.is_none() && !self.covers(index).spell(effect.origin)).then(not_granted)
             }
         }
     }
