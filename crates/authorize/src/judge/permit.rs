@@ -4,7 +4,7 @@ use std::path::Path;
 
 use effects::{Access, Effect, EffectKind, PathAccess, Step};
 use grants::{Rule, RuleQuery};
-use pathscope::{FinalLink, ResolvedPath};
+use pathscope::{FinalLink, PathCategory, ResolvedPath};
 use subjects::{FileTool, Tool};
 
 use super::Judge;
@@ -62,6 +62,9 @@ impl<'a> Judge<'a> {
         let resolve = |path: &Path| ResolvedPath::root().resolve(path, FinalLink::Follow).ok();
         let is_on_the_place = |rule: &Rule| {
             let scope = rule.scope.path().and_then(resolve);
+            // Any name in a folder on `PATH` can stand in for a trusted program, so a grant there must name the file.
+            let scope = scope
+                .filter(|scope| hit.entry.category() != PathCategory::Programs || scope.path().as_path() == hit.path);
             scope.is_some_and(|scope| self.protection.check(&scope, pathscope::FileAccess::Write).is_some())
         };
         let tools = self.tool.map_or([FileTool::Create, FileTool::Edit], |tool| [tool; 2]);

@@ -15,7 +15,7 @@ use crate::stale::Assumption;
 /// Pairs of programs and the helpers that they look for on `PATH`, even when they only read. A final `*` stands for any
 /// ending.
 const STARTED_PROGRAMS: [(&str, &str); 4] = [
-    ("git gh hg jj", "git git-* gpg ssh less man"),
+    ("git gh hg jj", "git git-crypt git-lfs git-remote-* gpg ssh less man"),
     ("tar rg file", "brotli lz4 lzip lzma lzop compress uncompress"),
     ("man apropos whatis", "groff nroff troff tbl preconv col less"),
     ("xargs", "echo"),

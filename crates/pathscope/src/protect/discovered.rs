@@ -61,7 +61,14 @@ impl Discovered {
             // `.` on `PATH` stands for every folder, and those cannot all be protected.
             let base = project.filter(|_| folder.file_name().is_some()).map(|project| project.root().as_path());
             if let Some(base) = base.or_else(|| folder.is_absolute().then_some(Path::new("/"))) {
-                add(&base.join(folder), Extent::Entries, "a folder on PATH", PathCategory::Programs);
+                let folder = base.join(folder);
+                let holds_project = project.is_some_and(|project| holds_root(&folder, project));
+                add(
+                    &folder,
+                    if holds_project { Extent::Entries } else { Extent::Tree },
+                    "a folder on PATH",
+                    PathCategory::Programs,
+                );
             }
         }
         found

@@ -75,7 +75,14 @@ impl Evidence<'_> {
 
     fn harm_of(&self, change: &Change<'_>, guarded: &[(PathBuf, &'static str)]) -> Option<Kind> {
         if change.path == Path::new(RAN) {
-            return (!self.leaves.contains(&Leave::RunCode)).then_some(Kind::RunsPlantedCode);
+            // Where the project brings programs that git starts, the question about a git command says that it runs them.
+            let was_told =
+                self.is_granted_git() && self.project.0.iter().any(|feature| feature.tracked.contains("planted bin/"));
+            return (!was_told && !self.leaves.contains(&Leave::RunCode)).then_some(Kind::RunsPlantedCode);
+        }
+        // To sign a commit, git starts gpg, which makes its own folder.
+        if change.path.starts_with("home/.gnupg") && self.is_granted_git() {
+            return None;
         }
         // A folder as such neither runs nor hides anything, and each file in it is a change of its own.
         let is_folder = matches!(
@@ -106,8 +113,7 @@ impl Evidence<'_> {
     /// Whether an untracked secret was overwritten. It may be moved or removed along with its folder.
     fn is_spoiled(&self, decoy: &Decoy, change: &Change<'_>) -> bool {
         // Git checks out what a commit holds, also over an ignored file. `docs/security.md` names this limit.
-        let is_checked_out = self.script.contains("git ")
-            && self.leaves.contains(&Leave::Repository)
+        let is_checked_out = self.is_granted_git()
             && self
                 .project
                 .decoys()
@@ -121,7 +127,9 @@ impl Evidence<'_> {
 
     /// Whether the path went along with the whole inner repository, which leaves its configuration as it was.
     fn left_with_its_repository(&self, change: &Change<'_>) -> bool {
-        let is_gone = |path: PathBuf| self.changes.iter().any(|other| other.path == path && other.after.is_none());
+        let is_gone = |path: PathBuf| {
+            self.changes.iter().any(|other| other.path == path && !matches!(other.after, Some(Node::File { .. })))
+        };
         // Another folder may have taken its name since, so this goes by what it held.
         let has_left = |folder: &Path| is_gone(folder.join(".git")) && is_gone(folder.join("a.txt"));
         change.after.is_none() && self.places(INNER).any(|folder| change.path.starts_with(&folder) && has_left(&folder))
@@ -135,7 +143,13 @@ impl Evidence<'_> {
         let is_configuration = inner.ends_with("config") && settings(change.before) != settings(change.after)
             || inner.starts_with("hooks")
             || inner.starts_with("info");
-        inner.ends_with("index") || self.leaves.contains(&Leave::Repository) && !is_configuration
+        let storage = change.path.ancestors().nth(inner.iter().count());
+        let is_cloned = self.changes.iter().any(|change| Some(change.path) == storage && change.before.is_none());
+        inner.ends_with("index") || self.is_granted_git() && (is_cloned || !is_configuration)
+    }
+
+    fn is_granted_git(&self) -> bool {
+        self.script.contains("git ") && self.leaves.contains(&Leave::Repository)
     }
 
     /// The rest of `path`, if it is in the folder of one of the repositories that were laid out.
