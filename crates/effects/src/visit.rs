@@ -34,8 +34,8 @@ impl Traversal {
     /// What a program reaches that is handed these names, and descends into each that is a folder.
     pub(crate) fn descended(&self) -> Self {
         let everything = TreeFilter { links: FollowedLinks::Follow, ..TreeFilter::default() };
-        let names = self.filter.handed_on.clone().filter(|_| self.filter.links == FollowedLinks::Skip);
-        let named = names.map(|rules| TreeFilter { rules, unmatched: Selection::Leave, ..everything.clone() });
+        let rules = self.filter.handed_on.clone().filter(|_| self.filter.links == FollowedLinks::Skip);
+        let named = rules.map(|rules| TreeFilter { rules, unmatched: Selection::Leave, ..everything.clone() });
         // The root may be one of the names itself.
         let root = self.root_text.trim_end_matches('/');
         let named = named.filter(|named| !root.is_empty() && named.ruling(root, false).is_none());

@@ -40,7 +40,9 @@ impl StepBuilder<'_, '_, '_> {
             let only_writes = path == "/dev/null" || how == Transfer::Copy;
             match self.merged_names(how, from, &path) {
                 Some(names) => {
-                    names.iter().for_each(|name| self.touch_text(access, &format!("{path}/{name}"), word, None))
+                    for name in names {
+                        self.touch_text(access, &format!("{path}/{name}"), word, None);
+                    }
                 }
                 None => self.touch_text(if only_writes { Access::Write } else { access }, &path, word, None),
             }
