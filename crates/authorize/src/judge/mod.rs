@@ -140,7 +140,9 @@ impl Judgement {
                 if let Action::Tool(call) = action {
                     self.weigh_paths(engine, call, run, context, rules);
                 }
-                tool::judge(engine, action, run, context.cwd, rules).into_iter().for_each(|reason| self.add(reason));
+                for reason in tool::judge(engine, action, run, context.cwd, rules) {
+                    self.add(reason);
+                }
             }
         }
     }

@@ -115,10 +115,9 @@ impl Judge<'_> {
         let is_quiet_filter = |inner: &Step| {
             let is_verbose = |word: &Arg<'_>| word.start().starts_with('-') && word.start().contains(['t', 'p', 'v']);
             let changes = inner.effects.iter().filter_map(Effect::touch).any(|touch| touch.access.changes());
-            FILTERS.contains(&program(inner))
-                && !changes
-                && !inner.effects.iter().any(|effect| matches!(effect.kind, EffectKind::Run(_)))
-                && !(program(inner) == "xargs" && words(inner).iter().any(is_verbose))
+            let runs_code = inner.effects.iter().any(|effect| matches!(effect.kind, EffectKind::Run(_)));
+            let echoes = program(inner) == "xargs" && words(inner).iter().any(is_verbose);
+            FILTERS.contains(&program(inner)) && !(changes || runs_code || echoes)
         };
         hit.entry.category() == PathCategory::EnvFiles
             && text.trim_start_matches("export").trim_start().trim_start_matches('"').starts_with("$(")
