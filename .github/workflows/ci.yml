@@ -34,6 +34,9 @@ jobs:
           workspaces: |
             .
             fuzz
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
       - name: Let the oracles make their namespaces
         run: sudo sysctl --write kernel.apparmor_restrict_unprivileged_userns=0
       - name: Every check

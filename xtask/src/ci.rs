@@ -7,13 +7,13 @@ use anyhow::{Context, Result, ensure};
 
 use crate::docs::Docs;
 use crate::fuzz::Fuzz;
-use crate::layers;
 use crate::limits::Limits;
 use crate::oracle::Oracle;
 use crate::package::Package;
 use crate::process::{cargo, run};
 use crate::proptest::Proptest;
 use crate::workspace::Workspace;
+use crate::{examples, layers};
 
 /// The programs that the steps start.
 const TOOLS: &[&str] = &[
@@ -30,6 +30,8 @@ const TOOLS: &[&str] = &[
     "ugrep",
     "bfs",
     "c++",
+    "python3",
+    "npm",
     "rustfmt",
     "cargo-clippy",
 ];
@@ -48,6 +50,7 @@ const STEPS: &[Step] = &[
     ("redis", |_| cargo_does("test --package=hallpass-safety-tokens --features=redis")),
     ("example", |_| cargo_does("run --package=hallpass-authorize --example=agent")),
     ("docs", |_| Docs { check: true }.run()),
+    ("languages", |_| examples::check()),
     ("clippy", |_| cargo_does("clippy --workspace --all-targets --all-features -- --deny=warnings")),
     ("rustdoc", |_| {
         run(cargo("doc --workspace --all-features --no-deps".split(' ')).env("RUSTDOCFLAGS", "--deny=warnings"))

@@ -3,6 +3,7 @@
 mod bench;
 mod ci;
 mod docs;
+mod examples;
 mod fuzz;
 mod layers;
 mod limits;

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use grants::KeptRule;
 use safety_tokens::Confirmed;
+use serde::{Serialize, Serializer};
 
 use crate::{Denial, Extent, Mend, Question, Reason, Run};
 
@@ -48,7 +49,8 @@ pub type Outcome = Result<Permit, Denial>;
 /// ```compile_fail,E0277
 /// let forged = authorize::serde_json::from_str::<authorize::Permit>("{}");
 /// ```
-#[derive(Debug)]
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(description = "Permission to run one time."))]
 #[must_use]
 pub struct Permit {
     pub(crate) grounds: Vec<PermitBasis>,
@@ -56,13 +58,16 @@ pub struct Permit {
     pub(crate) environment: BTreeMap<&'static str, Option<&'static str>>,
     pub(crate) mends: BTreeMap<usize, Mend>,
     pub(crate) kept: Vec<KeptRule>,
+    #[serde(skip)]
     pub(crate) confirmed: Vec<Confirmed>,
+    #[serde(rename = "child_run", skip_serializing_if = "Option::is_none")]
     pub(crate) delegated: Option<Box<Run>>,
 }
 
 /// Why a request may run.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(with = "String"))]
 pub enum PermitBasis {
     /// Nobody had to be asked. This is the main reason why.
     Judged(Reason),
@@ -138,6 +143,13 @@ impl PermitBasis {
             Self::Granted(Extent::Project) => "project_grant",
             Self::Granted(Extent::Global) => "global_grant",
         }
+    }
+}
+
+/// It is written as its [name](Self::name).
+impl Serialize for PermitBasis {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
     }
 }
 

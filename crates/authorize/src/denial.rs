@@ -13,7 +13,9 @@ const MAX_REASON_LEN: usize = 512;
 const NO_REASON: &str = "The user declined this call. Do not retry it; ask how they would like to go on.";
 
 /// Why a request must not run, in words for the agent.
-#[derive(Clone, Debug, thiserror::Error)]
+#[derive(Clone, Debug, thiserror::Error, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(with = "WrittenDenial"))]
+#[serde(into = "WrittenDenial")]
 #[error("{reason}")]
 #[must_use]
 pub struct Denial {
@@ -25,6 +27,7 @@ pub struct Denial {
 
 /// Who or what refused a request.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum DeniedBy {
     /// A person, at a prompt or by the scope that they declared.
@@ -60,13 +63,40 @@ pub(crate) struct Challenge {
 }
 
 #[derive(Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 struct Envelope {
     denied_by: DeniedBy,
     reason: String,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "schema", schemars(with = "Option<String>"))]
     confirm_token: Option<Token>,
     #[serde(skip_serializing_if = "Option::is_none")]
     preview: Option<Value>,
+}
+
+/// A denial as a host gets it.
+#[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+struct WrittenDenial {
+    #[serde(flatten)]
+    contents: Envelope,
+    /// The text to give the agent as the result of its call.
+    envelope: String,
+    /// Whether the agent may go on with its turn.
+    is_recoverable: bool,
+    /// Whether an unattended agent keeps repeating the request.
+    should_wrap_up: bool,
+}
+
+impl From<Denial> for WrittenDenial {
+    fn from(denial: Denial) -> Self {
+        Self {
+            contents: denial.contents(),
+            envelope: denial.envelope(),
+            is_recoverable: denial.is_recoverable(),
+            should_wrap_up: denial.should_wrap_up,
+        }
+    }
 }
 
 impl Denial {
@@ -105,13 +135,7 @@ impl Denial {
     /// The compact JSON for the agent: `denied_by`, `reason`, and for a risky call `confirm_token` and `preview`.
     #[expect(clippy::missing_panics_doc, reason = "strings and JSON values always serialise")]
     pub fn envelope(&self) -> String {
-        let envelope = Envelope {
-            denied_by: self.by,
-            reason: self.reason.clone(),
-            confirm_token: self.issued().map(|issued| issued.token.clone()),
-            preview: self.challenge.as_ref().and_then(|challenge| challenge.preview.clone()),
-        };
-        serde_json::to_string(&envelope).expect("an envelope is plain JSON")
+        serde_json::to_string(&self.contents()).expect("an envelope is plain JSON")
     }
 
     /// The envelope as the result of the tool call with this id.
@@ -121,6 +145,15 @@ impl Denial {
             time: Timestamp::now(),
             tool_call_id: tool_call_id.into(),
             content: self.envelope(),
+        }
+    }
+
+    fn contents(&self) -> Envelope {
+        Envelope {
+            denied_by: self.by,
+            reason: self.reason.clone(),
+            confirm_token: self.issued().map(|issued| issued.token.clone()),
+            preview: self.challenge.as_ref().and_then(|challenge| challenge.preview.clone()),
         }
     }
 

@@ -2,6 +2,7 @@
 
 use grants::Rule;
 use programs::ProgramClass;
+use serde::{Deserialize, Serialize};
 
 use crate::decide::{Case, Standing, Ticket};
 use crate::{AuditError, Denial, Run, Summary, Verdict};
@@ -38,6 +39,25 @@ pub enum Choice {
     Grant(Grant),
 }
 
+/// One of the usual [choices](Question::choices). It converts into a [`Choice`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum ChoiceKind {
+    /// Allow this very request.
+    Once,
+    /// Grant the suggestion until the engine ends.
+    Session,
+    /// Save the suggestion for the folder that the request works in.
+    Folder,
+    /// Save the suggestion for the project.
+    Project,
+    /// Save the suggestion for every project.
+    Global,
+    /// Refuse the request.
+    Deny,
+}
+
 /// The rules that a person accepts, and where and for how long they hold.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Grant {
@@ -64,7 +84,8 @@ pub enum Extent {
 }
 
 /// One choice of how widely to grant, such as `cargo test :*` or `cargo :*`. Its rules together allow the request.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Offer {
     /// The rules.
     pub rules: Vec<Rule>,
@@ -96,9 +117,15 @@ pub enum AnswerError {
     /// The request is no longer what the person was shown. Decide it afresh.
     #[error("the files or the settings have changed since the question was asked; ask again")]
     Changed,
-    /// The question, or one of the group's, already has its answer.
+    /// The question, or one of the group's, already has its answer. A stored question that was altered counts as this.
     #[error("this question has already been answered; decide the request afresh")]
     Answered,
+    /// The question was stored before.
+    #[error("this question has already been stored; answer that copy")]
+    AlreadyStored,
+    /// The file that marks a stored question as open cannot be used.
+    #[error("cannot keep track of the stored question: {0}")]
+    Storage(std::io::Error),
     /// A group needs one choice for each of its questions.
     #[error("{given} choices were given for {asked} questions")]
     Count {
@@ -128,6 +155,11 @@ impl Question {
         self.open().any(|case| case.judgement.verdict() == Verdict::Ask)
     }
 
+    /// Whether a request would lose something for good, or show a secret.
+    pub fn is_guarded(&self) -> bool {
+        self.open().any(|case| case.judgement.verdict() == Verdict::Guarded)
+    }
+
     /// The narrow rules that Hallpass suggests granting. If there are none, offer only "once" and "deny".
     pub fn suggested(&self) -> &[Rule] {
         &self.suggested
@@ -153,5 +185,18 @@ impl Choice {
     /// Accepts the suggested grants.
     pub fn grant(extent: Extent) -> Self {
         Self::Grant(Grant { extent, rules: None, is_confirmed: false })
+    }
+}
+
+impl From<ChoiceKind> for Choice {
+    fn from(kind: ChoiceKind) -> Self {
+        match kind {
+            ChoiceKind::Once => Self::Once,
+            ChoiceKind::Session => Self::grant(Extent::Session),
+            ChoiceKind::Folder => Self::grant(Extent::Folder),
+            ChoiceKind::Project => Self::grant(Extent::Project),
+            ChoiceKind::Global => Self::grant(Extent::Global),
+            ChoiceKind::Deny => Self::Deny(String::new()),
+        }
     }
 }

@@ -5,6 +5,7 @@ use std::fmt;
 
 use effects::{Access, Effect, EffectKind, PathTarget, Step};
 use programs::Danger;
+use serde::Serialize;
 
 use crate::decide::Case;
 use crate::{Action, Judgement, Request, Verdict, Visible};
@@ -18,7 +19,8 @@ const CONTENT_MARK: &str = "| ";
 const OVERFLOW: &str = "… and more; inspect the complete request";
 
 /// A description of one request, for the person who has to decide it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Summary {
     /// The request's place in its batch or group.
@@ -44,7 +46,9 @@ pub struct Summary {
 }
 
 /// Something about a request that deserves a second look.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum SummaryWarning {
     /// It can do harm of this kind.

@@ -8,48 +8,60 @@ use crate::{GuardKind, Item, ListPosition, RuleAction, SettingsProblem, WrittenP
 
 /// The keys of one settings file. Their syntax is checked, but `~` and relative paths are not yet resolved.
 #[derive(Debug, Clone, Default, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Document {
     /// Rules that allow.
     #[serde(deserialize_with = "list")]
+    #[cfg_attr(feature = "schema", schemars(with = "Option<Vec<Option<Item>>>"))]
     pub allow: Vec<Item>,
     /// Rules that ask.
     #[serde(deserialize_with = "restrictions")]
+    #[cfg_attr(feature = "schema", schemars(with = "Option<Vec<Option<Item>>>"))]
     pub ask: Vec<Item>,
     /// Rules that deny.
     #[serde(deserialize_with = "restrictions")]
+    #[cfg_attr(feature = "schema", schemars(with = "Option<Vec<Option<Item>>>"))]
     pub deny: Vec<Item>,
     /// Rules that name their own effect, and allow if they name none.
     #[serde(deserialize_with = "permissions")]
+    #[cfg_attr(feature = "schema", schemars(with = "Option<Vec<Option<Item>>>"))]
     pub permissions: Vec<Item>,
     /// Paths that may not be listed, read or changed.
     #[serde(deserialize_with = "patterns::<true, _>")]
+    #[cfg_attr(feature = "schema", schemars(with = "Option<Vec<Option<String>>>"))]
     pub blocked_paths: Vec<PathPattern>,
     /// Paths, and categories of them, that lose their default protection.
     #[serde(deserialize_with = "patterns::<false, _>")]
+    #[cfg_attr(feature = "schema", schemars(with = "Option<Vec<Option<String>>>"))]
     pub unprotected_paths: Vec<PathPattern>,
     /// The starts of commands that run unasked in `auto-edits` mode.
     #[serde(deserialize_with = "list")]
+    #[cfg_attr(feature = "schema", schemars(with = "Option<Vec<Option<String>>>"))]
     pub declared_commands: Vec<String>,
     /// Folders that may be written in `auto-edits` mode.
     #[serde(deserialize_with = "list")]
+    #[cfg_attr(feature = "schema", schemars(with = "Option<Vec<Option<String>>>"))]
     pub writable_folders: Vec<WrittenPath>,
     /// Whether reads outside the project go unasked.
     pub open_read: Option<bool>,
     /// The kinds of harm that are not guarded against.
     #[serde(deserialize_with = "list")]
+    #[cfg_attr(feature = "schema", schemars(with = "Option<Vec<Option<GuardKind>>>"))]
     pub unguarded: Vec<GuardKind>,
     /// How much the audit log records.
     #[serde(deserialize_with = "any_case")]
     pub audit: Option<AuditLevel>,
     /// The version of the format.
     #[serde(rename = "version")]
+    #[cfg_attr(feature = "schema", schemars(with = "u64", range(min = 1, max = 1)))]
     _version: FormatVersion,
 }
 
 /// How much the audit log records.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum AuditLevel {
     /// Nothing.

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 /// A kind of harm that is asked about even in an agent that asks nothing itself. The global settings can list it under
 /// `unguarded`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum GuardKind {
     /// Losing changes or files that git cannot give back.

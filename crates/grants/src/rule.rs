@@ -10,10 +10,13 @@ use pathscope::ResolvedPath;
 use serde::{Deserialize, Serialize, de};
 use subjects::{Subject, Tool, WebHost};
 
-use crate::{Scope, lenient};
+use crate::{Item, Scope, lenient};
 
-/// A rule that allows, asks about or denies the requests that it matches.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+/// A rule that allows, asks about or denies the requests that it matches. It serialises as an [`Item`] that names its
+/// scope.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(with = "Item"))]
+#[serde(into = "Item")]
 pub struct Rule {
     /// What it does to a request that it matches.
     pub effect: RuleAction,
@@ -33,6 +36,7 @@ pub struct Rule {
 
 /// What a rule does. The values are ordered `Allow < Ask < Deny`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum RuleAction {
     /// The request runs unasked.
@@ -56,6 +60,7 @@ pub struct RuleSource {
 
 /// Who wrote a rule, and how long it lasts.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Layer {
     /// The user's settings for all projects.

@@ -12,6 +12,7 @@ const MAX_LISTED: usize = 16;
 
 /// One event. Unless the settings say `audit: full` it holds no argument text, and it never holds a known secret.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Record {
     /// The version of the format, so far 1. New fields and events do not change it.
@@ -20,6 +21,7 @@ pub struct Record {
     pub id: Uuid,
     /// When it happened. It is written in UTC, to the millisecond.
     #[serde(serialize_with = "millisecond_time")]
+    #[cfg_attr(feature = "schema", schemars(with = "String"))]
     pub time: Timestamp,
     /// What happened.
     pub event: AuditEvent,
@@ -73,6 +75,7 @@ pub struct Record {
 
 /// The kinds of [`Record`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum AuditEvent {
@@ -94,6 +97,7 @@ pub enum AuditEvent {
 
 /// A rule, as a [`Record`] names it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct RuleRecord {
     /// What it does.

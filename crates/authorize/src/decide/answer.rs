@@ -1,5 +1,7 @@
 //! Applying a person's reply. Each reply is checked in full before anything changes.
 
+use std::collections::BTreeSet;
+
 use grants::Rule;
 
 use super::grant::Placed;
@@ -88,7 +90,7 @@ impl Engine {
         for (now, shown) in cases.iter_mut().zip(&question.cases) {
             let is_as_shown = |now: &Case| {
                 Key::new(&now.request, run, &now.judgement) == Key::new(&shown.request, run, &shown.judgement)
-                    && is_forced_no_further(&now.judgement, &shown.judgement)
+                    && reasons_to_ask(&now.judgement).is_subset(&reasons_to_ask(&shown.judgement))
             };
             match (&shown.standing, &now.standing) {
                 (Standing::Open, Standing::Allowed(_)) => now.standing = Standing::Allowed(ground.clone()),
@@ -127,14 +129,9 @@ impl Engine {
     }
 }
 
-/// Whether the question that the person saw included every reason to ask that the fresh judgement `now` has.
-fn is_forced_no_further(now: &Judgement, shown: &Judgement) -> bool {
-    let forced = |judgement: &Judgement| -> std::collections::HashSet<_> {
-        let findings = judgement
-            .findings()
-            .iter()
-            .filter(|finding| matches!(finding.reason.verdict(), Verdict::Guarded | Verdict::Ask));
-        findings.map(|finding| judgement.message_for(finding)).collect()
-    };
-    forced(now).is_subset(&forced(shown))
+/// The reasons to ask that a person's yes covers only if they were shown.
+pub(super) fn reasons_to_ask(judgement: &Judgement) -> BTreeSet<String> {
+    let findings = judgement.findings().iter();
+    let forcing = findings.filter(|finding| matches!(finding.reason.verdict(), Verdict::Guarded | Verdict::Ask));
+    forcing.map(|finding| judgement.message_for(finding)).collect()
 }

@@ -4,6 +4,7 @@ mod answer;
 mod confirm;
 mod grant;
 mod offers;
+mod stored;
 mod ticket;
 mod turn;
 
@@ -11,6 +12,7 @@ use grants::{Notice, NoticeKind, Settings};
 use safety_tokens::Confirmed;
 
 use self::grant::Placed;
+pub use self::stored::StoredQuestion;
 pub(crate) use self::ticket::Ticket;
 pub(crate) use self::turn::Turn;
 use crate::{
@@ -82,7 +84,7 @@ impl Engine {
         std::mem::take(&mut self.notices)
     }
 
-    fn refresh(&mut self) {
+    pub(crate) fn refresh(&mut self) {
         for notice in self.settings.refresh() {
             let is_on_entry = |it: &&Notice| it.file == notice.file && matches!(it.kind, NoticeKind::Entry(_));
             let on_entries: Vec<_> = self.settings.notices().iter().filter(is_on_entry).cloned().collect();

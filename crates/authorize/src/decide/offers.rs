@@ -1,12 +1,50 @@
-//! The scope ladder of a question, and whether it widens an earlier grant.
+//! The choices and the scope ladder of a question, and whether it widens an earlier grant.
 
 use grants::{Rule, Timestamp};
 use subjects::{CommandPattern, Ladder, PatternTail, Subject};
 
 use super::Case;
+use super::confirm::risky_call;
 use super::grant::{confirmation, distinct};
 use super::turn::removes;
-use crate::{Engine, Offer, Question, Verdict};
+use crate::{ChoiceKind, Engine, Offer, Question, Verdict, Visible};
+
+impl Question {
+    /// The usual choices, with the recommended one first. That saves the suggestion for the project, unless the request
+    /// is guarded or risky: such a request deserves a look each time.
+    pub fn choices(&self) -> Vec<ChoiceKind> {
+        use ChoiceKind::{Deny, Folder, Global, Once, Project, Session};
+        if self.is_forced() || self.suggested.is_empty() {
+            return vec![Once, Deny];
+        }
+        let is_delicate = self.is_guarded() || self.open().any(|case| risky_call(&case.request).is_some());
+        let mut choices = if is_delicate { vec![Once, Project] } else { vec![Project, Once] };
+        choices.push(Session);
+        // A rule about files keeps its own path, so it would be the same for the folder as for the project.
+        choices.extend((!self.suggested.iter().all(Rule::is_about_files)).then_some(Folder));
+        choices.extend([Global, Deny]);
+        choices
+    }
+
+    /// The words for one of the [choices](Self::choices), safe to show.
+    pub fn label(&self, choice: ChoiceKind) -> String {
+        let (verb, extent) = match choice {
+            ChoiceKind::Once => return "Allow once".to_owned(),
+            ChoiceKind::Deny => return "Deny".to_owned(),
+            ChoiceKind::Session => ("Allow", "for this session"),
+            ChoiceKind::Folder => ("Always allow", "in its folder and below"),
+            ChoiceKind::Project => ("Always allow", "in this project"),
+            ChoiceKind::Global => ("Always allow", "in every project"),
+        };
+        let named = |rule: &Rule| match (&rule.host, rule.scope.path()) {
+            (Some(host), _) => format!("`{} {host}`", rule.subject),
+            (None, Some(path)) if rule.is_about_files() => format!("`{}` at {}", rule.subject, path.display()),
+            _ => format!("`{}`", rule.subject),
+        };
+        let rules: Vec<_> = self.suggested.iter().map(named).collect();
+        format!("{verb} {} {extent}", Visible(rules.join(", ")))
+    }
+}
 
 impl Engine {
     /// The scope ladder, from the narrowest rung to the widest. Each is checked to allow the request.

@@ -22,29 +22,50 @@ pub fn parse_expiry(text: &str) -> Result<Timestamp, ItemError> {
     iso.parse().or_else(in_utc).map_err(|_| ItemError::Expiry(text.to_owned()))
 }
 
+/// A rule: a command such as `cargo test :*`, a tool, or an entry with keys.
+#[cfg(feature = "schema")]
+#[derive(schemars::JsonSchema)]
+#[serde(untagged, rename = "Item")]
+#[expect(dead_code, reason = "it only describes what an item reads")]
+pub(super) enum Written {
+    Short(String),
+    Entry(Fields),
+}
+
 #[derive(Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub(super) struct Fields {
+    /// How to read the subject.
     #[serde(default, deserialize_with = "any_case", skip_serializing_if = "Option::is_none")]
     kind: Option<Kind>,
+    /// The command or tool. A command that ends in ` :*` covers any further arguments.
     subject: String,
+    /// The file or folder where the rule holds, or `*` for everywhere.
     #[serde(skip_serializing_if = "Option::is_none")]
     path_scope: Option<PathBuf>,
+    /// For a web tool, its host.
     #[serde(skip_serializing_if = "Option::is_none")]
     host_scope: Option<String>,
+    /// Whether the rule holds in a folder, in the project or everywhere.
     #[serde(default, deserialize_with = "any_case", skip_serializing_if = "Option::is_none")]
     grant_kind: Option<GrantKind>,
+    /// The SHA-256 of a literal subject.
     #[serde(skip_serializing)]
     argument_hash: Option<String>,
+    /// What the rule does.
     #[serde(default, deserialize_with = "any_case", skip_serializing_if = "Option::is_none")]
     pub(super) effect: Option<RuleAction>,
+    /// What the agent is told when the rule stops it.
     #[serde(skip_serializing_if = "Option::is_none")]
     reason: Option<String>,
+    /// When the rule ends, such as 2030-01-31.
     #[serde(skip_serializing_if = "Option::is_none")]
     expires: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 enum Kind {
     Direct,
@@ -53,6 +74,7 @@ enum Kind {
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 enum GrantKind {
     Folder,

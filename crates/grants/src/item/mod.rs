@@ -25,6 +25,7 @@ use crate::{Rule, RuleAction, RuleSource, Scope, SettingsProblem, TypingError, s
 /// It deserialises from a string such as `"npm :*"` or from a map with a `subject`. It serialises as a string unless it
 /// has further keys.
 #[derive(Debug, Clone, PartialEq, Eq)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(with = "fields::Written"))]
 pub struct Item {
     subject: Subject,
     /// Boxed, as most items have none.
@@ -199,6 +200,15 @@ impl<'a> Anchors<'a> {
 impl From<Subject> for Item {
     fn from(subject: Subject) -> Self {
         Self { subject, details: None }
+    }
+}
+
+/// An item that names its scope, so that it means the same in any list. A project is named by its root folder.
+impl From<Rule> for Item {
+    fn from(Rule { effect, subject, host, scope, reason, expires, .. }: Rule) -> Self {
+        let place = scope.path().map_or(Place::Everywhere, |path| Place::Path(WrittenPath::absolute(path)));
+        let effect = Some(effect).filter(|&effect| effect != RuleAction::Allow);
+        Self::with(subject, Details { host, place: Some(place), effect, reason, expires })
     }
 }
 

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use pathscope::ResolvedPath;
+use serde::Serialize;
 
 use super::layer::{LayerFile, Slot};
 use super::{Settings, TrustReview, moved};
@@ -10,7 +11,8 @@ use crate::store::Saved;
 use crate::{Anchors, Item, Layer, Rule, RuleAction, RuleSource, SaveError, Scope};
 
 /// What became of a rule that was to be saved.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[must_use = "the user should be told if the rule was not saved"]
 pub struct KeptRule {
     /// The rule as it now holds.

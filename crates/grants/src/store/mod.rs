@@ -14,7 +14,8 @@ use crate::file::{MEBIBYTE, Reading};
 use crate::{Item, SettingsProblem};
 
 /// Why a save failed. The file is left as it was.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[error("cannot save to {}: {detail}", target.as_deref().unwrap_or(Path::new("a file")).display())]
 pub struct SaveError {
     /// The file that should have changed, if there is one.
@@ -27,6 +28,7 @@ pub struct SaveError {
 
 /// The step of a save that failed. It serialises in snake case, as `lock_timeout`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum SaveFailure {

@@ -23,7 +23,8 @@ Examples:
   hallpass allow 'make :*' --in docs --expires 2h
   hallpass allow --read ~/notes
   hallpass allow --host docs.rs
-  hallpass allow --tool 'mcp__docs__*'";
+  hallpass allow --tool 'mcp__docs__*'
+  hallpass allow '{\"subject\":\"make :*\",\"path_scope\":\"docs\"}'    an item of `suggest`";
 
 pub(super) const ASK_EXAMPLES: &str = "\
 Examples:
@@ -61,7 +62,8 @@ impl Args {
         if effect != RuleAction::Allow {
             self.selector.check_for_slips()?;
         }
-        let rule = Rule { reason: self.reason, expires: self.expires, ..self.selector.rule(effect, &here)? };
+        let rule = self.selector.rule(effect, &here)?;
+        let rule = Rule { reason: self.reason.or(rule.reason), expires: self.expires.or(rule.expires), ..rule };
         if let (RuleAction::Allow, Subject::Compound(compound)) = (effect, &rule.subject) {
             compound.check_as_grant()?;
         }

@@ -10,6 +10,7 @@ mod replay;
 mod revoke;
 mod rules;
 mod run;
+mod serve;
 mod setup;
 mod trust;
 
@@ -46,6 +47,7 @@ pub(crate) enum Command {
     /// List the rules that hold here, each with its source
     Rules(rules::Args),
     Run(run::Args),
+    Serve(serve::Args),
     /// Add the hook to your coding agents, or remove it
     Setup(setup::Args),
     /// Review what this project's settings would allow, and accept it
@@ -67,6 +69,7 @@ impl Command {
             Self::Revoke(args) => args.run(),
             Self::Rules(args) => args.run(),
             Self::Run(args) => args.run(),
+            Self::Serve(args) => args.run(),
             Self::Setup(args) => args.run(),
             Self::Trust(args) => args.run(),
         }

@@ -53,7 +53,8 @@ impl Args {
         let is_wanted = |rule: &&Rule| {
             wanted.iter().any(|it| {
                 (it.effect, &it.subject, &it.host) == (rule.effect, &rule.subject, &rule.host)
-                    && (self.selector.path().is_none() || it.scope.path() == rule.scope.path())
+                    && (self.selector.path().is_none() && self.selector.entry().is_none()
+                        || it.scope.path() == rule.scope.path())
             })
         };
         let global_file = here.settings.locations().saved_globally();

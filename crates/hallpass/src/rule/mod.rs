@@ -1,5 +1,6 @@
 //! What the rule commands share: naming a rule, and showing one.
 
+mod entry;
 mod selector;
 pub(crate) mod show;
 

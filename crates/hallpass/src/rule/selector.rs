@@ -7,12 +7,13 @@ use grants::{Rule, RuleAction, Scope, TypingError};
 use pathscope::{FinalLink, expand_tilde};
 use subjects::{Capability, Subject, Tool, WebHost};
 
+use super::entry;
 use crate::here::Here;
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "What and where")]
 pub(crate) struct Selector {
-    /// A command, in quotes. End it with ` :*` to cover any further arguments
+    /// A command, in quotes. End it with ` :*` to cover any further arguments. Or an entry in JSON
     #[arg(value_name = "SUBJECT", conflicts_with_all = ["read", "write", "tool"])]
     words: Vec<String>,
     /// Reading and listing a file or folder
@@ -45,6 +46,10 @@ impl Selector {
     }
 
     pub(crate) fn rule(&self, effect: RuleAction, here: &Here) -> anyhow::Result<Rule> {
+        if let Some(text) = self.entry() {
+            ensure!(self.host.is_none() && self.within.is_none(), "an entry names its own host and folder");
+            return entry::rule(text, effect, self.global, here);
+        }
         let folder = here.in_main_root(here.folder.as_path());
         let subject = self.subject()?.anchored(&here.home().to_string(), &folder.to_string_lossy());
         let is_web = matches!(subject, Subject::Tool(Tool::WebFetch | Tool::WebSearch));
@@ -55,7 +60,7 @@ impl Selector {
     /// Refuses a restriction with a likely typing slip, such as a curly quote, since it would silently match nothing. A
     /// path that exists is accepted as it is.
     pub(crate) fn check_for_slips(&self) -> anyhow::Result<()> {
-        for text in &self.words {
+        for text in self.words.iter().filter(|text| !entry::is_entry(text)) {
             TypingError::check_subject(text).with_context(|| format!("`{text}` is not saved"))?;
         }
         if let Some(path) = self.path().filter(|path| !path.exists()) {
@@ -63,6 +68,11 @@ impl Selector {
                 .with_context(|| format!("`{}` is not saved", path.display()))?;
         }
         Ok(())
+    }
+
+    /// The subject, if it is an entry in JSON.
+    pub(crate) fn entry(&self) -> Option<&str> {
+        self.words.first().filter(|text| self.words.len() == 1 && entry::is_entry(text)).map(String::as_str)
     }
 
     fn subject(&self) -> anyhow::Result<Subject> {

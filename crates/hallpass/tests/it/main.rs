@@ -4,6 +4,7 @@
 
 mod check;
 mod decisions;
+mod entries;
 mod formats;
 mod hook;
 mod import;
@@ -15,6 +16,7 @@ mod restrictions;
 mod rules;
 mod run;
 mod scratch;
+mod serve;
 mod setup;
 mod store;
 mod terminal;
