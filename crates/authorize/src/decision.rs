@@ -56,6 +56,8 @@ pub struct Permit {
     pub(crate) grounds: Vec<PermitBasis>,
     pub(crate) is_confined: bool,
     pub(crate) environment: BTreeMap<&'static str, Option<&'static str>>,
+    /// What must run in place of a request, by the request's index.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub(crate) mends: BTreeMap<usize, Mend>,
     pub(crate) kept: Vec<KeptRule>,
     #[serde(skip)]

@@ -5,6 +5,7 @@ use std::fmt;
 
 use effects::{Effect, EffectKind, EffectOrigin, FileOperation, Step};
 use programs::Arg;
+use serde::Serialize;
 use shellwords::CommandKind;
 
 use crate::{Action, Judgement, Reason, Request, Verdict, Visible};
@@ -29,7 +30,8 @@ pub enum Advice {
 }
 
 /// A request that was changed so that it skips protected files.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Mend {
     /// What must run in place of the request.
     pub action: Action,

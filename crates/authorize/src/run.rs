@@ -26,9 +26,6 @@ pub struct Run {
     pub applies_environment: bool,
     /// Whether the host runs the [mended](crate::Mend) request that we return, in place of the one that it asked about.
     /// A search that would only brush a protected file is then mended, and not denied.
-    ///
-    /// It is never read from JSON, because the answers in JSON do not carry a mend.
-    #[serde(skip)]
     pub applies_mends: bool,
     /// Whether there is nobody to ask. What would be asked is then denied.
     pub is_unattended: bool,

@@ -29,6 +29,8 @@ def test_every_message_fits_the_protocol_schema(project: Path) -> None:
             return response[ending]
 
         call("decide", command="ls", run={"mode": "plan"})
+        (project / ".env").write_text("KEY=1")
+        assert call("decide", command="grep -r KEY .", run={"applies_mends": True})["mends"]
         call("decide", file={"read": "~/.ssh/id_rsa"})
         call("decide", tool={"name": "pay", "risk": {"labels": ["billing"]}})
         question = call("decide_batch", requests=[{"command": "make"}, {"web_fetch": "https://docs.rs"}])["question"]

@@ -30,6 +30,16 @@ impl Engine {
         present(case, run, |token, payload| self.tokens().redeem(token, payload))
     }
 
+    /// Gives a restored call a new token, in place of the one that was spent when its question was stored.
+    pub(super) fn renew(&self, case: &mut Case, run: &Run) -> Result<(), Denial> {
+        let Some(call) = needs_our_token(&case.request) else { return Ok(()) };
+        let challenge = self.issue(call, &workspace(case, run))?;
+        if let (Action::Tool(call), Some(issued)) = (&mut case.request.action, challenge.issued()) {
+            call.arguments[ToolCall::TOKEN] = serde_json::json!(issued.token);
+        }
+        self.hold(case, run)
+    }
+
     /// If a risky call has no token or is a dry run, denies it with a new token for the next try.
     fn challenge(&self, case: &Case, run: &Run) -> Result<(), Denial> {
         let is_dry_run =

@@ -4,21 +4,19 @@ use grants::{Rule, Timestamp};
 use subjects::{CommandPattern, Ladder, PatternTail, Subject};
 
 use super::Case;
-use super::confirm::risky_call;
 use super::grant::{confirmation, distinct};
 use super::turn::removes;
 use crate::{ChoiceKind, Engine, Offer, Question, Verdict, Visible};
 
 impl Question {
     /// The usual choices, with the recommended one first. That saves the suggestion for the project, unless the request
-    /// is guarded or risky: such a request deserves a look each time.
+    /// is guarded, and so deserves a look each time. A risky call has no suggestion.
     pub fn choices(&self) -> Vec<ChoiceKind> {
         use ChoiceKind::{Deny, Folder, Global, Once, Project, Session};
         if self.is_forced() || self.suggested.is_empty() {
             return vec![Once, Deny];
         }
-        let is_delicate = self.is_guarded() || self.open().any(|case| risky_call(&case.request).is_some());
-        let mut choices = if is_delicate { vec![Once, Project] } else { vec![Project, Once] };
+        let mut choices = if self.is_guarded() { vec![Once, Project] } else { vec![Project, Once] };
         choices.push(Session);
         // A rule about files keeps its own path, so it would be the same for the folder as for the project.
         choices.extend((!self.suggested.iter().all(Rule::is_about_files)).then_some(Folder));

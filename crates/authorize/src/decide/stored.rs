@@ -51,30 +51,34 @@ struct Shown {
     reasons: BTreeSet<String>,
 }
 
-impl Question {
-    /// The question in a form that [`Engine::restore`] reads, also in another process. It still takes only one answer,
-    /// because an empty file in `folder` marks it as open. Agents must not be able to write there.
+impl Engine {
+    /// The question in a form that [`restore`](Self::restore) reads, also in another process. It still takes only one
+    /// answer, because an empty file in `folder` marks it as open. Agents must not be able to write there.
+    ///
+    /// A risky call's token is spent now, since no later process could check it. So from here on, only the restored
+    /// question can allow such a call.
     ///
     /// # Errors
-    /// If the question has been answered or stored before, or the file cannot be made.
-    pub fn store(&self, folder: &Path) -> Result<StoredQuestion, AnswerError> {
-        let requests: Vec<_> = self.cases.iter().map(|case| &case.request).collect();
+    /// If the question has been answered or stored before, a token is no longer good, or the file cannot be made.
+    pub fn store(&self, question: &Question, folder: &Path) -> Result<StoredQuestion, AnswerError> {
+        let Question { cases, run, ticket, .. } = question;
+        ticket.ensure_unspent()?;
+        let requests: Vec<_> = cases.iter().map(|case| &case.request).collect();
         let stored = StoredQuestion {
             id: Uuid::now_v7(),
-            asked: serde_json::to_string(&(requests, &self.run)).map_err(unstorable)?,
-            shown: self.cases.iter().map(|case| Shown::of(case, &self.run)).collect::<Result<_, _>>()?,
-            suggested: self.suggested.iter().cloned().map(Item::from).collect(),
-            choices: self.choices(),
+            asked: serde_json::to_string(&(requests, run)).map_err(unstorable)?,
+            shown: cases.iter().map(|case| Shown::of(case, run)).collect::<Result<_, _>>()?,
+            suggested: question.suggested.iter().cloned().map(Item::from).collect(),
+            choices: question.choices(),
         };
         DirBuilder::new().recursive(true).mode(0o700).create(folder).map_err(AnswerError::Storage)?;
         remove_old_markers(folder);
-        self.ticket.store(stored.marker(folder)?)?;
+        cases.iter().try_for_each(|case| self.redeem(case, run).map(drop)).map_err(|_| AnswerError::Changed)?;
+        ticket.store(stored.marker(folder)?)?;
         Ok(stored)
     }
-}
 
-impl Engine {
-    /// A question that was [stored](Question::store) in `folder`, judged afresh and ready to be answered.
+    /// A question that was [stored](Self::store) in `folder`, judged afresh and ready to be answered.
     ///
     /// # Errors
     /// If it has been answered or altered, or its requests no longer do what the person was shown.
@@ -99,6 +103,7 @@ impl Engine {
                 case.standing = Standing::Open;
                 summaries.push(Summary::new(index, &case, self.escalation(&case, &suggested)));
             }
+            self.renew(&mut case, &run).map_err(unstorable)?;
             cases.push(case);
         }
         Ok(Question { cases, run, turn: PAST_TURN, summaries, suggested, ticket })

@@ -2,13 +2,14 @@
 
 use std::collections::VecDeque;
 use std::path::PathBuf;
+use std::sync::OnceLock;
 
 use grants::{Item, Layer, Rule, RuleAction, Timestamp};
 
 use super::calls::{Answer, Call, GroupAnswer, Nothing, QuestionRef};
 use super::message::{Code, Failure};
 use super::replies::{self, Body, ListedRule, Prompt, choice_id};
-use crate::{Choice, ChoiceKind, Decision, Engine, Grant, Group, Question, Request, Run};
+use crate::{Choice, ChoiceKind, Decision, Engine, Grant, Group, Question, Request, Run, StoredQuestion};
 
 /// The most questions and groups that stay open. Beyond that the oldest is cancelled, so that a client which never
 /// answers cannot use up the memory.
@@ -28,12 +29,13 @@ pub struct Server {
 
 #[derive(Debug)]
 enum Open {
-    Question(Box<Question>),
+    /// Once a question is stored, that copy is the one to answer.
+    Question(Box<Question>, OnceLock<StoredQuestion>),
     Group(Group),
 }
 
 impl Server {
-    /// A server for `engine`, which [stores](Question::store) questions with `markers` as their folder.
+    /// A server for `engine`, which [stores](Engine::store) questions with `markers` as their folder.
     pub fn new(engine: Engine, markers: impl Into<PathBuf>) -> Self {
         Self { engine, markers: markers.into(), open: VecDeque::new(), asked: 0 }
     }
@@ -46,7 +48,7 @@ impl Server {
             Call::Answer(answer) => self.answer(&answer)?,
             Call::AnswerEach(answers) => self.answer_each(&answers)?,
             Call::Offers(params) => Body::Offers { offers: self.engine.offers(self.shown(&params.question)?) },
-            Call::Store(params) => Body::Stored { stored: self.question(&params.question)?.store(&self.markers)? },
+            Call::Store(params) => self.store(&params.question)?,
             Call::Cancel(params) => self.close(&params.question).then_some(DONE).ok_or(closed(&params.question))?,
             Call::NewTurn(None | Some(Nothing {})) => {
                 self.engine.new_turn();
@@ -77,7 +79,7 @@ impl Server {
             Decision::Ask(question) => {
                 let id = self.new_id('q');
                 let prompt = Prompt::new(id.clone(), &question);
-                self.open.push_back((id, Open::Question(question.into())));
+                self.open.push_back((id, Open::Question(question.into(), OnceLock::new())));
                 replies::Decision::Ask { question: prompt }
             }
         }))
@@ -93,15 +95,30 @@ impl Server {
 
     fn answer(&mut self, answer: &Answer) -> Result<Body, Failure> {
         let (question, choices) = match &answer.question {
-            QuestionRef::Id(id) => self.question(id).map(|question| (question.clone(), question.choices()))?,
-            // The ids must mean what they meant when the person saw them.
-            QuestionRef::Stored(stored) => (self.engine.restore(stored, &self.markers)?, stored.choices().to_vec()),
+            QuestionRef::Id(id) => {
+                match self.question(id).map(|(question, stored)| (question, stored.get().cloned()))? {
+                    (question, None) => (question.clone(), question.choices()),
+                    (_, Some(stored)) => self.restore(&stored)?,
+                }
+            }
+            QuestionRef::Stored(stored) => self.restore(stored)?,
         };
         let outcome = self.engine.answer(&question, &self.choice(answer, &choices)?)?;
         if let QuestionRef::Id(id) = &answer.question {
             self.close(id);
         }
         Ok(Body::Decision(outcome.into()))
+    }
+
+    fn store(&self, id: &str) -> Result<Body, Failure> {
+        let (question, copy) = self.question(id)?;
+        let stored = copy.get().cloned().map_or_else(|| self.engine.store(question, &self.markers), Ok)?;
+        Ok(Body::Stored { stored: copy.get_or_init(|| stored).clone() })
+    }
+
+    /// The question, with the choices that the person saw. It might have others if it were asked now.
+    fn restore(&mut self, stored: &StoredQuestion) -> Result<(Question, Vec<ChoiceKind>), Failure> {
+        Ok((self.engine.restore(stored, &self.markers)?, stored.choices().to_vec()))
     }
 
     fn answer_each(&mut self, GroupAnswer { group: id, answers }: &GroupAnswer) -> Result<Body, Failure> {
@@ -166,10 +183,10 @@ impl Server {
         self.open.iter().rfind(|(own, _)| own == id).map(|(_, open)| open)
     }
 
-    /// The open question with this id, if it is answered on its own.
-    fn question(&self, id: &str) -> Result<&Question, Failure> {
+    /// The open question with this id, if it is answered on its own, and the place for its stored copy.
+    fn question(&self, id: &str) -> Result<(&Question, &OnceLock<StoredQuestion>), Failure> {
         match self.find(id) {
-            Some(Open::Question(question)) => Ok(question),
+            Some(Open::Question(question, stored)) => Ok((question, stored)),
             _ if self.shown(id).is_ok() => Err(invalid("that question is part of a group; use `answer_each`")),
             _ => Err(closed(id)),
         }
@@ -179,7 +196,7 @@ impl Server {
     fn shown(&self, id: &str) -> Result<&Question, Failure> {
         let owner = id.split_once('.').map_or(id, |(group, _)| group);
         let question = self.find(owner).and_then(|open| match open {
-            Open::Question(question) => (owner == id).then_some(&**question),
+            Open::Question(question, _) => (owner == id).then_some(&**question),
             Open::Group(group) => members(owner, group).find(|(own, _)| own == id).map(|(_, question)| question),
         });
         question.ok_or_else(|| closed(id))

@@ -15,6 +15,8 @@ fn each_kind_of_request_and_run_is_decided() {
         (json!({"file": {"read": "~/.ssh/id_rsa"}}), "deny"),
         (json!({"file": {"move": {"from": "a", "to": "b"}}}), "ask"),
         (json!({"file": {"edit": "a"}, "run": {"mode": "auto-edits"}}), "allow"),
+        (json!({"tool": {"name": "mcp__fs__get", "arguments": {"x": "~/.ssh"}, "paths": {"x": "search"}}}), "deny"),
+        (json!({"tool": {"name": "drop", "risk": {"annotations": {}}, "has_own_tokens": true}}), "ask"),
         (json!({"web_search": null}), "ask"),
         (json!({"web_search": "docs.rs"}), "ask"),
         (json!({"tool": {"name": "mail-send", "mcp_name": {"hyphenated": "mail-send"}}}), "deny"),
@@ -73,4 +75,16 @@ fn notices_come_once_with_the_next_result() {
     let result = client.call("start_in", json!({"cwd": scratch.home.join("other")}));
     assert!(result["notices"][0].as_str().unwrap().contains("hallpass trust"));
     assert_eq!(client.call("decide", make()).get("notices"), None);
+}
+
+#[test]
+fn content_is_shown_and_a_mend_is_returned() {
+    let scratch = Scratch::new();
+    scratch.write("project/.env", "KEY=1");
+    let mut client = Client::start(&scratch);
+    let question = client.question(json!({"file": {"edit": "a"}, "content": "+ a new line"}));
+    assert!(question["text"].as_str().unwrap().contains("+ a new line"));
+    assert_eq!(client.decision(json!({"command": "grep -r KEY ."})), "deny");
+    let permit = client.call("decide", json!({"command": "grep -r KEY .", "run": {"applies_mends": true}}));
+    assert!(permit["mends"]["0"]["action"]["command"].as_str().unwrap().contains("--exclude"));
 }

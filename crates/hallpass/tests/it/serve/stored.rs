@@ -34,7 +34,7 @@ fn the_open_question_and_its_stored_copy_share_one_answer() {
     for is_stored_first in [true, false] {
         let id = client.question(make())["id"].take();
         let stored = client.call("store", json!({"question": id}))["stored"].take();
-        assert_eq!(client.error("store", json!({"question": id})), 3);
+        assert_eq!(client.call("store", json!({"question": id}))["stored"], stored);
         let (first, second) = if is_stored_first { (stored, id) } else { (id, stored) };
         assert_eq!(client.call("answer", json!({"question": first, "choice": "c2"}))["decision"], "allow");
         assert_eq!(client.error("answer", json!({"question": second, "choice": "c2"})), 1);
@@ -63,4 +63,21 @@ fn the_request_is_judged_afresh() {
     let answer = stored_answer(&scratch, json!({"file": {"create": "out/a"}}), "once");
     std::os::unix::fs::symlink(&scratch.home, scratch.project.join("out")).unwrap();
     assert_eq!(Client::start(&scratch).error("answer", answer), 2);
+}
+
+#[test]
+fn a_risky_call_is_confirmed_after_a_restart_and_its_token_only_once() {
+    let scratch = Scratch::new();
+    let mut client = Client::start(&scratch);
+    let call = |arguments| json!({"tool": {"name": "pay", "arguments": arguments, "risk": {"labels": ["billing"]}}});
+    let token = client.call("decide", call(json!({"sum": 5})))["confirm_token"].take();
+    let confirmed = call(json!({"sum": 5, "confirm_token": token}));
+    let (first, second) = (client.question(confirmed.clone()), client.question(confirmed));
+    let stored = client.call("store", json!({"question": first["id"]}))["stored"].take();
+    assert_eq!(client.error("store", json!({"question": second["id"]})), 2);
+    assert_eq!(client.answer(&second, "once")["decision"], "deny");
+    assert_eq!(
+        Client::start(&scratch).call("answer", json!({"question": stored, "choice": "c1"}))["decision"],
+        "allow"
+    );
 }
