@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use effects::Inherited;
-use grants::{Document, Locations, LocationsError, Notice, Rule, RuleSet, Scope, Settings};
+use grants::{Document, Locations, LocationsError, Notice, Rule, RuleSet, Scope, Settings, Storage};
 use pathscope::{FinalLink, Project, ResolveError, ResolvedPath};
 use programs::Arg;
 use safety_tokens::TokenStore;
@@ -44,9 +44,18 @@ impl Engine {
     /// # Errors
     /// If home or `cwd` is not an existing folder. A broken settings file is no error: it makes every request ask.
     pub fn open(cwd: impl Into<PathBuf>) -> Result<Self, OpenError> {
-        let (cwd, locations) = (cwd.into(), Locations::from_env()?);
-        let project = Project::discover(&ResolvedPath::folder(&cwd)?, locations.home());
-        let settings = Settings::load(&locations, project.as_ref());
+        Self::open_with(&Locations::from_env()?, cwd)
+    }
+
+    /// As [`open`](Self::open), with the settings at `locations`, such as those [of a host's own
+    /// product](Locations::for_product).
+    ///
+    /// # Errors
+    /// If `cwd` is not an existing folder.
+    pub fn open_with(locations: &Locations, cwd: impl Into<PathBuf>) -> Result<Self, OpenError> {
+        let cwd = cwd.into();
+        let project = locations.project_around(&ResolvedPath::folder(&cwd)?);
+        let settings = Settings::load(locations, project.as_ref());
         Ok(Self::new(settings, project, cwd, Inherited::from_process()))
     }
 
@@ -73,13 +82,20 @@ impl Engine {
         Self { tokens: tokens.into().into(), ..self }
     }
 
-    /// Starts a new run in `cwd`. If that is in another project, the settings are made afresh for it.
+    /// The same engine, with saved rules and trust in the host's own `storage`.
+    pub fn with_storage(self, storage: Arc<dyn Storage>) -> Self {
+        let settings = self.settings.with_storage(storage, self.project.as_ref());
+        Self { notices: first_notices(&settings), settings, ..self }
+    }
+
+    /// Starts a new run in `cwd`. If that is in another project, its settings are loaded. Session grants are kept, and
+    /// hold where they did before.
     ///
     /// # Errors
     /// If `cwd` is not an existing folder.
     pub fn start_in(&mut self, cwd: impl Into<PathBuf>) -> Result<(), OpenError> {
         let cwd = cwd.into();
-        let project = Project::discover(&ResolvedPath::folder(&cwd)?, self.home());
+        let project = self.settings.locations().project_around(&ResolvedPath::folder(&cwd)?);
         if project != self.project {
             self.settings = self.settings.for_project(project.as_ref());
             self.notices = first_notices(&self.settings);

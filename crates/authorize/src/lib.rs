@@ -45,8 +45,8 @@ pub use effects::{
 };
 pub use grants::{
     Allowances, AuditLevel, Document, GlobalOptions, KeptRule, Layer, Locations, LocationsError, Notice, NoticeKind,
-    Rule, RuleAction, RuleSet, RuleSource, SaveError, SaveFailure, Scope, Settings, SettingsProblem, Timestamp,
-    TrustReview,
+    Rule, RuleAction, RuleSet, RuleSource, SaveError, SaveFailure, Scope, Settings, SettingsProblem, Storage,
+    Timestamp, TrustReview,
 };
 pub use pathscope::{FinalLink, Project, ProtectedHit, Resolution, ResolveError, ResolvedPath};
 pub use programs::{Danger, ProgramClass};

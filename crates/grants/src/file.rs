@@ -9,7 +9,7 @@ use jiff::Timestamp;
 use rustix::fs::{Mode, OFlags};
 use rustix::io::Errno;
 
-use crate::SettingsProblem;
+use crate::{SettingsProblem, Storage};
 
 pub(crate) const MEBIBYTE: usize = 1 << 20;
 
@@ -44,6 +44,13 @@ impl Reading {
             Err(errno) => Err(unreadable(&errno.into())),
         };
         Self { contents, is_link, stamp }
+    }
+
+    /// Reads what a host's `storage` has under `key`.
+    pub(crate) fn stored(storage: &dyn Storage, key: &str) -> Self {
+        let failed = |error| SettingsProblem::new(format!("it cannot be read: {error}"), "check the host's storage");
+        let contents = storage.read(key).map(|text| text.map(String::into_bytes)).map_err(failed);
+        Self { contents, is_link: false, stamp: None }
     }
 
     /// Whether one system call can show that the file at `path` is still the one that was read.

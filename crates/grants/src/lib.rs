@@ -19,7 +19,7 @@ mod yaml;
 
 pub use document::{AuditLevel, Document};
 pub use guard::GuardKind;
-pub use index::RuleSet;
+pub use index::{LineMatch, RuleSet};
 pub use item::{Anchors, CheckedRestriction, Item, ItemError, WrittenPath, parse_expiry};
 pub use jiff::Timestamp;
 pub use locations::{Locations, LocationsError};
@@ -29,4 +29,4 @@ pub use rule::{Layer, ListPosition, Rule, RuleAction, RuleSource};
 pub use scope::Scope;
 pub use settings::{Allowances, GlobalOptions, KeptRule, Settings, TrustReview};
 pub use slips::{TypingError, is_invisible};
-pub use store::{SaveError, SaveFailure};
+pub use store::{SaveError, SaveFailure, Storage};

@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 
 use etcetera::BaseStrategy;
 use etcetera::base_strategy::Xdg;
-use pathscope::{ResolveError, ResolvedPath};
+use pathscope::{Project, ProtectedPaths, ResolveError, ResolvedPath};
 use sha2::{Digest, Sha256};
+
+const NAME: &str = "hallpass";
 
 /// The user's home, and Hallpass's folders in the XDG configuration and data folders.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -14,6 +16,8 @@ pub struct Locations {
     home: ResolvedPath,
     config: PathBuf,
     data: PathBuf,
+    /// The name of a host's own folder in a project, which stands in for `.hallpass`.
+    project_folder: Option<String>,
 }
 
 /// Why the environment gives no [`Locations`].
@@ -25,6 +29,9 @@ pub enum LocationsError {
     /// The home that is named cannot be used.
     #[error("the home folder cannot be used: {0}; check HOME")]
     BadHome(ResolveError),
+    /// A product's name cannot be that of a folder.
+    #[error("{0:?} cannot name a product's folders; use letters, digits, `-` and `_`")]
+    BadProduct(String),
 }
 
 impl Locations {
@@ -35,8 +42,8 @@ impl Locations {
 
     /// The places for these values of `XDG_CONFIG_HOME` and `XDG_DATA_HOME`. A relative one starts at home.
     pub fn with_xdg(home: ResolvedPath, config_home: impl AsRef<Path>, data_home: impl AsRef<Path>) -> Self {
-        let own = |base: &Path| [home.as_path(), base, Path::new("hallpass")].iter().collect();
-        Self { config: own(config_home.as_ref()), data: own(data_home.as_ref()), home }
+        let own = |base: &Path| [home.as_path(), base, Path::new(NAME)].iter().collect();
+        Self { config: own(config_home.as_ref()), data: own(data_home.as_ref()), project_folder: None, home }
     }
 
     /// The places that `HOME`, `XDG_CONFIG_HOME` and `XDG_DATA_HOME` name, on macOS as on Linux.
@@ -48,6 +55,24 @@ impl Locations {
         let home = ResolvedPath::folder(xdg.home_dir()).map_err(LocationsError::BadHome)?;
         let from_home = |path: PathBuf| path.strip_prefix(xdg.home_dir()).map(Path::to_owned).unwrap_or(path);
         Ok(Self::with_xdg(home, from_home(xdg.config_dir()), from_home(xdg.data_dir())))
+    }
+
+    /// The same places under the name of a host's own product. For `acme` they are `~/.config/acme`,
+    /// `~/.local/share/acme`, and `.acme` in a project. They are protected as Hallpass's are, whose files are not read.
+    ///
+    /// # Errors
+    /// If `name` is empty, or has anything but ASCII letters, digits, `-` and `_`.
+    pub fn for_product(self, name: &str) -> Result<Self, LocationsError> {
+        if name.is_empty() || !name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte)) {
+            return Err(LocationsError::BadProduct(name.to_owned()));
+        }
+        let (config, data) = (self.config.with_file_name(name), self.data.with_file_name(name));
+        Ok(Self { config, data, project_folder: Some(format!(".{name}")), ..self })
+    }
+
+    /// The project of a run that starts in `start`. A product's own folder marks one, as `.hallpass` does.
+    pub fn project_around(&self, start: &ResolvedPath) -> Option<Project> {
+        Project::discover_with(start, &self.home, self.project_folder.as_deref())
     }
 
     /// The folder that `~` stands for.
@@ -70,7 +95,13 @@ impl Locations {
         self.config.join("settings.yaml")
     }
 
-    /// The settings that a team writes for the project at `root`.
+    /// The settings that a team writes for the project at `root`, in a product's own folder if it has one.
+    pub fn settings_in(&self, root: &ResolvedPath) -> PathBuf {
+        let own = |folder| root.as_path().join(folder).join("settings.yaml");
+        self.project_folder.as_ref().map_or_else(|| Self::project_settings(root), own)
+    }
+
+    /// The settings that a team writes for Hallpass itself in the project at `root`.
     pub fn project_settings(root: &ResolvedPath) -> PathBuf {
         root.as_path().join(".hallpass/settings.yaml")
     }
@@ -84,6 +115,25 @@ impl Locations {
     pub fn saved_for(&self, main_root: &ResolvedPath) -> PathBuf {
         let digest = Sha256::digest(main_root.as_path().as_os_str().as_bytes());
         self.saved_projects().join(format!("{}.json", hex::encode(&digest[..16])))
+    }
+
+    /// The default protections, and the folders that hold rules. The usual places are protected even if XDG variables
+    /// move them, because a process without those variables reads its settings there.
+    pub(crate) fn floor(&self) -> ProtectedPaths {
+        let mut protected = ProtectedPaths::new(self.home.clone());
+        let usual = Self::new(self.home.clone());
+        let mut folders = Vec::new();
+        for folder in [&self.config, &self.data, &usual.config, &usual.data] {
+            let of_product = self.project_folder.as_ref().map(|name| folder.with_file_name(&name[1..]));
+            for folder in of_product.into_iter().chain([folder.with_file_name(NAME)]) {
+                if !folders.contains(&folder) {
+                    protected.add_floor(&folder);
+                    folders.push(folder);
+                }
+            }
+        }
+        self.project_folder.iter().for_each(|name| protected.add_floor_name(name));
+        protected
     }
 
     pub(crate) fn saved_projects(&self) -> PathBuf {

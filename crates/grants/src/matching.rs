@@ -11,7 +11,7 @@ use crate::{Rule, RuleAction};
 /// What rules are matched against.
 #[derive(Debug, Clone, Copy)]
 pub enum RuleQuery<'a> {
-    /// One simple command.
+    /// One simple command, after parsing. For a command as it was typed, use [`match_line`](crate::RuleSet::match_line).
     Command(&'a Invocation<'a>),
     /// A whole command, in its canonical form.
     Literal(&'a Literal),

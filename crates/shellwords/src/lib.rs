@@ -8,6 +8,7 @@ mod quote;
 mod span;
 mod tokenizer;
 mod tree;
+mod visit;
 
 pub use error::{Error, ErrorKind};
 pub use name::is_variable_name;
@@ -16,6 +17,7 @@ pub use quote::{join, quote};
 pub use span::Span;
 pub use tokenizer::{ShellToken, tokenize};
 pub use tree::*;
+pub use visit::Node;
 
 /// The longest input accepted, in bytes.
 pub const MAX_INPUT_LEN: usize = 1 << 20;

@@ -8,6 +8,7 @@ mod audit;
 mod children;
 mod denials;
 mod groups;
+mod hosting;
 mod modes;
 mod order;
 mod restrictions;

@@ -2,6 +2,7 @@
 
 mod commands;
 mod keys;
+mod line;
 mod table;
 
 use std::path::{Path, PathBuf};
@@ -13,6 +14,7 @@ use programs::{Arg, Meaning};
 use smallvec::SmallVec;
 use subjects::{Candidate, Environment, Invocation, PathFacts, Sequence, Subject, Tool};
 
+pub use self::line::LineMatch;
 use self::table::{Key, Table};
 use crate::{Rule, RuleAction, RuleMatch, RuleQuery, Scope};
 
@@ -71,7 +73,8 @@ impl RuleSet {
         self.has_whole_commands
     }
 
-    /// Every allowance whose subject covers a command, the most specific first.
+    /// Every allowance whose subject covers one simple command, the most specific first. For a command as it was typed,
+    /// use [`match_line`](Self::match_line): here `&&` is a word like any other.
     ///
     /// The caller goes on to check each one's [scope](Scope::contains), and what its `:*` stands for.
     pub fn command_allowances<'w, 'a: 'w>(

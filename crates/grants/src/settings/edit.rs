@@ -90,7 +90,7 @@ impl Settings {
     /// As [`try_save`](Self::try_save).
     pub fn trust(&mut self, review: &TrustReview) -> Result<(), SaveError> {
         let (file, digest) = (review.file.display().to_string(), review.digest.clone());
-        self.edit(Slot::SavedForProject, |saved, _| _ = saved.trusted.insert(file, digest))
+        self.edit(Slot::SavedForProject, |saved, _| _ = saved.trusted.insert(file.clone(), digest.clone()))
     }
 
     /// Withdraws all trust in the project's files. Returns whether there was any.
@@ -143,11 +143,11 @@ impl Settings {
         })
     }
 
-    fn edit<T>(&mut self, slot: Slot, edit: impl FnOnce(&mut Saved, &Anchors<'_>) -> T) -> Result<T, SaveError> {
+    fn edit<T>(&mut self, slot: Slot, mut edit: impl FnMut(&mut Saved, &Anchors<'_>) -> T) -> Result<T, SaveError> {
         let root = self.main_root.as_ref().filter(|_| slot == Slot::SavedForProject);
         let anchors = slot.anchors(self.locations.home(), self.main_root.as_ref());
         let before_move = root.and_then(|_| self.saved_before_move());
-        let outcome = Saved::update(&self.saved_file(slot)?.path, |saved| {
+        let outcome = self.saved_file(slot)?.update(|saved| {
             saved.project = root.map(ToString::to_string);
             for rule in before_move.iter().flat_map(|earlier| moved::restrictions(earlier, &anchors)) {
                 put(saved, &rule, &anchors);

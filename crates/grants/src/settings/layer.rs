@@ -6,8 +6,9 @@ use std::sync::Arc;
 use pathscope::ResolvedPath;
 
 use crate::file::{MEBIBYTE, Reading};
+use crate::store::Saved;
 use crate::surroundings::Surroundings;
-use crate::{Anchors, SettingsProblem, store, yaml};
+use crate::{Anchors, Locations, SaveError, SettingsProblem, Storage, store, yaml};
 
 /// Which layer a file is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -42,23 +43,43 @@ pub(super) struct LayerFile {
     /// The last contents that parsed. Their restrictions stay in force while the file is broken.
     earlier: Option<Vec<u8>>,
     is_understood: bool,
+    /// For a file that a host keeps, its storage and its key there. `path` is then only a name.
+    stored: Option<(Arc<dyn Storage>, String)>,
 }
 
 impl LayerFile {
     pub(super) fn read(slot: Slot, path: PathBuf) -> Self {
         let (reading, surroundings) = slot.look(&path);
-        Self { slot, reading, surroundings, path: path.into(), earlier: None, is_understood: false }
+        Self { slot, reading, surroundings, path: path.into(), earlier: None, is_understood: false, stored: None }
+    }
+
+    /// The saved file that would be at `path`, as `storage` has it.
+    pub(super) fn stored(slot: Slot, path: PathBuf, locations: &Locations, storage: &Arc<dyn Storage>) -> Self {
+        let key = path.strip_prefix(locations.data_folder()).unwrap_or(&path).to_string_lossy().into_owned();
+        let (reading, stored) = (Reading::stored(&**storage, &key), Some((Arc::clone(storage), key)));
+        Self { slot, reading, surroundings: None, path: path.into(), earlier: None, is_understood: false, stored }
+    }
+
+    /// Lets `edit` change this saved file, wherever it is kept.
+    pub(super) fn update<T>(&self, edit: impl FnMut(&mut Saved) -> T) -> Result<T, SaveError> {
+        match &self.stored {
+            Some((storage, key)) => Saved::update_in(&**storage, key, edit),
+            None => Saved::update(&self.path, edit),
+        }
     }
 
     /// Reads the file again, and returns whether anything changed.
     pub(super) fn reread(&mut self) -> bool {
         // A missing file cannot appear without a change to the folder above it.
         let is_same_file = self.is_missing() || self.reading.is_current(&self.path);
-        if is_same_file && self.surroundings.as_ref().is_none_or(Surroundings::is_current) {
+        if self.stored.is_none() && is_same_file && self.surroundings.as_ref().is_none_or(Surroundings::is_current) {
             return false;
         }
         let problem_before = self.problem_nearby().cloned();
-        let (reading, surroundings) = self.slot.look(&self.path);
+        let (reading, surroundings) = match &self.stored {
+            Some((storage, key)) => (Reading::stored(&**storage, key), None),
+            None => self.slot.look(&self.path),
+        };
         let before = std::mem::replace(&mut self.reading, reading);
         self.surroundings = surroundings;
         let has_changed = (&before.contents, before.is_link) != (&self.reading.contents, self.reading.is_link);

@@ -17,7 +17,7 @@ pub use self::keys::{Allowances, GlobalOptions};
 use self::layer::{LayerFile, Slot};
 use self::merge::{Merged, Merger};
 use self::moved::Bookmark;
-use crate::{Anchors, Document, Locations, Notice, NoticeKind, Rule, RuleSet, Scope, SettingsProblem};
+use crate::{Anchors, Document, Locations, Notice, NoticeKind, Rule, RuleSet, Scope, SettingsProblem, Storage};
 
 /// The settings that are in force for one user in one project.
 ///
@@ -26,7 +26,11 @@ use crate::{Anchors, Document, Locations, Notice, NoticeKind, Rule, RuleSet, Sco
 pub struct Settings {
     locations: Locations,
     main_root: Option<ResolvedPath>,
-    origin: Origin,
+    /// What stands for the global settings, if no settings file is read.
+    document: Option<Box<Document>>,
+    /// The host's own place for what is saved.
+    storage: Option<Arc<dyn Storage>>,
+    files: Vec<LayerFile>,
     bookmark: Option<Bookmark>,
     /// Rules that are kept only in memory.
     session: Vec<Rule>,
@@ -46,51 +50,29 @@ pub struct TrustReview {
     digest: String,
 }
 
-#[derive(Debug, Clone)]
-enum Origin {
-    Files(Vec<LayerFile>),
-    Memory(Box<Document>),
-}
-
 impl Settings {
     /// Reads every layer. It cannot fail: a file that cannot be used becomes a [problem](Self::problems).
     ///
     /// If restrictions are saved for the project, this also writes a bookmark, so that they are found after the
     /// project's folder is moved.
     pub fn load(locations: &Locations, project: Option<&Project>) -> Self {
-        let mut files = Vec::with_capacity(6);
-        files.push(LayerFile::read(Slot::Global, locations.global_settings()));
-        files.push(LayerFile::read(Slot::SavedGlobally, locations.saved_globally()));
-        let bookmark = project.and_then(|project| Bookmark::of(locations, project.main_root()));
-        if let Some(project) = project {
-            let saved = locations.saved_for(project.main_root());
-            let before_move = bookmark.as_ref().and_then(|bookmark| bookmark.other_than(&saved));
-            files.push(LayerFile::read(Slot::SavedForProject, saved));
-            files.extend(before_move.map(|path| LayerFile::read(Slot::SavedBeforeMove, path)));
-            let worktree = Some(project.root()).filter(|&root| root != project.main_root());
-            let roots = [project.main_root()].into_iter().chain(worktree);
-            files.extend(roots.map(|root| LayerFile::read(Slot::Project, Locations::project_settings(root))));
-        }
-        let in_home = Locations::project_settings(locations.home());
-        if files.iter().all(|file| *file.path != *in_home) {
-            files.push(LayerFile::read(Slot::MisplacedInHome, in_home));
-        }
-        let mut settings = Self { bookmark, ..Self::new(locations.clone(), project, Origin::Files(files)) };
-        settings.bookmark();
-        settings
+        Self::new(locations.clone(), project, None).opened(project)
     }
 
     /// Settings that come from no file and are saved to none. `document` stands for the user's global settings.
     pub fn in_memory(home: ResolvedPath, project: Option<&Project>, document: Document) -> Self {
-        Self::new(Locations::new(home), project, Origin::Memory(Box::new(document)))
+        Self::new(Locations::new(home), project, Some(Box::new(document))).opened(project)
     }
 
-    /// The same user's settings for another project, from the same origin and without the session's rules.
+    /// The same settings, with saved rules and trust read from `storage` and saved to it, in place of the data folder.
+    pub fn with_storage(self, storage: Arc<dyn Storage>, project: Option<&Project>) -> Self {
+        Self { storage: Some(storage), ..self }.for_project(project)
+    }
+
+    /// The same user's settings for another project. The session's rules are kept, each with its own scope.
     pub fn for_project(&self, project: Option<&Project>) -> Self {
-        match &self.origin {
-            Origin::Files(_) => Self::load(&self.locations, project),
-            Origin::Memory(_) => Self::new(self.locations.clone(), project, self.origin.clone()),
-        }
+        let fresh = Self::new(self.locations.clone(), project, self.document.clone());
+        Self { storage: self.storage.clone(), session: self.session.clone(), ..fresh }.opened(project)
     }
 
     /// Reloads the files that have changed on disk, and returns one notice for each.
@@ -149,9 +131,9 @@ impl Settings {
         &self.merged.untrusted
     }
 
-    /// Whether they come from files and can be saved, unlike those [in memory](Self::in_memory).
+    /// Whether they come from files, unlike those [in memory](Self::in_memory).
     pub fn is_on_disk(&self) -> bool {
-        matches!(self.origin, Origin::Files(_))
+        self.document.is_none()
     }
 
     /// The home, and where the files are.
@@ -164,19 +146,48 @@ impl Settings {
         Slot::Project.anchors(self.locations.home(), self.main_root.as_ref())
     }
 
-    fn new(locations: Locations, project: Option<&Project>, origin: Origin) -> Self {
+    /// Settings that are yet to be [opened](Self::opened).
+    fn new(locations: Locations, project: Option<&Project>, document: Option<Box<Document>>) -> Self {
         let merged = Merged::new(ProtectedPaths::new(locations.home().clone()));
         let main_root = project.map(|project| project.main_root().clone());
-        let mut settings = Self { locations, main_root, origin, bookmark: None, session: Vec::new(), merged };
-        settings.merge();
-        settings
+        let (files, session) = (Vec::new(), Vec::new());
+        Self { locations, main_root, document, storage: None, files, bookmark: None, session, merged }
+    }
+
+    /// Reads the layers, in the order in which they are merged.
+    fn opened(mut self, project: Option<&Project>) -> Self {
+        let (locations, is_on_disk) = (&self.locations, self.is_on_disk());
+        let saved = |slot, path| match &self.storage {
+            Some(storage) => Some(LayerFile::stored(slot, path, locations, storage)),
+            None => is_on_disk.then(|| LayerFile::read(slot, path)),
+        };
+        let mut files = Vec::with_capacity(6);
+        files.extend(is_on_disk.then(|| LayerFile::read(Slot::Global, locations.global_settings())));
+        files.extend(saved(Slot::SavedGlobally, locations.saved_globally()));
+        if let Some(project) = project {
+            let own = locations.saved_for(project.main_root());
+            if is_on_disk && self.storage.is_none() {
+                self.bookmark = Bookmark::of(locations, project.main_root());
+            }
+            let before_move = self.bookmark.as_ref().and_then(|bookmark| bookmark.other_than(&own));
+            files.extend(saved(Slot::SavedForProject, own));
+            files.extend(before_move.map(|path| LayerFile::read(Slot::SavedBeforeMove, path)));
+            let worktree = Some(project.root()).filter(|&root| root != project.main_root());
+            let roots = [project.main_root()].into_iter().chain(worktree).filter(|_| is_on_disk);
+            files.extend(roots.map(|root| LayerFile::read(Slot::Project, locations.settings_in(root))));
+        }
+        let in_home = locations.settings_in(locations.home());
+        if is_on_disk && files.iter().all(|file| *file.path != *in_home) {
+            files.push(LayerFile::read(Slot::MisplacedInHome, in_home));
+        }
+        self.files = files;
+        self.merge();
+        self.bookmark();
+        self
     }
 
     fn files(&self) -> &[LayerFile] {
-        match &self.origin {
-            Origin::Files(files) => files,
-            Origin::Memory(_) => &[],
-        }
+        &self.files
     }
 
     fn file(&self, slot: Slot) -> Option<&LayerFile> {
@@ -185,17 +196,20 @@ impl Settings {
 
     /// Rereads the chosen files, and returns the indices of those that changed.
     fn reread(&mut self, is_chosen: impl Fn(&LayerFile) -> bool) -> Vec<usize> {
-        let Origin::Files(files) = &mut self.origin else { return Vec::new() };
+        let files = &mut self.files;
         (0..files.len()).filter(|&index| is_chosen(&files[index]) && files[index].reread()).collect()
     }
 
     fn merge(&mut self) {
-        let mut merger = Merger::new(&self.locations, self.main_root.as_ref(), floor(&self.locations));
-        match &mut self.origin {
-            Origin::Files(files) => files.iter_mut().for_each(|file| merger.add_file(file)),
-            Origin::Memory(document) => merger.add_global(Document::clone(document), None),
+        let mut merger = Merger::new(&self.locations, self.main_root.as_ref(), self.locations.floor());
+        if let Some(document) = &self.document {
+            merger.add_global(Document::clone(document), None);
         }
-        self.session.iter().cloned().for_each(|rule| merger.add_rule(rule));
+        self.files.iter_mut().for_each(|file| merger.add_file(file));
+        // A restriction on a project binds the whole run, so one from an earlier project must stay out.
+        let is_here =
+            |rule: &&Rule| !matches!(&rule.scope, Scope::Project(root) if Some(root) != self.main_root.as_ref());
+        self.session.iter().filter(is_here).cloned().for_each(|rule| merger.add_rule(rule));
         self.merged = merger.finish();
     }
 
@@ -210,16 +224,4 @@ impl Settings {
         };
         Notice { file, kind }
     }
-}
-
-/// The default protections, and Hallpass's own folders. Their usual places are protected even if XDG variables move
-/// them, because a process without those variables reads its settings there.
-fn floor(locations: &Locations) -> ProtectedPaths {
-    let usual = Locations::new(locations.home().clone());
-    let mut protected = ProtectedPaths::new(locations.home().clone());
-    for places in [locations].into_iter().chain((usual != *locations).then_some(&usual)) {
-        protected.add_floor(places.config_folder());
-        protected.add_floor(places.data_folder());
-    }
-    protected
 }

@@ -95,8 +95,7 @@ impl Settings {
     pub(super) fn finish_move(&mut self) {
         let Some(own) = self.file(Slot::SavedForProject).map(|own| own.path.clone()) else { return };
         self.bookmark.iter_mut().for_each(|bookmark| bookmark.point_at(&own));
-        let super::Origin::Files(files) = &mut self.origin else { return };
-        for earlier in files.extract_if(.., |file| file.slot == Slot::SavedBeforeMove) {
+        for earlier in self.files.extract_if(.., |file| file.slot == Slot::SavedBeforeMove) {
             // If another project now has the old path, it keeps these rules. A failure only leaves them in both files.
             _ = Saved::update(&earlier.path, |saved| {
                 if saved.is_left_behind() {

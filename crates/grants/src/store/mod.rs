@@ -3,8 +3,8 @@
 mod replace;
 
 use std::collections::BTreeMap;
-use std::fmt;
 use std::path::{Path, PathBuf};
+use std::{fmt, io};
 
 use serde::{Deserialize, Serialize};
 
@@ -12,6 +12,24 @@ use self::replace::Lock;
 use crate::document::FormatVersion;
 use crate::file::{MEBIBYTE, Reading};
 use crate::{Item, SettingsProblem};
+
+/// A host's own place for saved rules and trust, such as a table in its database.
+///
+/// It maps keys, one for all projects and one for each project, to JSON texts that it need not understand. Keep it out of
+/// the agent's reach.
+pub trait Storage: fmt::Debug + Send + Sync {
+    /// The text under `key`, if there is one. It is called before each decision, so it should be quick.
+    ///
+    /// # Errors
+    /// If that cannot be told. The settings then count as broken, so nothing runs unasked.
+    fn read(&self, key: &str) -> io::Result<Option<String>>;
+
+    /// Stores `new` under `key` if the text there is still `old`, in one step. Returns whether it was.
+    ///
+    /// # Errors
+    /// If nothing could be stored.
+    fn replace(&self, key: &str, old: Option<&str>, new: &str) -> io::Result<bool>;
+}
 
 /// Why a save failed. The file is left as it was.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error, Serialize)]
@@ -100,19 +118,51 @@ impl Saved {
         let lock = Lock::take(path)?;
         let failed = |failure| move |problem| SaveError::new(path, failure, &problem);
         let before = Reading::of(lock.target(), LIMIT).contents.map_err(failed(SaveFailure::RereadIoError))?;
-        let saved = before.as_deref().map(Self::parse).transpose().map_err(failed(SaveFailure::RereadParseError))?;
+        let (outcome, after) = Self::edited(path, before.as_deref(), edit)?;
+        after.map(|after| lock.replace(&after)).transpose()?;
+        Ok(outcome)
+    }
+
+    /// As [`update`](Self::update), in a host's `storage`. It starts again if another writer comes first.
+    pub(crate) fn update_in<T>(
+        storage: &dyn Storage,
+        key: &str,
+        mut edit: impl FnMut(&mut Self) -> T,
+    ) -> Result<T, SaveError> {
+        const TRIES: usize = 16;
+        let name = Path::new(key);
+        let failed = |failure| move |error: io::Error| SaveError::new(name, failure, &error);
+        for _ in 0..TRIES {
+            let before = storage.read(key).map_err(failed(SaveFailure::RereadIoError))?;
+            let (outcome, after) = Self::edited(name, before.as_deref().map(str::as_bytes), &mut edit)?;
+            let replace = |after: Vec<u8>| storage.replace(key, before.as_deref(), &String::from_utf8_lossy(&after));
+            if after.map_or(Ok(true), replace).map_err(failed(SaveFailure::WriteError))? {
+                return Ok(outcome);
+            }
+        }
+        Err(SaveError::new(name, SaveFailure::LockTimeout, &"other writers kept changing it"))
+    }
+
+    /// The outcome of `edit`, and the new contents of the file at `path` if they differ from those `before`.
+    fn edited<T>(
+        path: &Path,
+        before: Option<&[u8]>,
+        edit: impl FnOnce(&mut Self) -> T,
+    ) -> Result<(T, Option<Vec<u8>>), SaveError> {
+        let failed = |failure| move |problem| SaveError::new(path, failure, &problem);
+        let saved = before.map(Self::parse).transpose().map_err(failed(SaveFailure::RereadParseError))?;
         let mut saved = saved.unwrap_or_default();
         let outcome = edit(&mut saved);
         let after = saved.to_json().map_err(|error| SaveError::new(path, SaveFailure::WriteError, &error))?;
         if after.len() > LIMIT {
             return Err(failed(SaveFailure::WriteError)(crate::file::too_large(LIMIT)));
         }
-        if before.as_ref() != Some(&after) {
-            // A rule that was built in code may have no written form that reads back.
-            Self::parse(&after).map_err(|problem| SaveError::new(path, SaveFailure::WriteError, &problem.cause))?;
-            lock.replace(&after)?;
+        if before == Some(&after) {
+            return Ok((outcome, None));
         }
-        Ok(outcome)
+        // A rule that was built in code may have no written form that reads back.
+        Self::parse(&after).map_err(|problem| SaveError::new(path, SaveFailure::WriteError, &problem.cause))?;
+        Ok((outcome, Some(after)))
     }
 
     fn to_json(&self) -> serde_json::Result<Vec<u8>> {

@@ -5,6 +5,7 @@
 mod files;
 mod items;
 mod layers;
+mod lines;
 mod matching;
 mod misplaced;
 mod moved;

@@ -53,7 +53,13 @@ impl Project {
     /// The project of a run that starts in `start`: the nearest folder with a `.git`, `.hallpass`,
     /// `.hg`, `.jj` or `.svn`, or else `start` itself. Home and the folders above it are never one.
     pub fn discover(start: &ResolvedPath, home: &ResolvedPath) -> Option<Self> {
-        let is_marked = |folder: &&Path| MARKERS.iter().any(|name| probe::may_exist(&folder.join(name)));
+        Self::discover_with(start, home, None)
+    }
+
+    /// As [`discover`](Self::discover), where an entry called `marker` marks a project too.
+    pub fn discover_with(start: &ResolvedPath, home: &ResolvedPath, marker: Option<&str>) -> Option<Self> {
+        let markers = || MARKERS.into_iter().chain(marker);
+        let is_marked = |folder: &&Path| markers().any(|name| probe::may_exist(&folder.join(name)));
         let marked = candidates(start, home).find(is_marked);
         Self::at(marked.map_or_else(|| start.clone(), ResolvedPath::proven), home)
     }

@@ -111,7 +111,15 @@ impl ProtectedPaths {
 
     /// Adds one of Hallpass's own folders to the floor. The path should be absolute.
     pub fn add_floor(&mut self, folder: impl AsRef<Path>) {
-        let pattern = PathPattern::literal(folder.as_ref());
+        self.add_to_floor(PathPattern::literal(folder.as_ref()));
+    }
+
+    /// Adds every folder called `name` to the floor, as each `.hallpass` is.
+    pub fn add_floor_name(&mut self, name: &str) {
+        self.add_to_floor(PathPattern::name_in_any_folder(name));
+    }
+
+    fn add_to_floor(&mut self, pattern: PathPattern) {
         let entry = ProtectedEntry::new(pattern.as_str(), PathCategory::Floor);
         self.added.push((pattern, entry));
     }

@@ -79,6 +79,10 @@ impl PathPattern {
         Self { text: path.display().to_string(), anchor: Anchor::Root, fixed: path.components().collect(), glob: None }
     }
 
+    pub(super) fn name_in_any_folder(name: &str) -> Self {
+        Self { anchor: Anchor::Anywhere, ..Self::literal(Path::new(name)) }
+    }
+
     /// Whether only a look at the names in a folder can tell if it holds a match.
     pub(super) fn needs_walk(&self) -> bool {
         self.glob.is_some() || self.anchor == Anchor::Anywhere

@@ -211,7 +211,7 @@ impl<'a> Snapshot<'a> {
 
     /// The first name below `folder` that one of the user's wildcards matches.
     fn blocked_below(&self, folder: &Resolution) -> Option<ProtectedHit> {
-        let wild = || self.set.added.iter().filter(|(pattern, _)| pattern.needs_walk());
+        let wild = || self.added(FileAccess::Read).filter(|(pattern, _)| pattern.needs_walk());
         let (_, first) = wild().next()?;
         let mut hit = None;
         let walked = Walk::new(folder).search(

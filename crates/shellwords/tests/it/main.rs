@@ -6,3 +6,4 @@ mod errors;
 mod limits;
 mod outline;
 mod trees;
+mod visit;
