@@ -1,5 +1,6 @@
 //! Reading a file without hanging on it, and telling cheaply whether it has changed.
 
+use std::borrow::Cow;
 use std::fs::{self, File, Metadata};
 use std::io::{self, Read};
 use std::os::unix::fs::MetadataExt;
@@ -57,6 +58,21 @@ impl Reading {
     pub(crate) fn is_current(&self, path: &Path) -> bool {
         self.stamp.is_some_and(|stamp| stamp.is_of(path))
     }
+}
+
+/// The text in `bytes`, and whether some of them are none. It is UTF-8, unless a byte order mark says UTF-16.
+pub(crate) fn decode(bytes: &[u8]) -> (Cow<'_, str>, bool) {
+    let (rest, unit): (_, fn([u8; 2]) -> u16) = match bytes {
+        [0xff, 0xfe, rest @ ..] => (rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => (rest, u16::from_be_bytes),
+        [0xef, 0xbb, 0xbf, rest @ ..] | rest => {
+            return str::from_utf8(rest)
+                .map_or_else(|_| (String::from_utf8_lossy(rest), true), |it| (it.into(), false));
+        }
+    };
+    let (pairs, odd) = rest.as_chunks();
+    let units: Vec<_> = pairs.iter().copied().map(unit).collect();
+    (String::from_utf16_lossy(&units).into(), !odd.is_empty() || String::from_utf16(&units).is_err())
 }
 
 pub(crate) fn too_large(limit: usize) -> SettingsProblem {

@@ -1,6 +1,10 @@
 //! Network hosts, normalised so that `Docs.RS.` and `docs.rs:443` are the same host.
 
+mod address;
+mod international;
+
 use std::fmt;
+use std::net::Ipv6Addr;
 use std::str::FromStr;
 
 use programs::{ArgValue, Certainty};
@@ -75,9 +79,7 @@ impl WebHost {
         let is_unambiguous = if authority.is_ascii() {
             authority.starts_with('[') || authority.to_ascii_lowercase().starts_with(&host.name)
         } else {
-            let (written, _) = split_port(authority)?;
-            !written.contains(['ß', 'ς', '\u{200c}', '\u{200d}'])
-                && url::quirks::domain_to_unicode(&host.name) == written
+            international::is_unambiguous(split_port(authority)?.0)
         };
         is_unambiguous.then_some(host)
     }
@@ -87,12 +89,12 @@ impl WebHost {
         if name.contains('%') {
             return None;
         }
-        let name = match url::Host::parse(name).ok()? {
-            url::Host::Domain(domain) => checked_domain(domain)?,
-            url::Host::Ipv4(address) => address.to_string(),
-            url::Host::Ipv6(address) => {
-                address.to_ipv4_mapped().map_or_else(|| format!("[{address}]"), |it| it.to_string())
-            }
+        let name = if let Some(address) = name.strip_prefix('[') {
+            let address: Ipv6Addr = address.strip_suffix(']')?.parse().ok()?;
+            address.to_ipv4_mapped().map_or_else(|| format!("[{address}]"), |it| it.to_string())
+        } else {
+            let name = checked_domain(international::to_ascii(name)?)?;
+            if address::is_meant(&name) { address::parse(&name)?.to_string() } else { name }
         };
         Some(Self { name, port: port.filter(|port| !DEFAULT_PORTS.contains(port)) })
     }

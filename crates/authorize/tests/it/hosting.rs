@@ -2,10 +2,11 @@
 
 use std::collections::HashMap;
 use std::io;
+use std::process::Command;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
-use authorize::{Choice, Document, Engine, Extent, Locations, Rule, RuleAction, Scope, Storage};
+use authorize::{Choice, Document, Engine, Extent, Locations, Request, Rule, RuleAction, Scope, Storage, Verdict};
 
 use crate::world::World;
 
@@ -93,4 +94,16 @@ fn session_rules_outlast_a_visit_to_another_project_and_do_not_hold_there() {
     world.check(&[("make", "ask"), ("ls", "allow")]);
     world.engine.start_in(&world.root).unwrap();
     world.check(&[("make", "allow"), ("ls", "deny")]);
+}
+
+#[test]
+fn a_build_that_cannot_read_commits_asks_before_a_reset() {
+    let world = World::new("");
+    for words in ["init", "add src", "-c user.name=a -c user.email=a@example.com commit -m first"] {
+        let mut git = Command::new("git");
+        git.env_clear().envs(std::env::vars().filter(|(name, _)| name == "PATH")).env("HOME", &world.home);
+        assert!(git.current_dir(&world.root).args(words.split(' ')).output().unwrap().status.success(), "{words}");
+    }
+    let verdict = world.reopened().judge(&Request::shell("git reset --hard"), &world.run).verdict();
+    assert_eq!(verdict, if cfg!(feature = "git-objects") { Verdict::NotCovered } else { Verdict::Guarded });
 }

@@ -104,3 +104,20 @@ fn a_rule_that_might_match_is_named_with_its_folder() {
     let message = world.engine.judge(&Request::shell("grep -r x src"), &world.run).message();
     assert!(message.ends_with("it might match the deny rule `read*` on src/private"), "{message}");
 }
+
+#[test]
+fn no_spelling_of_a_host_gets_past_its_restriction() {
+    let denied =
+        "deny: [{subject: web_fetch, host_scope: BÜCHER.example}, {subject: web_fetch, host_scope: evil.example}]";
+    let mut world = World::new(&format!("allow: [web_fetch, 'curl :*']\n{denied}"));
+    for host in ["bücher.example", "xn--bcher-kva.example", "ü.evil.example"] {
+        world.check(&[(&format!("@fetch https://{host}/"), "deny")]);
+    }
+    for start in ["@fetch", "curl"] {
+        for host in ["BÜCHER.example", "bu\u{308}cher.example", "ｅvil.example", "evil。example", "ev\u{ad}il.example"]
+        {
+            assert_ne!(world.verdict(&format!("{start} https://{host}/")), "allow", "{start} {host}");
+        }
+        world.check(&[(&format!("{start} https://bucher.example/"), "allow")]);
+    }
+}

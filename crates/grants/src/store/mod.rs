@@ -90,7 +90,7 @@ pub(crate) struct Saved {
 impl Saved {
     pub(crate) fn parse(bytes: &[u8]) -> Result<Self, SettingsProblem> {
         // An editor may have added a byte order mark.
-        let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+        let (text, is_malformed) = crate::file::decode(bytes);
         if is_malformed {
             return Err(SettingsProblem::new("it is not UTF-8 text", REPAIR));
         }

@@ -17,7 +17,7 @@ pub(crate) fn read<T: DeserializeOwned + Default>(bytes: &[u8]) -> Result<T, Set
     if bytes.len() > LIMIT {
         return Err(too_large(LIMIT));
     }
-    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    let (text, is_malformed) = crate::file::decode(bytes);
     if is_malformed {
         let line = text.lines().position(|line| line.contains(char::REPLACEMENT_CHARACTER)).map(|index| index + 1);
         return Err(SettingsProblem { line, ..SettingsProblem::new("it is not UTF-8 text", "save it as UTF-8") });

@@ -5,6 +5,9 @@ mod config;
 mod entries;
 mod index;
 mod obeyed;
+#[cfg_attr(not(feature = "git-objects"), path = "no_objects.rs")]
+mod objects;
+#[cfg_attr(not(feature = "git-objects"), expect(dead_code, reason = "only `objects` follows HEAD to its commit"))]
 mod references;
 mod status;
 mod work_tree;
@@ -56,10 +59,10 @@ impl Project {
         Self::discover_with(start, home, None)
     }
 
-    /// As [`discover`](Self::discover), where an entry called `marker` marks a project too.
-    pub fn discover_with(start: &ResolvedPath, home: &ResolvedPath, marker: Option<&str>) -> Option<Self> {
-        let markers = || MARKERS.into_iter().chain(marker);
-        let is_marked = |folder: &&Path| markers().any(|name| probe::may_exist(&folder.join(name)));
+    /// As [`discover`](Self::discover), where an entry called `own_marker` marks a project too.
+    pub fn discover_with(start: &ResolvedPath, home: &ResolvedPath, own_marker: Option<&str>) -> Option<Self> {
+        let names = || MARKERS.into_iter().chain(own_marker);
+        let is_marked = |folder: &&Path| names().any(|name| probe::may_exist(&folder.join(name)));
         let marked = candidates(start, home).find(is_marked);
         Self::at(marked.map_or_else(|| start.clone(), ResolvedPath::proven), home)
     }

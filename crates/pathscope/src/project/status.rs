@@ -1,21 +1,16 @@
 //! Which tracked files hold work that is not committed.
 
-use std::cell::RefCell;
-use std::collections::HashMap;
 use std::fs::{self, Metadata};
 use std::ops::ControlFlow;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use gix_hash::ObjectId;
-use gix_object::FindExt;
-
 use super::WorkTree;
 use super::checkout::Storage;
 use super::entries::{FOLDER, GITLINK, IndexEntry, read_entries};
 use super::index::MAX_INDEX;
-use super::references::Head;
+use super::objects::{LastCommit, has_hash};
 use crate::path::ResolvedPath;
 use crate::probe;
 use crate::raw::{bytes, path_of};
@@ -61,25 +56,21 @@ impl WorkTree {
         let index_file = storage.private.as_path().join("index");
         let Ok(index_metadata) = fs::metadata(&index_file) else { return Ok(Vec::new()) };
         let data = probe::read(&index_file, MAX_INDEX).ok_or(StatusError::Unreadable)?;
-        let hash = hash_of(storage);
-        let extensions = read_entries(&data, hash.len_in_bytes(), |_| ControlFlow::Continue(()));
+        let extensions = read_entries(&data, storage.hash_len(), |_| ControlFlow::Continue(()));
         let extensions = extensions.filter(|extensions| !extensions.is_split).ok_or(StatusError::Unreadable)?;
 
         let is_staged = |entry: &IndexEntry<'_>| {
             let commit = self.last_commit()?;
-            Some(
-                commit.tree.as_deref().map(gix_hash::oid::as_bytes).is_none_or(|tree| Some(tree) != extensions.tree)
-                    && !commit.holds(entry)?,
-            )
+            Some(commit.tree().is_none_or(|tree| Some(tree) != extensions.tree) && !commit.holds(entry)?)
         };
         let (deadline, mut files, mut outcome) = (Instant::now() + TIME_LIMIT, Vec::new(), Ok(()));
-        read_entries(&data, hash.len_in_bytes(), |entry| {
+        read_entries(&data, storage.hash_len(), |entry| {
             let file = self.top().as_path().join(path_of(entry.name));
             if matches!(entry.mode, GITLINK | FOLDER) || !select(&file) {
                 return ControlFlow::Continue(());
             }
             let is_changed = match changes {
-                _ if differs(&file, entry, &index_metadata, hash) => Some(true),
+                _ if differs(&file, entry, &index_metadata, storage) => Some(true),
                 ChangeKind::Unstaged => Some(false),
                 ChangeKind::Uncommitted => is_staged(entry),
             };
@@ -122,7 +113,7 @@ impl WorkTree {
     }
 
     fn is_in_last_commit(&self, name: &Path) -> bool {
-        self.last_commit().is_some_and(|commit| matches!(commit.id_at(name), Ok(Some(_))))
+        self.last_commit().is_some_and(|commit| commit.has(name))
     }
 
     fn last_commit(&self) -> Option<&LastCommit> {
@@ -131,7 +122,7 @@ impl WorkTree {
 }
 
 /// Whether `file` exists and holds something other than what the index has for it.
-fn differs(file: &Path, entry: &IndexEntry<'_>, index: &Metadata, hash: gix_hash::Kind) -> bool {
+fn differs(file: &Path, entry: &IndexEntry<'_>, index: &Metadata, storage: &Storage) -> bool {
     let Some(metadata) = fs::symlink_metadata(file).ok().filter(|metadata| !metadata.is_dir()) else { return false };
     let modified = |metadata: &Metadata| (metadata.mtime(), metadata.mtime_nsec());
     let is_as_noted = modified(&metadata) == (entry.modified.0.into(), entry.modified.1.into())
@@ -145,59 +136,5 @@ fn differs(file: &Path, entry: &IndexEntry<'_>, index: &Metadata, hash: gix_hash
     } else {
         probe::read(file, MAX_HASHED)
     };
-    let id = contents.and_then(|contents| gix_object::compute_hash(hash, gix_object::Kind::Blob, &contents).ok());
-    id.is_none_or(|id| id.as_bytes() != entry.id)
-}
-
-fn hash_of(storage: &Storage) -> gix_hash::Kind {
-    gix_hash::Kind::from_hex_len(2 * storage.hash_len()).unwrap_or(gix_hash::Kind::Sha1)
-}
-
-/// The files of the commit that is checked out. Each folder is read when it is first needed.
-pub(super) struct LastCommit {
-    objects: gix_odb::Handle,
-    /// `None` before the first commit.
-    tree: Option<ObjectId>,
-    folders: RefCell<HashMap<PathBuf, HashMap<Vec<u8>, ObjectId>>>,
-}
-
-impl LastCommit {
-    fn open(storage: &Storage) -> Option<Self> {
-        let objects = gix_odb::at(storage.common.as_path().join("objects"), hash_of(storage)).ok()?;
-        let tree = match storage.head()? {
-            Head::Commit(id) => {
-                let id = ObjectId::from_hex(id.as_bytes()).ok()?;
-                Some(objects.find_commit_iter(&id, &mut Vec::new()).ok()?.tree_id().ok()?)
-            }
-            Head::Unborn => None,
-        };
-        Some(Self { objects, tree, folders: RefCell::default() })
-    }
-
-    /// Whether the commit has the same contents under the entry's name. `None` if it cannot be read.
-    fn holds(&self, entry: &IndexEntry<'_>) -> Option<bool> {
-        Some(self.id_at(path_of(entry.name)).ok()?.is_some_and(|id| id.as_bytes() == entry.id))
-    }
-
-    fn id_at(&self, path: &Path) -> Result<Option<ObjectId>, StatusError> {
-        let Some((folder, name)) = path.parent().zip(path.file_name()) else { return Ok(self.tree) };
-        if !self.folders.borrow().contains_key(folder) {
-            let (mut names, mut buffer) = (HashMap::new(), Vec::new());
-            if let Some(id) = self.id_at(folder)? {
-                let object = self.objects.find(&id, &mut buffer).map_err(|_| StatusError::Unreadable)?;
-                for entry in object.try_into_tree_iter().into_iter().flatten() {
-                    let entry = entry.map_err(|_| StatusError::Unreadable)?;
-                    names.insert(entry.filename.to_vec(), entry.oid.to_owned());
-                }
-            }
-            self.folders.borrow_mut().insert(folder.to_owned(), names);
-        }
-        Ok(self.folders.borrow()[folder].get(name.as_encoded_bytes()).copied())
-    }
-}
-
-impl std::fmt::Debug for LastCommit {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("LastCommit").field("tree", &self.tree).finish_non_exhaustive()
-    }
+    contents.is_none_or(|contents| !has_hash(&contents, entry.id, storage))
 }

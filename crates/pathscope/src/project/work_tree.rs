@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
 use super::checkout::{Checkout, Storage};
-use super::status::LastCommit;
+use super::objects::LastCommit;
 use super::{GitConfig, GitIndex};
 use crate::path::{ResolvedPath, expand_tilde};
 use crate::probe::FileKind;

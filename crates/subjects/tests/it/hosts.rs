@@ -51,6 +51,7 @@ fn a_url_gives_a_host_only_where_parsers_agree() {
         ("https://docs[1-2].rs", ""),
         ("https://faß.example", ""),
         ("https://docs。rs", ""),
+        ("https://a\u{a7dd}.example", ""),
         ("http://0xc0.0.2.1", ""),
         ("http://192.0.2.010", ""),
         ("https:///docs.rs", ""),
@@ -63,4 +64,37 @@ fn a_url_gives_a_host_only_where_parsers_agree() {
         shown(WebHost::from_argument(ArgValue::of(&word, 1)))
     });
     assert_eq!(WebHost::from_url("docs.rs/serde"), None);
+}
+
+#[test]
+fn names_and_addresses_are_spelled_as_a_url_parser_spells_them() {
+    let words = [
+        "日本語。ｊｐ",
+        "ΒΌΛΟΣ.gr",
+        "Ü-ü-ñ.faß.de",
+        "пример.рф",
+        "0x7f.1",
+        "0177.0.0.1",
+        "2130706433",
+        "0x.0",
+        "1.256",
+    ];
+    let letters = ('\u{80}'..'\u{20000}').chain('\u{e0000}'..'\u{e0200}');
+    // The parser may know a later version of Unicode, whose new letters are none to us. A URL with one has no host.
+    let letters = letters.filter(|&letter| {
+        letter.is_alphanumeric() || matches!(letter, ..'\u{3400}' | '\u{fe00}'..'\u{10000}' | '\u{e0000}'..)
+    });
+    let names = letters.flat_map(|letter| [format!("a{letter}.example"), format!("{letter}.example")]);
+    let mut different = Vec::new();
+    for name in names.chain(words.map(str::to_owned)) {
+        let Ok(theirs) = url::Host::parse(&name).map(|host| host.to_string()) else { continue };
+        // Reading their ASCII form applies our limits on labels to it.
+        if name.parse::<WebHost>().ok() != theirs.parse().ok() {
+            different.push(name.escape_default().to_string());
+        }
+    }
+    assert_eq!(different, [""; 0]);
+    check(&[("1.2.3.256", ""), ("1.2.3.4.5", ""), ("09", ""), ("a.1", ""), ("1.0x1000000", "")], |text| {
+        shown(text.parse().ok())
+    });
 }
