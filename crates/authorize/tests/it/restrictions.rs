@@ -100,7 +100,7 @@ fn a_denial_is_found_before_any_folder_is_listed() {
 #[test]
 fn a_rule_that_might_match_is_named_with_its_folder() {
     let world = World::new("deny: [{subject: 'read*', path_scope: ~/project/src/private}]");
-    world.write("project/src/private/notes", "");
+    world.write("src/private/notes", "");
     let message = world.engine.judge(&Request::shell("grep -r x src"), &world.run).message();
     assert!(message.ends_with("it might match the deny rule `read*` on src/private"), "{message}");
 }
