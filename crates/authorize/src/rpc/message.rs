@@ -80,15 +80,15 @@ impl Server {
         }
         match serde_json::from_slice(text) {
             Ok(Value::Array(batch)) if !batch.is_empty() => {
-                let responses: Vec<_> = batch.into_iter().filter_map(|message| self.respond_to(message)).collect();
+                let responses: Vec<_> = batch.iter().filter_map(|message| self.respond_to(message)).collect();
                 (!responses.is_empty()).then(|| format!("[{}]", responses.join(",")))
             }
-            Ok(message) => self.respond_to(message),
+            Ok(message) => self.respond_to(&message),
             Err(error) => refuse(Code::Parse.because(error)),
         }
     }
 
-    fn respond_to(&mut self, message: Value) -> Option<String> {
+    fn respond_to(&mut self, message: &Value) -> Option<String> {
         let id = message.get("id").cloned();
         let is_call = message["jsonrpc"] == VERSION
             && message["method"].is_string()
@@ -99,7 +99,7 @@ impl Server {
                 r#"a message has only `"jsonrpc":"2.0"`, a `method`, its `params`, and a string or number as `id`"#;
             return Some(Response::line(id.unwrap_or_default(), Err(Code::InvalidRequest.because(shape))));
         }
-        let body = read_call(&message).and_then(|call| self.call(call));
+        let body = read_call(message).and_then(|call| self.call(call));
         // A notification gets no response, so the notices must wait for a later one.
         let id = id?;
         Some(Response::line(id, body.map(|body| Reply { body, notices: self.take_notices() })))
