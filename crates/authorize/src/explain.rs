@@ -92,6 +92,7 @@ impl Judgement {
             Reason::Isolated => "the host's environment makes it ignore the project's files".to_owned(),
             Reason::AutoEdit => "auto-edits mode allows that".to_owned(),
             Reason::DeclaredCommand(rule) => format!("the project declares {}", quoted(rule)),
+            Reason::DeclaredRead(rule) => format!("the settings count {} as a read", quoted(rule)),
             Reason::DeclaredScope => "the run declared that".to_owned(),
             Reason::Confined => "the sandbox confines it".to_owned(),
             Reason::Granted(rule) => format!("granted by {}", quoted(rule)),

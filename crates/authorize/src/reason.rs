@@ -25,6 +25,8 @@ pub enum Reason {
     AutoEdit,
     /// The project declares this command, for auto-edits mode.
     DeclaredCommand(Arc<Rule>),
+    /// The settings list this command under `read_only`.
+    DeclaredRead(Arc<Rule>),
     /// The run declared this change.
     DeclaredScope,
     /// The host's sandbox confines it. It must not run outside that.
@@ -114,6 +116,7 @@ impl Reason {
             | Self::Isolated
             | Self::AutoEdit
             | Self::DeclaredCommand(_)
+            | Self::DeclaredRead(_)
             | Self::DeclaredScope
             | Self::Confined
             | Self::Granted(_) => Verdict::Allow,
@@ -146,6 +149,7 @@ impl Reason {
             Self::Isolated => "isolated",
             Self::AutoEdit => "auto_edit",
             Self::DeclaredCommand(_) => "declared_command",
+            Self::DeclaredRead(_) => "declared_read",
             Self::DeclaredScope => "declared_scope",
             Self::Confined => "confined",
             Self::Granted(_) => "granted",
@@ -173,6 +177,7 @@ impl Reason {
     pub(crate) fn rule(&self) -> Option<&Rule> {
         match self {
             Self::DeclaredCommand(rule)
+            | Self::DeclaredRead(rule)
             | Self::Granted(rule)
             | Self::Restricted(rule)
             | Self::MaybeRestricted(rule) => Some(rule),

@@ -40,6 +40,9 @@ pub struct Document {
     #[serde(deserialize_with = "list")]
     #[cfg_attr(feature = "schema", schemars(with = "Option<Vec<Option<String>>>"))]
     pub declared_commands: Vec<String>,
+    /// The commands that count as reads.
+    #[serde(deserialize_with = "list")]
+    pub read_only: Vec<String>,
     /// Folders that may be written in `auto-edits` mode.
     #[serde(deserialize_with = "list")]
     #[cfg_attr(feature = "schema", schemars(with = "Option<Vec<Option<String>>>"))]

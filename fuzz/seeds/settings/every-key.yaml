@@ -9,6 +9,7 @@ permissions:
 blocked_paths: ["secrets/**", "*.pem"]
 unprotected_paths: [env-files]
 declared_commands: [cargo build]
+read_only: ['acme list :*']
 writable_folders: [.]
 open_read: true
 audit: full

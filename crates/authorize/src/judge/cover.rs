@@ -74,6 +74,19 @@ impl<'a> Judge<'a> {
         covers
     }
 
+    /// The entry of `read_only` that matches `step`, and leaves no dangerous word to its `:*`.
+    pub(super) fn read_only_entry(&self, step: &'a Step) -> Option<&'a Rule> {
+        let entries = &self.engine.settings.allowances().read_only;
+        if entries.is_empty() {
+            return None;
+        }
+        let mut covers = Covers::default();
+        for sees_through in [false, true] {
+            self.add_covers(entries, true, step, Spelling { step, offset: 0, sees_through }, &mut covers);
+        }
+        covers.found.first().map(|cover| cover.rule)
+    }
+
     fn add_covers(
         &self,
         set: &'a RuleSet,

@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use effects::{Access, Effect, EffectKind, PathAccess, Step};
+use effects::{Access, Effect, EffectKind, EffectOrigin, PathAccess, Step};
 use grants::{Rule, RuleQuery};
 use pathscope::{FinalLink, PathCategory, ResolvedPath};
+use programs::{CodeSource, UnknownPart};
 use subjects::{FileTool, Tool};
 
 use super::Judge;
@@ -14,7 +15,7 @@ use crate::{CoverageGap, DeclaredScope, Mode, Reason};
 
 impl<'a> Judge<'a> {
     /// The ruling on `effect`, protections and restrictions aside. `covers` gives the step's command grants.
-    pub(super) fn permit<'c>(&self, step: &Step, effect: &Effect, covers: impl FnOnce() -> &'c Covers<'a>) -> Reason
+    pub(super) fn permit<'c>(&self, step: &'a Step, effect: &Effect, covers: impl FnOnce() -> &'c Covers<'a>) -> Reason
     where
         'a: 'c,
     {
@@ -30,6 +31,11 @@ impl<'a> Judge<'a> {
                 Some(Reason::Isolated)
             }
             _ if self.is_confined => Some(Reason::Confined),
+            _ if may_be_declared_read(effect)
+                && let Some(entry) = self.read_only_entry(step) =>
+            {
+                self.stays_readable(step, effect).then(|| Reason::DeclaredRead(self.rules.cite(entry)))
+            }
             _ if is_plan && !only_reads(effect) => Some(Reason::PlanMode),
             EffectKind::Path(touch) => self.permit_touch(touch),
             EffectKind::Fetch(host) => {
@@ -73,6 +79,14 @@ impl<'a> Judge<'a> {
             tools.into_iter().filter_map(allowance).any(is_on_the_place)
         });
         has_path_grant || self.whole.literal.is_some() || self.covers(step).spell(effect.origin)
+    }
+
+    /// Whether the folder that `step` runs in, and the path that `effect` may name, can be read with no grant.
+    fn stays_readable(&self, step: &Step, effect: &Effect) -> bool {
+        let is_readable = |path: Option<&ResolvedPath>| {
+            path.is_some_and(|path| self.engine.is_in_project(path) || self.engine.settings.allowances().open_read)
+        };
+        is_readable(step.folder.as_ref()) && effect.touch().is_none_or(|touch| is_readable(touch.target.path()))
     }
 
     fn permit_touch(&self, touch: &PathAccess) -> Option<Reason> {
@@ -134,6 +148,18 @@ pub(super) fn needs_command_grant(effect: &Effect) -> bool {
 
 pub(super) fn not_granted() -> Reason {
     Reason::NotCovered(CoverageGap::NoGrant)
+}
+
+/// Whether an entry of `read_only` can vouch for `effect`: the program's own work, not known to change a file.
+fn may_be_declared_read(effect: &Effect) -> bool {
+    matches!(effect.origin, EffectOrigin::Word(_))
+        && match &effect.kind {
+            EffectKind::Path(touch) => touch.access == Access::Mention,
+            EffectKind::Run(code) => *code != CodeSource::Inline,
+            EffectKind::Unknown(part, _) => !matches!(part, UnknownPart::Value | UnknownPart::Evaluated),
+            EffectKind::Configured(_) | EffectKind::ChangedEnvironment(_) | EffectKind::Network => true,
+            _ => false,
+        }
 }
 
 fn only_reads(effect: &Effect) -> bool {

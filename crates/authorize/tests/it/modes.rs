@@ -45,6 +45,30 @@ fn tools_are_judged_alike_with_and_without_a_sandbox() {
 }
 
 #[test]
+fn a_command_listed_as_read_only_counts_as_a_read() {
+    let settings = "read_only: ['acme list :*', 'gh pr view :*', 'sort :*', 'python3 :*', 'a | b']\n\
+        deny: ['acme list vault']";
+    let rows = [
+        ("acme list", ["allow"; 3]),
+        ("acme list --all src/a.rs | head -3", ["allow"; 3]),
+        ("timeout 5 acme list", ["allow"; 3]),
+        ("gh pr view 1", ["allow"; 3]),
+        ("acme list ~/notes/todo", ["ask"; 3]),
+        ("acme list --from=../elsewhere", ["ask"; 3]),
+        ("cd ~/notes && acme list", ["ask"; 3]),
+        ("acme list vault", ["deny"; 3]),
+        ("acme list ~/.ssh/id_ed25519", ["deny"; 3]),
+        ("acme sync", ["deny", "ask", "ask"]),
+        ("LD_PRELOAD=x.so acme list", ["deny", "ask", "ask"]),
+        ("acme list > out", ["deny", "ask", "allow"]),
+        ("sort -o out src/a.rs", ["deny", "ask", "allow"]),
+        ("sort --compress-program=x src/a.rs", ["deny", "ask", "ask"]),
+        ("python3 src/a.rs", ["deny", "ask", "ask"]),
+    ];
+    check(settings, false, &rows);
+}
+
+#[test]
 fn open_reads_allow_reading_and_no_more() {
     let rows = [
         ("@read ~/notes/todo", ["allow"; 3]),

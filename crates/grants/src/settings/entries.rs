@@ -36,10 +36,28 @@ impl EntryChecker<'_> {
 
     /// An allow rule for each usable start of a command in the list named `key`.
     pub(super) fn commands(&mut self, key: &'static str, starts: &[String]) -> Vec<Rule> {
+        self.command_rules(key, starts, declared)
+    }
+
+    /// An allow rule for each usable subject in the list named `key`.
+    pub(super) fn readers(&mut self, key: &'static str, subjects: &[String]) -> Vec<Rule> {
+        self.command_rules(key, subjects, reader)
+    }
+
+    fn command_rules(
+        &mut self,
+        key: &'static str,
+        texts: &[String],
+        read: fn(&str) -> Result<CommandPattern, String>,
+    ) -> Vec<Rule> {
         let mut rules = Vec::new();
-        for (index, text) in starts.iter().enumerate() {
+        for (index, text) in texts.iter().enumerate() {
             let source = entry_of(self.file, key, index);
-            match declared(text, self.anchors, source.clone()) {
+            let rule = read(text).and_then(|pattern| {
+                let item = Item::from(Subject::Command(pattern));
+                item.into_rule(RuleAction::Allow, self.anchors, source.clone()).map_err(|error| error.to_string())
+            });
+            match rule {
                 Ok(rule) => rules.push(rule),
                 Err(why) => self.notices.push(notice(&source, format_args!("is ignored: {why}"))),
             }
@@ -89,8 +107,8 @@ fn confined(mut rule: Rule, limit: Option<&ResolvedPath>, note: &mut impl FnMut(
     Some(rule)
 }
 
-/// The rule that a declared command stands for.
-fn declared(text: &str, anchors: &Anchors<'_>, source: RuleSource) -> Result<Rule, String> {
+/// The pattern that a declared command stands for.
+fn declared(text: &str) -> Result<CommandPattern, String> {
     let start: CommandPattern = text.parse().map_err(|error: subjects::SubjectError| error.to_string())?;
     let is_destructive =
         programs::lookup(start.program_name()).is_some_and(|it| it.class() == ProgramClass::Destructive);
@@ -103,10 +121,19 @@ fn declared(text: &str, anchors: &Anchors<'_>, source: RuleSource) -> Result<Rul
     if is_destructive && start.words().len() == 1 {
         return Err(format!("`{start}` alone can destroy work; add a subcommand or arguments"));
     }
-    let pattern = format!("{start} :*").parse::<CommandPattern>().map_err(|error| error.to_string())?;
-    Item::from(Subject::Command(pattern))
-        .into_rule(RuleAction::Allow, anchors, source)
-        .map_err(|error| error.to_string())
+    format!("{start} :*").parse::<CommandPattern>().map_err(|error| error.to_string())
+}
+
+/// The pattern of a command that is said to only read.
+fn reader(text: &str) -> Result<CommandPattern, String> {
+    let Subject::Command(pattern) = text.parse::<Subject>().map_err(|error| error.to_string())? else {
+        return Err("it is not one command; write it as an `allow` rule".into());
+    };
+    let name = pattern.program_name();
+    if pattern.words().len() == 1 && programs::lookup(name).is_some_and(|it| it.class() != ProgramClass::Ordinary) {
+        return Err(format!("`{name}` can do much more than read; add a subcommand or a script"));
+    }
+    Ok(pattern)
 }
 
 /// Resolves an entry of `writable_folders`, or notes why it is ignored.

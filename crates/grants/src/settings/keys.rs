@@ -22,6 +22,8 @@ use crate::{AuditLevel, Document, GuardKind, Rule, RuleSet};
 pub struct Allowances {
     /// The commands that run without a question in `auto-edits` mode, each as an allow rule that ends in `:*`.
     pub declared_commands: RuleSet,
+    /// The commands that count as reads in every mode, each as an allow rule.
+    pub read_only: RuleSet,
     /// The folders that may be written in `auto-edits` mode.
     pub writable_folders: Vec<ResolvedPath>,
     /// Whether files outside the project may be listed and read without a question.
@@ -34,6 +36,9 @@ impl Allowances {
         for rule in checker.commands("declared_commands", &document.declared_commands) {
             self.declared_commands.insert(rule);
         }
+        for rule in checker.readers("read_only", &document.read_only) {
+            self.read_only.insert(rule);
+        }
         self.writable_folders.extend(checker.writable_folders("writable_folders", &document.writable_folders));
         self.open_read |= document.open_read == Some(true);
     }
@@ -42,9 +47,10 @@ impl Allowances {
     /// rule and a path into words.
     pub fn describe(&self, rule: impl Fn(&Rule) -> String, path: impl Fn(&Path) -> String) -> Vec<String> {
         // Every field is named, so that a new key does not compile until the review shows it.
-        let Self { declared_commands, writable_folders, open_read } = self;
+        let Self { declared_commands, read_only, writable_folders, open_read } = self;
         let mut lines: Vec<_> =
             declared_commands.iter().map(|it| format!("in auto-edits mode, {}", rule(it))).collect();
+        lines.extend(read_only.iter().map(|it| format!("as a read, in plan mode too, {}", rule(it))));
         let folders = writable_folders.iter().map(|folder| path(folder.as_path()));
         lines.extend(folders.map(|folder| format!("in auto-edits mode, allow writing in {folder}")));
         lines.extend(open_read.then(|| "allow reading outside the project, protected paths aside".to_owned()));

@@ -46,6 +46,7 @@ fn write_table(out: &mut impl Write, here: &Here) -> io::Result<()> {
     };
     let mut rows: Vec<_> = settings.rules().iter().map(|rule| row(rule.effect.to_string(), rule, here)).collect();
     rows.extend(settings.allowances().declared_commands.iter().map(|rule| row("declared".to_owned(), rule, here)));
+    rows.extend(settings.allowances().read_only.iter().map(|rule| row("read-only".to_owned(), rule, here)));
     rows.extend(blocked(settings).map(|entry| {
         other("blocked", entry.pattern().to_owned(), &here.abbreviate(entry.source().unwrap_or_default().as_ref()))
     }));
@@ -85,6 +86,7 @@ fn as_json(settings: &Settings) -> Value {
         "version": 1,
         "rules": settings.rules().iter().map(rule_as_json).collect::<Value>(),
         "declared_commands": settings.allowances().declared_commands.iter().map(rule_as_json).collect::<Value>(),
+        "read_only": settings.allowances().read_only.iter().map(rule_as_json).collect::<Value>(),
         "blocked_paths": blocked.collect::<Value>(),
         "writable_folders": texts(&settings.allowances().writable_folders),
         "open_read": settings.allowances().open_read,

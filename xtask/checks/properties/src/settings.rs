@@ -65,6 +65,7 @@ pub fn an_untrusted_file_allows_nothing(bytes: &[u8]) {
     assert_eq!(layers, Vec::from_iter(is_sound.then_some(Layer::Global)));
     assert!(
         settings.allowances().declared_commands.is_empty()
+            && settings.allowances().read_only.is_empty()
             && settings.allowances().writable_folders.is_empty()
             && !settings.allowances().open_read
     );
@@ -207,7 +208,7 @@ mod tests {
         #[test]
         fn any_file_obeys_the_laws(
             lines in vec(prop_oneof![9 => select(LINES.split('|').collect::<Vec<_>>()).prop_map(String::from), 1 => text()], 0..3),
-            first in one_of("allow deny permissions declared_commands writable_folders"),
+            first in one_of("allow deny permissions declared_commands read_only writable_folders"),
         ) {
             file_obeys_the_laws(format!("{first}:\n{}", lines.join("\n")).as_bytes());
         }
