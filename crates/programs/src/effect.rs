@@ -329,4 +329,15 @@ pub struct PrintedNames<'a> {
     pub tree: TreeVisit<'a>,
     /// What follows each name.
     pub separator: Separator,
+    /// Where the names start.
+    pub start: NamesStart,
+}
+
+/// The folder that [printed names](PrintedNames) are relative to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NamesStart {
+    /// The one that the program runs in.
+    Here,
+    /// The root that they are found in, if that is a folder. `ls src` prints `main.rs`, and not `src/main.rs`.
+    Root,
 }

@@ -142,6 +142,9 @@ fn show_inner(inner: &InnerCommand<'_>, words: &[Arg<'_>]) -> String {
 fn show_output(output: &KnownOutput<'_>) -> String {
     match output {
         KnownOutput::Unknown => String::new(),
+        KnownOutput::Names(names) if names.start == crate::NamesStart::Root => {
+            format!("entries of {}", show_tree(&names.tree))
+        }
         KnownOutput::Names(names) => format!("{:?} names {}", names.separator, show_tree(&names.tree)),
         other => format!("{other:?}"),
     }

@@ -13,6 +13,7 @@ mod examples;
 mod filter;
 mod forge;
 pub mod glob;
+mod input;
 mod meaning;
 mod patch;
 mod purpose;
@@ -27,10 +28,11 @@ pub use credentials::printed_credential;
 pub use description::{Arity, Description, OptionSpec, ProgramClass, Role, Syntax};
 pub use effect::{
     Access, CodeSource, Destination, Dialect, FedWords, FeedSource, GitAction, GitFiles, GitSource, InnerCommand,
-    Isolation, KnownOutput, PrintedNames, ProgramEffect, Separator, Transfer, TreeVisit, UnknownPart,
+    Isolation, KnownOutput, NamesStart, PrintedNames, ProgramEffect, Separator, Transfer, TreeVisit, UnknownPart,
 };
 pub use filter::{EntryKinds, FollowedLinks, IgnoreRules, MatchedPart, NameRule, Selection, SkipOptions, TreeFilter};
 pub use forge::NamedRepository;
+pub use input::{InputUse, may_name_input};
 pub use meaning::{Danger, GivenOption, GrantHints, Hazard, Meaning, Widening};
 pub use patch::{Patch, patched_files};
 pub use purpose::{Purpose, StatedPurpose};

@@ -1,6 +1,6 @@
 //! From the pieces of one word to the words that it becomes.
 
-use programs::{Arg, Certainty};
+use programs::{Arg, Certainty, NamesId};
 use shellwords::Span;
 
 use super::braces::SEAM;
@@ -26,6 +26,7 @@ impl Expander<'_, '_> {
             (_, [Piece::Unknown(UnknownText::Name(names) | UnknownText::Names(names))]) => {
                 Arg::unknown(Certainty::Names(*names))
             }
+            _ if !is_patterned && let Some(names) = self.prefixed_name(pieces) => Arg::unknown(Certainty::Names(names)),
             (_, [Piece::Unknown(UnknownText::Numbers)]) => {
                 out.numbers.push(out.args.len());
                 unknown_words()
@@ -47,6 +48,15 @@ impl Expander<'_, '_> {
         self.progress.budget.word(arg.start().len())?;
         out.push(arg, span);
         Ok(())
+    }
+
+    /// The names that a word such as `src/$name` may be.
+    fn prefixed_name(&mut self, pieces: &[Piece<'_>]) -> Option<NamesId> {
+        let [before @ .., Piece::Unknown(UnknownText::Name(names))] = pieces else { return None };
+        let prefix: String = before.iter().map(Piece::text).collect::<Option<_>>()?;
+        // A loop may put the word into a variable, which is then expanded without quotes.
+        let is_tame = !prefix.contains(|letter: char| letter.is_whitespace() || "*?[(\\".contains(letter));
+        self.progress.prefixed(*names, &prefix, self.shell.folder().filter(|_| is_tame)?)
     }
 
     fn patterned(&mut self, pattern: &str, span: Span, out: &mut Words) -> Budgeted<()> {

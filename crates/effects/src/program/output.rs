@@ -1,15 +1,15 @@
 //! What a program prints.
 
-use std::borrow::Cow;
+use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
-use pathscope::ResolvedPath;
-use programs::{KnownOutput, Separator};
+use pathscope::{FileKind, ResolvedPath};
+use programs::{ArgValue, KnownOutput, NamesStart, PrintedNames, Separator, TreeFilter, TreeVisit};
 
 use super::{Launch, Launcher, StepBuilder};
-use crate::EffectKind;
 use crate::progress::FoundNames;
 use crate::shell::{PipeContents, WorkingFolder};
+use crate::{EffectKind, EffectOrigin};
 
 impl StepBuilder<'_, '_, '_> {
     pub(super) fn printed(&mut self, launch: &Launch) -> PipeContents {
@@ -28,16 +28,9 @@ impl StepBuilder<'_, '_, '_> {
             (KnownOutput::Atom, _) => PipeContents::Atom,
             (KnownOutput::Numbers, _) => PipeContents::Numbers,
             (KnownOutput::Plain, _) => PipeContents::Plain,
-            (KnownOutput::Names(names), _) => {
-                let mut tree = Cow::Borrowed(&names.tree);
-                if tree.filter.names_from_top && self.work_tree() == self.folder {
-                    tree.to_mut().filter.tracked_only = true;
-                }
-                let found = FoundNames::new(&tree, self.folder.clone());
-                found.map_or(PipeContents::Unknown, |found| {
-                    PipeContents::Names(self.progress.remember(found), names.separator)
-                })
-            }
+            (KnownOutput::Names(names), _) => self.found_names(names).map_or(PipeContents::Unknown, |found| {
+                PipeContents::Names(self.progress.remember(found), names.separator)
+            }),
             (KnownOutput::Folder, _) => {
                 // The builtin `pwd` prints the path with its links unresolved, while the program may resolve them.
                 let is_certain = |place: &&WorkingFolder| launch.launcher == Launcher::Shell || place.logical.is_none();
@@ -45,6 +38,35 @@ impl StepBuilder<'_, '_, '_> {
             }
             (KnownOutput::WorkTree, _) => text_of(self.work_tree().as_ref().map(ResolvedPath::as_path)),
             (KnownOutput::Unknown | KnownOutput::InputLines, _) => PipeContents::Unknown,
+        }
+    }
+
+    fn found_names(&mut self, names: &PrintedNames<'_>) -> Option<FoundNames> {
+        match names.start {
+            NamesStart::Root => self.listed_names(&names.tree),
+            NamesStart::Here if names.tree.filter.names_from_top && self.work_tree() == self.folder => {
+                let filter = TreeFilter { tracked_only: true, ..names.tree.filter.clone() };
+                FoundNames::new(&TreeVisit { roots: names.tree.roots.clone(), filter }, self.folder.clone())
+            }
+            NamesStart::Here => FoundNames::new(&names.tree, self.folder.clone()),
+        }
+    }
+
+    /// The entries of one folder, or some files. With several folders, `ls` prints headings too.
+    fn listed_names(&self, tree: &TreeVisit<'_>) -> Option<FoundNames> {
+        let listed = self.effects.iter().filter(|effect| matches!(effect.origin, EffectOrigin::Word(_)));
+        let roots: Vec<_> = listed.filter_map(|effect| effect.touch()?.target.resolution()).collect();
+        match *roots {
+            _ if roots.len() != tree.roots.len() => None,
+            [folder] if folder.kind() == FileKind::Folder => {
+                // BSD's `ls` shows hidden names to the superuser.
+                let is_superuser = || self.progress.context.home.as_path().metadata().is_ok_and(|home| home.uid() == 0);
+                let skips_hidden = tree.filter.skips_hidden && (cfg!(target_os = "linux") || !is_superuser());
+                let filter = TreeFilter { skips_hidden, ..tree.filter.clone() };
+                FoundNames::new(&TreeVisit { roots: vec![ArgValue::implied(".")], filter }, Some(folder.path().clone()))
+            }
+            _ if roots.iter().any(|root| root.kind() == FileKind::Folder) => None,
+            _ => FoundNames::new(tree, self.folder.clone()),
         }
     }
 }

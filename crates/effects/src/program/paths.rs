@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use pathscope::{FileKind, FinalLink, ResolvedPath};
-use programs::{ArgValue, Certainty, FollowedLinks, NamesId, TreeFilter, TreeVisit};
+use programs::{ArgValue, Certainty, NamesId, TreeFilter, TreeVisit};
 
 use super::StepBuilder;
 use crate::budget::Budgeted;
@@ -149,27 +149,10 @@ impl StepBuilder<'_, '_, '_> {
         self.progress.budget.folder(self.folder.as_ref().map(ResolvedPath::as_path))
     }
 
-    /// Adds the access to each file that the names could be. If the program `descends` into folders, as `grep -r` does,
-    /// it may reach anything below the roots.
+    /// Adds the access to each file that the names could be.
     fn touch_names(&mut self, access: Access, names: NamesId, word: usize, descends: bool) -> Budgeted<()> {
-        let found = &self.progress.found[names.0];
-        let (origin, visits) = (found.folder.clone(), found.visits.clone());
-        for mut visit in visits {
-            self.progress.budget.names.open(Path::new(&visit.root_text))?;
-            let is_in_place = self.folder.as_ref() == Some(&origin) || visit.root_text.starts_with('/');
-            let target =
-                PathTarget::resolve(Some(&origin), &visit.root_text, FinalLink::Follow).filter(|_| is_in_place);
-            if descends {
-                let mut rules = visit.filter.handed_on.iter().flatten();
-                rules.try_for_each(|rule| self.progress.budget.word(rule.glob.len()))?;
-                visit = Arc::new(visit.descended());
-            } else if access == Access::List {
-                // Given a link to a folder, a program such as `ls` lists the folder behind it.
-                visit.filter.rules.iter().try_for_each(|rule| self.progress.budget.word(rule.glob.len()))?;
-                Arc::make_mut(&mut Arc::make_mut(&mut visit).filter).links = FollowedLinks::Follow;
-            }
-            let target = target.unwrap_or_else(|| PathTarget::unknown("{}"));
-            self.add(EffectKind::Path(PathAccess { visit: Some(visit), ..PathAccess::new(access, target) }), word);
+        for access in self.progress.accesses_to(names, access, self.folder.as_ref(), descends)? {
+            self.add(EffectKind::Path(access), word);
         }
         Ok(())
     }

@@ -35,6 +35,9 @@ pub(crate) struct Progress<'c> {
     pub(crate) stale_check: StaleCheck,
     /// The sets of file names that [`NamesId`](programs::NamesId)s stand for.
     pub(crate) found: Vec<FoundNames>,
+    /// Whether a command may have read the standard input that it inherits. Only a loop that reads names asks, and
+    /// `None` means that none is being walked.
+    pub(crate) is_input_read: Option<bool>,
     pub(crate) outline: Option<Outline>,
     /// The step whose output is piped into the command being walked.
     pub(crate) piped_from: Option<usize>,
@@ -81,6 +84,7 @@ impl<'c> Progress<'c> {
             steps: Vec::new(),
             stale_check: StaleCheck::default(),
             found: Vec::new(),
+            is_input_read: None,
             outline: options.outlines.then(Outline::default),
             piped_from: None,
             tested: BTreeSet::new(),

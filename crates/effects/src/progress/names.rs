@@ -5,12 +5,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use pathscope::{FileKind, FinalLink, GitIndex, ResolvedPath, WalkEntry, WalkError};
-use programs::{NamesId, Separator, TreeVisit};
+use programs::{FollowedLinks, MatchedPart, NamesId, Separator, TreeVisit};
 
 use super::Progress;
-use crate::Traversal;
 use crate::budget::{Budgeted, ExceededLimit};
 use crate::stale::Assumption;
+use crate::{Access, PathAccess, PathTarget, Traversal};
 
 /// The names that a program may find.
 pub(crate) struct FoundNames {
@@ -56,6 +56,57 @@ impl Progress<'_> {
     pub(crate) fn remember(&mut self, found: FoundNames) -> NamesId {
         self.found.push(found);
         NamesId(self.found.len() - 1)
+    }
+
+    /// The names with `prefix` before each, as in `src/$name`. That is known only where the prefix leads from `folder`
+    /// to the folder that the names start in.
+    pub(crate) fn prefixed(&mut self, names: NamesId, prefix: &str, folder: &ResolvedPath) -> Option<NamesId> {
+        let found = &self.found[names.0];
+        let leads_there = prefix.ends_with('/')
+            && !prefix.starts_with('-')
+            && folder.resolve(prefix, FinalLink::Follow).is_ok_and(|start| *start.path() == found.folder);
+        let moved = |visit: &Arc<Traversal>| {
+            // A rule on whole paths depends on how the root is spelled.
+            let mut rules = visit.filter.rules.iter().chain(visit.filter.handed_on.iter().flatten());
+            let ignores_spelling = rules.all(|rule| rule.part == MatchedPart::Name);
+            let root_text = format!("{prefix}{}", visit.root_text);
+            (leads_there && ignores_spelling && !visit.root_text.starts_with('/'))
+                .then(|| Arc::new(Traversal { root_text, ..Traversal::clone(visit) }))
+        };
+        let visits = found.visits.iter().map(moved).collect::<Option<_>>()?;
+        Some(self.remember(FoundNames { folder: folder.clone(), visits }))
+    }
+
+    /// The accesses, from `folder`, to each file that the names could be. If the program `descends` into folders, as
+    /// `grep -r` does, it may reach anything below the roots.
+    pub(crate) fn accesses_to(
+        &mut self,
+        names: NamesId,
+        access: Access,
+        folder: Option<&ResolvedPath>,
+        descends: bool,
+    ) -> Budgeted<Vec<PathAccess>> {
+        let found = &self.found[names.0];
+        let (origin, visits) = (found.folder.clone(), found.visits.clone());
+        let mut accesses = Vec::new();
+        for mut visit in visits {
+            self.budget.names.open(Path::new(&visit.root_text))?;
+            let is_in_place = folder == Some(&origin) || visit.root_text.starts_with('/');
+            let target =
+                PathTarget::resolve(Some(&origin), &visit.root_text, FinalLink::Follow).filter(|_| is_in_place);
+            if descends {
+                let mut rules = visit.filter.handed_on.iter().flatten();
+                rules.try_for_each(|rule| self.budget.word(rule.glob.len()))?;
+                visit = Arc::new(visit.descended());
+            } else if access == Access::List {
+                // Given a link to a folder, a program such as `ls` lists the folder behind it.
+                visit.filter.rules.iter().try_for_each(|rule| self.budget.word(rule.glob.len()))?;
+                Arc::make_mut(&mut Arc::make_mut(&mut visit).filter).links = FollowedLinks::Follow;
+            }
+            let target = target.unwrap_or_else(|| PathTarget::unknown("{}"));
+            accesses.push(PathAccess { visit: Some(visit), ..PathAccess::new(access, target) });
+        }
+        Ok(accesses)
     }
 
     /// The absolute paths of the names that may be folders, or links to folders.

@@ -5,12 +5,18 @@ use shellwords::{CaseCommand, CaseTerminator, Command, CommandKind, If, Span};
 use super::{Outcome, Walker};
 use crate::OpaqueConstruct;
 use crate::budget::Budgeted;
-use crate::shell::{Shell, ShellStates};
+use crate::shell::{PipeContents, Shell, ShellStates};
 
 impl Walker<'_, '_> {
-    pub(super) fn compound(&mut self, command: &Command<'_>, shell: &Shell) -> Budgeted<Outcome> {
+    pub(super) fn compound(
+        &mut self,
+        command: &Command<'_>,
+        shell: &Shell,
+        piped: Option<PipeContents>,
+    ) -> Budgeted<Outcome> {
         let span = command.span;
-        self.expanding(shell, span, |expander| expander.redirect(command, None))?;
+        let streams = self.expanding(shell, span, |expander| expander.redirect(command, piped))?;
+        let is_input_read = self.progress.is_input_read;
         let mut outcome = match &command.kind {
             CommandKind::Simple(simple) => self.simple(command, simple, shell, None)?,
             CommandKind::Group(list) => self.list(list, shell.clone().into(), shell)?,
@@ -20,6 +26,9 @@ impl Walker<'_, '_> {
             }
             CommandKind::If(branches) => self.branches(branches, shell)?,
             CommandKind::Case(case) => self.case(case, shell, span)?,
+            CommandKind::While(branch) if let Some(each) = self.name_reader(branch, &streams.input) => {
+                self.read_loop(branch, each, shell)?
+            }
             CommandKind::While(branch) | CommandKind::Until(branch) => {
                 self.conditional_loop(branch, matches!(command.kind, CommandKind::While(_)), shell)?
             }
@@ -56,7 +65,10 @@ impl Walker<'_, '_> {
                 Outcome::either(shell.clone())
             }
         };
-        outcome.printed = super::PipeContents::Unknown;
+        if !streams.inherits_input {
+            self.progress.is_input_read = is_input_read;
+        }
+        outcome.printed = PipeContents::Unknown;
         Ok(outcome)
     }
 

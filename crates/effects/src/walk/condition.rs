@@ -37,6 +37,11 @@ impl Expander<'_, '_> {
                     self.add(EffectKind::Path(touch), word.span);
                 }
             }
+            (_, &VariableValue::Name(names)) => {
+                for access in self.progress.accesses_to(names, Access::List, self.shell.folder(), false)? {
+                    self.add(EffectKind::Path(access), word.span);
+                }
+            }
             _ => self.add(EffectKind::Path(PathAccess::unknown(Access::List, "…")), word.span),
         }
         Ok(())

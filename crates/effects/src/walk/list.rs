@@ -150,7 +150,7 @@ impl Walker<'_, '_> {
         self.progress.note(|outline, source| outline.open(command, source, first_step));
         let mut outcome = match &command.kind {
             shellwords::CommandKind::Simple(simple) => self.simple(command, simple, shell, piped)?,
-            _ => self.compound(command, shell)?,
+            _ => self.compound(command, shell, piped)?,
         };
         let end = self.progress.steps.len();
         self.progress.note(|outline, _| outline.close(end));

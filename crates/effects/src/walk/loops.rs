@@ -11,9 +11,17 @@ use crate::progress::Attribute;
 use crate::shell::{Shell, ShellStates, Sign, VariableValue};
 
 /// The states after one round: those that go round again, and those that leave.
-struct Round {
-    again: ShellStates,
-    leaving: ShellStates,
+pub(super) struct Round {
+    pub(super) again: ShellStates,
+    pub(super) leaving: ShellStates,
+}
+
+/// A point of the walk to come back to.
+#[derive(Clone, Copy)]
+pub(super) struct Mark {
+    step: usize,
+    jump: usize,
+    command: usize,
 }
 
 impl Walker<'_, '_> {
@@ -104,13 +112,12 @@ impl Walker<'_, '_> {
 
     /// Walks the loop's body again and again, each time forgetting what the last round changed, until the starting
     /// state is true of every round. Only the steps of that last walk are kept.
-    fn until_stable(
+    pub(super) fn until_stable(
         &mut self,
         shell: &Shell,
         mut round: impl FnMut(&mut Self, &Shell) -> Budgeted<Round>,
     ) -> Budgeted<Outcome> {
-        let (first_step, first_jump) = (self.progress.steps.len(), self.jumps.len());
-        let first_command = self.progress.next_command();
+        let start @ Mark { step: first_step, jump: first_jump, .. } = self.mark();
         let mut entry = shell.clone();
         loop {
             let Round { again, leaving } = round(self, &entry)?;
@@ -120,10 +127,19 @@ impl Walker<'_, '_> {
                 return Ok(Outcome::either_of(self.with_jumps(leaving, first_jump)));
             }
             entry = next;
-            self.jumps.truncate(first_jump);
-            self.progress.rewind(first_step);
-            self.progress.note(|outline, _| outline.rewind(first_command));
+            self.rewind(start);
         }
+    }
+
+    pub(super) fn mark(&self) -> Mark {
+        Mark { step: self.progress.steps.len(), jump: self.jumps.len(), command: self.progress.next_command() }
+    }
+
+    /// Forgets what was walked since `mark`.
+    pub(super) fn rewind(&mut self, mark: Mark) {
+        self.jumps.truncate(mark.jump);
+        self.progress.rewind(mark.step);
+        self.progress.note(|outline, _| outline.rewind(mark.command));
     }
 
     fn with_jumps(&self, mut shells: ShellStates, first_jump: usize) -> ShellStates {

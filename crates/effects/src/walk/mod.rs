@@ -13,6 +13,7 @@ mod launch;
 mod list;
 mod loops;
 mod package;
+mod read_loop;
 mod redirect;
 mod script;
 mod simple;

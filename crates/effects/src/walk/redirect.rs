@@ -1,7 +1,7 @@
 //! Redirections.
 
 use pathscope::ResolvedPath;
-use programs::Arg;
+use programs::{Arg, Certainty};
 use shellwords::{Command, Fd, HereDocEnd, Redirect, RedirectKind, RedirectOp, Word};
 
 use super::PipeContents;
@@ -15,6 +15,8 @@ pub(crate) struct RedirectedStreams {
     pub(super) input: PipeContents,
     /// What is known of a here-document or here-string that is not known in full.
     pub(super) sketch: Option<Sketch>,
+    /// Whether its input is that of the commands around it.
+    pub(super) inherits_input: bool,
     /// Whether its standard output, and nothing else, goes on to the pipe or substitution.
     pub(super) prints_plainly: bool,
 }
@@ -71,7 +73,12 @@ impl Expander<'_, '_> {
                 input = Some(if input.is_some() { PipeContents::Unknown } else { stream });
             }
         }
-        Ok(RedirectedStreams { input: input.unwrap_or_default(), sketch, prints_plainly })
+        Ok(RedirectedStreams {
+            inherits_input: input.is_none(),
+            input: input.unwrap_or_default(),
+            sketch,
+            prints_plainly,
+        })
     }
 
     fn descriptor(&mut self, redirect: &Redirect<'_>) -> u32 {
@@ -110,7 +117,14 @@ impl Expander<'_, '_> {
         let first = self.effects.len();
         for target in &words.args {
             self.progress.budget.folder(self.shell.folder().map(ResolvedPath::as_path))?;
-            self.target(operator, fd, word, target);
+            self.progress.note_redirection(operator, target);
+            if let (RedirectOp::Read, 0, Certainty::Names(names)) = (operator, fd, target.certainty()) {
+                for access in self.progress.accesses_to(names, Access::Read, self.shell.folder(), false)? {
+                    self.add(EffectKind::Path(access), word.span);
+                }
+            } else {
+                self.target(operator, fd, word, target);
+            }
         }
         words.explain_paths(&mut self.effects[first..]);
         Ok(words.args.pop())

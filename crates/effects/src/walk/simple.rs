@@ -38,6 +38,9 @@ impl Walker<'_, '_> {
             self.shell_step(shell, span, effects);
             return self.assignments(simple, shell);
         }
+        if streams.inherits_input {
+            expander.progress.note_command(&words);
+        }
         let environment = expander.command_environment(simple, &words)?;
         let may_fail = expander.may_fail;
         let launch = Launch {

@@ -29,7 +29,7 @@ pub(super) const PROGRAMS: &[Description] = &[
     program("date gdate", "GNU coreutils 9.1, macOS's synopsis")
         .probes(PROBES)
         .options(&[
-            switches("-j, -R --rfc-email, -u --utc --universal"),
+            switches("-j, -R --rfc-email, -u --utc --universal, --debug, --resolution"),
             attached(Role::Text, "-I --iso-8601"),
             values(Role::Text, "-d --date, -v, --rfc-3339"),
             // On BSD the first is a format, and the second may be a number of seconds.
@@ -44,7 +44,9 @@ pub(super) const PROGRAMS: &[Description] = &[
     locator("whereis").options(&[switches("-a, -b, -m, -s")]),
     locator("type").options(&[switches("-a, -f, -P, -p, -t")]),
     // An operand is the new name.
-    program("hostname", DEBIAN).probes(PROBES).options(&[switches("-d, -f --fqdn, -I, -i, -s --short")]),
+    program("hostname", DEBIAN).probes(PROBES).options(&[switches(
+        "-d --domain, -f --fqdn --long, -I --all-ip-addresses, -i --ip-address, -s --short, -y --yp --nis",
+    )]),
     // On macOS an operand is a command to run.
     program("arch", DEBIAN).probes(PROBES).syntax(Syntax::Plain).refine(|call| {
         if let Some(first) = call.word(1) {

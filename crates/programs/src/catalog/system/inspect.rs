@@ -9,8 +9,8 @@ pub(super) const PROGRAMS: &[Description] = &[
         .options(&[
             MATCHING,
             OWNERS,
-            switches("-a --list-full, -c --count, -l --list-name, -q"),
-            values(Role::Text, "-d --delimiter"),
+            switches("-A --ignore-ancestors, -a --list-full, -c --count, -l --list-name, -q, -w --lightweight"),
+            values(Role::Text, "-d --delimiter, -O --older, -r --runstates, -s --session, --cgroup, --ns, --nslist"),
         ]),
     report("pidof").options(&[switches("-q, -s, -x"), values(Role::Text, "-o")]),
     report("pstree").options(&[switches("-A, -a, -c, -g, -h, -l, -n, -p, -s, -T, -t, -U, -u, -w")]),
@@ -22,10 +22,16 @@ pub(super) const PROGRAMS: &[Description] = &[
             values(Role::Text, "-c, -d, -p, -u"),
         ])
         .refine(lsof),
-    report("ss").options(&[switches(
-        "-4 --ipv4, -6 --ipv6, -a --all, -e --extended, -H --no-header, -i --info, -l --listening, -m --memory, \
-         -n --numeric, -o --options, -p --processes, -s --summary, -t --tcp, -u --udp, -w --raw, -x --unix",
-    )]).refine(|call| {
+    report("ss").options(&[
+        switches(
+            "-0 --packet, -4 --ipv4, -6 --ipv6, -a --all, -b --bpf, -d --dccp, -E --events, -e --extended, \
+             -H --no-header, -i --info, -l --listening, -M --mptcp, -m --memory, -n --numeric, -O --oneline, \
+             -o --options, -p --processes, -S --sctp, -s --summary, -T --threads, -t --tcp, -u --udp, -w --raw, \
+             -x --unix, -Z --context, -z --contexts, --cgroup, --inet-sockopt, --tipc, --tipcinfo, --tos, --vsock, \
+             --xdp",
+        ),
+        values(Role::Text, "-A --query --socket, -f --family"),
+    ]).refine(|call| {
         // It looks up any other word of a filter as a host.
         let is_port = |term: &str| term.strip_prefix(':').is_some_and(|port| port.bytes().all(|byte| byte.is_ascii_digit()));
         let is_local = |term: &str| is_port(term) || is_listed("( ) = and dport established listening or sport state", term);
@@ -35,7 +41,10 @@ pub(super) const PROGRAMS: &[Description] = &[
     }),
     report("netstat").options(&[switches("-4, -6, -a, -e, -f, -i, -l, -n, -o, -p, -r, -s, -t, -u, -v, -W, -x")]),
     report("free").options(&[
-        switches("-b, -g, -h --human, -k, -l, -m, -t --total, -w --wide, --si"),
+        switches(
+            "-b --bytes, -g --gibi, -h --human, -k --kibi, -l --lohi, -m --mebi, -t --total, -v --committed, \
+             -w --wide, --giga, --kilo, --mega, --pebi, --peta, --si, --tebi, --tera",
+        ),
         values(Role::Text, "-c --count, -s --seconds"),
     ]),
     report("vmstat").options(&[switches("-a, -D, -d, -s, -t, -w"), values(Role::Text, "-S --unit")]),
@@ -68,8 +77,8 @@ pub(super) const PROGRAMS: &[Description] = &[
         .probes(PROBES)
         .options(&[
             switches(
-                "-NUM, -a --all, -e --pager-end, -f --follow, -k --dmesg, -l --full, -q --quiet, -r --reverse, -x --catalog, \
-                 --disk-usage, --list-boots, --no-hostname, --no-pager, --system, --user, --utc",
+                "-NUM, -a --all, -e --pager-end, -f --follow, -k --dmesg, -l --full, -q --quiet, -r --reverse, \
+                 -x --catalog, --disk-usage, --list-boots, --no-hostname, --no-pager, --system, --user, --utc",
             ),
             attached(Role::Text, "-b --boot, -n --lines"),
             values(

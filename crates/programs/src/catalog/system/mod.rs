@@ -4,6 +4,7 @@ mod control;
 mod facts;
 mod hallpass;
 mod inspect;
+mod machine;
 mod printf;
 mod ps;
 mod runners;
@@ -21,6 +22,7 @@ pub(super) const FAMILIES: &[Family] = &[
     facts::PROGRAMS,
     hallpass::PROGRAMS,
     inspect::PROGRAMS,
+    machine::PROGRAMS,
     printf::PROGRAMS,
     ps::PROGRAMS,
     runners::PROGRAMS,

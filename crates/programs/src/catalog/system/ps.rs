@@ -6,10 +6,14 @@ pub(super) const PROGRAMS: &[Description] = &[program("ps", "procps-ng 4.0, macO
     .probes("--version --help -V")
     .options(&[
         switches(
-            "-A, -a, -c, -d, -E, -e, -F, -f, -H, -h, -j, -L, -l, -M, -m, -r, -T, -v, -w, -x, -y, --forest, --headers, \
-             --no-headers --no-header --no-heading",
+            "-A, -a, -c, -d, -E, -e, -F, -f, -H, -h, -j, -L, -l, -M, -m, -r, -T, -v, -w, -x, -y, --context, \
+             --deselect, --forest, --headers, --no-headers --no-header --no-heading",
         ),
-        values(Role::Text, "-C, -G, -g, -O, -o --format, -p --pid, -t, -U, -u, --cols --width, --ppid, --sort, --user"),
+        values(
+            Role::Text,
+            "-C, -G, -g, -O, -o --format, -p --pid, -t, -U, -u, --cols --width --columns, --Group, --group, --ppid, \
+             --quick-pid, --rows --lines, --sid, --sort, --tty, --User, --user",
+        ),
     ])
     .refine(|call| {
         if may_show_environments(call) {
@@ -29,6 +33,7 @@ fn may_show_environments(call: &Call<'_>) -> bool {
         call.meaning.options.iter().all(|given| names.contains(&given.name) || given.name.starts_with("--"))
     };
     let is_standard = call.meaning.operands.is_empty()
+        && !call.has(&["--context"])
         && (is_among(&["-e", "-w", "-o"]) || is_among(&["-e", "-w", "-f", "-F", "-l", "-H", "-L"]));
     call.has(&["-E"])
         || (call.has(&["-e"]) && !is_standard)

@@ -17,12 +17,17 @@ fn test(call: &mut Call<'_>) {
     if call.words[0].text() != Some("test") && words.last().is_some_and(|last| last.text() == Some("]")) {
         words.pop();
     }
-    if let Some(&many) = words.iter().find(|word| !word.is_single()) {
-        return call.doubt(UnknownPart::Evaluated, many);
+    // No file name is an option. But there may be none, and then the next word takes their place.
+    let is_harmless = |at: usize| {
+        matches!(words[at].certainty, Certainty::Names(_))
+            && words.get(at + 1).is_none_or(|next| next.is_one_of(OTHER_OPERATORS))
+    };
+    if let Some(many) = (0..words.len()).find(|&at| !words[at].is_single() && !is_harmless(at)) {
+        return call.doubt(UnknownPart::Evaluated, words[many]);
     }
     for (at, pair) in words.windows(2).enumerate() {
         let (word, next) = (pair[0], pair[1]);
-        let is_first = at == 0 || words[at - 1].is_one_of("! ( -a -o");
+        let is_first = at == 0 || words[at - 1].is_one_of("! ( -a -o") || !words[at - 1].is_single();
         if word.is_one_of(FILE_TESTS) || (word.is_one_of("-a") && is_first) {
             call.touch(Access::List, next);
         } else if word.is_one_of(FILE_COMPARISONS) && at > 0 {
@@ -49,6 +54,9 @@ fn examples() {
     crate::examples::check(&[
         ("[ -n … ]", "nothing"),
         ("[ … = … -a … -gt 1 ]", "nothing"),
+        ("[ -f $names ]", "list {}"),
+        ("[ $names -a ../a ]", "list ../a"),
+        ("test -f $names a", "unknown {}, mention {}, mention a; grant exact"),
         ("[ -t 1 ]", "nothing"),
         ("test ! -f a -o b -nt c", "list a, list b, list c"),
         ("[ -a ../a ]", "list ../a"),

@@ -7,7 +7,7 @@ use crate::{FedWords, FeedSource, InnerCommand, Separator};
 pub(super) const PROGRAMS: &[Description] = &[wrapper("xargs gxargs")
     .checked_against("GNU findutils 4.9, macOS's synopsis")
     .options(&[
-        switches("-0 --null, -r --no-run-if-empty, -t --verbose, -x --exit"),
+        switches("-0 --null, -r --no-run-if-empty, -t --verbose, -x --exit, --show-limits"),
         attached(Role::Text, "-i --replace"),
         values(Role::Text, "-d --delimiter, -I, -L, -n --max-args, -P --max-procs, -s --max-chars"),
         values(Role::Read, "-a --arg-file"),

@@ -5,14 +5,18 @@ use crate::catalog::prelude::*;
 
 pub(super) const PROGRAMS: &[Description] = &[
     reader("od").options(&[
-        switches("-a, -b, -c, -d, -f, -h, -i, -l, -o, -s, -v --output-duplicates, -x"),
-        attached(Role::Text, "-w --width"),
+        switches("-a, -b, -c, -d, -f, -h, -i, -l, -o, -s, -v --output-duplicates, -x, --traditional"),
+        attached(Role::Text, "-w --width, --strings"),
         values(Role::Text, "-A --address-radix, -j --skip-bytes, -N --read-bytes, -t --format, --endian"),
     ]),
     reader("hexdump hd").options(&[
-        switches("-b, -C --canonical, -c, -d, -o, -v --no-squeezing, -x"),
+        switches(
+            "-b --one-byte-octal, -C --canonical, -c --one-byte-char, -d --two-bytes-decimal, -o --two-bytes-octal, \
+             -v --no-squeezing, -x --two-bytes-hex",
+        ),
         values(Role::Text, "-e --format, -n --length, -s --skip"),
         values(Role::Read, "-f --format-file"),
+        attached(Role::Text, "-L --color"),
     ]),
     // `xxd` has no clusters, and looks only at the first letter of most options.
     program("xxd", "the xxd of Vim 9.0")
@@ -35,10 +39,11 @@ pub(super) const PROGRAMS: &[Description] = &[
         .probes("--version --help -v")
         .options(&[
             switches(
-                "-b --brief, -h --no-dereference, -I, -i --mime, -k --keep-going, -L --dereference, -N --no-pad, \
-                 -r --raw, --extension, --mime-encoding, --mime-type",
+                "-0 --print0, -b --brief, -c --checking-printout, -d --debug, -h --no-dereference, -I, -i --mime, \
+                 -k --keep-going, -L --dereference, -l --list, -N --no-pad, -n --no-buffer, -r --raw, \
+                 -s --special-files, --apple, --extension, --mime-encoding, --mime-type",
             ),
-            values(Role::Text, "-e --exclude, -F --separator"),
+            values(Role::Text, "-e --exclude, -F --separator, -P --parameter, --exclude-quiet"),
             switches("-C --compile, -Z --uncompress-noreport, -z --uncompress").runs(CodeSource::Program),
         ])
         .operands(&[Role::Read]),
@@ -61,10 +66,11 @@ pub(super) const PROGRAMS: &[Description] = &[
     checksum("shasum"),
     checksum("b2sum"),
     checksum("cksum"),
+    reader("sum").options(&[switches("-r, -s --sysv")]),
     reader("md5").checked_against(UNCOMPARED).options(&[switches("-p, -q, -r"), values(Role::Text, "-s")]),
     binutil("strings").options(&[
-        switches("-NUM, -a --all, -d --data, -f --print-file-name, -o"),
-        values(Role::Text, "-e --encoding, -n --bytes, -t --radix"),
+        switches("-NUM, -a --all, -d --data, -f --print-file-name, -o, -w --include-all-whitespace"),
+        values(Role::Text, "-e --encoding, -n --bytes, -s --output-separator, -T --target, -t --radix, -U --unicode"),
     ]),
     binutil("nm").options(&[
         switches(
@@ -98,7 +104,10 @@ pub(super) const PROGRAMS: &[Description] = &[
 
 const fn checksum(name: &'static str) -> Description {
     const OPTIONS: &[Options] = &[
-        switches("-b --binary, -c --check, -t --text, -z --zero, --ignore-missing, --quiet, --status, --strict, --tag"),
+        switches(
+            "-b --binary, -c --check, -t --text, -w --warn, -z --zero, --ignore-missing, --quiet, --status, --strict, \
+             --tag",
+        ),
         values(Role::Text, "-a --algorithm"),
     ];
     reader(name).options(OPTIONS).refine(|call| {

@@ -35,15 +35,23 @@ pub(super) const PROGRAMS: &[Description] = &[
         }),
     reader("paste").options(&[switches("-s --serial, -z --zero-terminated"), values(Role::Text, "-d --delimiters")]),
     reader("column").options(&[
-        switches("-J --json, -L --keep-empty-lines, -t --table, -x --fillrows"),
+        switches(
+            "-d --table-noheadings, -e --table-header-repeat, -J --json, -L --keep-empty-lines, -t --table, \
+             -x --fillrows",
+        ),
         values(
             Role::Text,
-            "-c --output-width, -N --table-columns, -o --output-separator, -R --table-right, -s --separator",
+            "-c --output-width, -E --table-noextreme, -H --table-hide, -i --tree-id, -N --table-columns, \
+             -O --table-order, -o --output-separator, -p --tree-parent, -R --table-right, -r --tree, -s --separator, \
+             -T --table-truncate, -W --table-wrap, --table-columns-limit, --table-name",
         ),
     ]),
     program("col", "util-linux 2.38").options(&[switches("-b, -f, -h, -p, -x"), values(Role::Text, "-l")]),
     reader("fold").options(&[switches("-NUM, -b --bytes, -s --spaces"), values(Role::Text, "-w --width")]),
-    reader("fmt").options(&[switches("-NUM, -c, -s, -u"), values(Role::Text, "-g --goal, -w --width")]),
+    reader("fmt").options(&[
+        switches("-NUM, -c --crown-margin, -s --split-only, -u --uniform-spacing, --tagged-paragraph"),
+        values(Role::Text, "-g --goal, -w --width, --prefix"),
+    ]),
     reader("expand").options(&[switches("-NUM, -i --initial"), TABS]),
     reader("unexpand").options(&[switches("-a --all, --first-only"), TABS]),
     reader("tsort"),
@@ -61,7 +69,15 @@ pub(super) const PROGRAMS: &[Description] = &[
         }),
     program("numfmt", "GNU coreutils 9.1")
         .probes(PROBES)
-        .options(&[values(Role::Text, "-d --delimiter, --field, --format, --from, --padding, --round, --suffix, --to")])
+        .options(&[
+            values(
+                Role::Text,
+                "-d --delimiter, --field, --format, --from, --from-unit, --invalid, --padding, --round, --suffix, \
+                 --to, --to-unit",
+            ),
+            switches("-z --zero-terminated, --debug, --grouping"),
+            attached(Role::Text, "--header"),
+        ])
         .operands(&[Role::Text]),
 ];
 

@@ -10,17 +10,19 @@ pub(super) const PROGRAMS: &[Description] = &[
         .options(&[
             switches(
                 "-NUM, -a --text, -B --ignore-blank-lines, -b --ignore-space-change, -c, -d --minimal, \
-                 -E --ignore-tab-expansion, -e --ed, -i --ignore-case, -N --new-file, -n --rcs, -p --show-c-function, \
-                 -q --brief, -r --recursive, -s --report-identical-files, -T --initial-tab, -t --expand-tabs, -u, \
-                 -w --ignore-all-space, -y --side-by-side, -Z --ignore-trailing-space, --left-column, \
-                 --no-dereference, --normal, --strip-trailing-cr, --suppress-common-lines",
+                 -E --ignore-tab-expansion, -e --ed, -i --ignore-case, -N --new-file, -n --rcs, \
+                 -p --show-c-function, -q --brief, -r --recursive, -s --report-identical-files, -T --initial-tab, \
+                 -t --expand-tabs, -u, -w --ignore-all-space, -y --side-by-side, -Z --ignore-trailing-space, \
+                 --left-column, --no-dereference, --no-ignore-file-name-case, --normal, --speed-large-files, \
+                 --strip-trailing-cr, --suppress-blank-empty, --suppress-common-lines, --unidirectional-new-file",
             ),
             attached(Role::Text, "--color, --context, --unified"),
             values(
                 Role::Text,
-                "-C, -F --show-function-line, -I --ignore-matching-lines, -L --label, -U, -W --width, -x --exclude, \
-                 --changed-group-format, --line-format, --new-line-format, --old-line-format, \
-                 --unchanged-group-format, --unchanged-line-format",
+                "-C, -D --ifdef, -F --show-function-line, -I --ignore-matching-lines, -L --label, \
+                 -S --starting-file, -U, -W --width, -x --exclude, --changed-group-format, --horizon-lines, \
+                 --line-format, --new-group-format, --new-line-format, --old-group-format, --old-line-format, \
+                 --palette, --tabsize, --unchanged-group-format, --unchanged-line-format",
             ),
             values(Role::Read, "-X --exclude-from, --from-file, --to-file"),
         ])

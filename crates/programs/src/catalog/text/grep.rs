@@ -76,9 +76,16 @@ fn grep(call: &mut Call<'_>) {
     let is_recursive = call.has(&["-r", "-R"]) || call.value(&["-d"]).is_some_and(may_recurse);
     let reach = if is_recursive { Reach::Below(None) } else { reach_of_ugrep(call) };
     let filter = TreeFilter { max_depth: reach.depth(), ..filter(call) };
-    let roots = roots(call, &files, reach);
+    let mut roots = roots(call, &files, reach);
+    let counts = call.meaning.options.iter().filter(|&&given| has_separate_count(call, given)).count();
+    // Without the counts, GNU may be left with no file.
+    let may_lack_files = counts > 0 && files.iter().filter(|file| file.is_single()).count() <= counts;
+    roots.extend((may_lack_files && is_recursive).then_some(ArgValue::HERE));
     let reads_input = files.iter().any(|file| file.text() == Some("-")) || (files.is_empty() && !is_recursive);
-    if call.has(&["-l", "-L"]) && !reads_input && !call.has(&["-c", "--color", "--group-separator", "--label"]) {
+    if call.has(&["-l", "-L"])
+        && !reads_input
+        && !call.has(&["-c", "--color", "--context", "--group-separator", "--label"])
+    {
         prints_names(call, &roots, filter.clone(), call.has(&["-Z"]));
     } else if files.is_empty() && !is_recursive && call.has_only(SELECTING) {
         call.prints(if call.has(&["-c"]) { KnownOutput::Atom } else { KnownOutput::InputLines });
@@ -140,12 +147,20 @@ fn reach_of_ugrep(call: &Call<'_>) -> Reach {
     }
 }
 
+/// Whether `given` is the `--context` of `--context 2`. To GNU the number is the count, and to the others an operand.
+/// We read it as an operand, which leaves every file of GNU's reading among the files.
+fn has_separate_count(call: &Call<'_>, given: GivenOption<'_>) -> bool {
+    let next = call.word(given.word + 1).and_then(ArgValue::text);
+    given.name == "--context" && given.value.is_none() && next.is_some_and(crate::spelling::is_number)
+}
+
 /// Reports an option as not understood if GNU grep, BSD grep and ugrep disagree on which word is its value.
 fn doubt_disputed_values(call: &mut Call<'_>) {
     for given in call.meaning.options.clone() {
         let Some(word) = call.word(given.word) else { continue };
         let attached = given.value.filter(|value| value.word == given.word);
         let is_disputed = match (given.name, attached) {
+            ("--context", None) if has_separate_count(call, given) => false,
             // Only GNU takes the next word for the count, and ugrep does not take it for the separator.
             ("--context" | "--group-separator", value) => value.is_none(),
             (_, None) => false,
@@ -232,6 +247,8 @@ fn examples() {
         ("grep -f.env a", "read .env, read a, search folders a (depth 1)"),
         ("grep -r x -f a", "read a, read tree x ."),
         ("grep -r -f a x", "read a, read tree x"),
+        ("grep --context 2 x a", "read x, read a, search folders x a (depth 1)"),
+        ("grep -r --context 2 x", "read tree x ."),
         ("grep -C3 x -", "nothing"),
         ("grep -3 x -", "search folders . (depth 3)"),
         ("grep --include=a/*.go x", "search folders . (+a/*.go +*.go only)"),

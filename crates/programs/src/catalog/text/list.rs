@@ -1,8 +1,8 @@
 //! Programs that show names and metadata.
 
 use super::{DEBIAN, PROBES, depth, links_if};
-use crate::TreeFilter;
 use crate::catalog::prelude::*;
+use crate::{NamesStart, PrintedNames, Separator, TreeFilter, TreeVisit};
 
 pub(super) const PROGRAMS: &[Description] = &[
     program("ls gls", "GNU coreutils 9.1, macOS's synopsis")
@@ -11,17 +11,19 @@ pub(super) const PROGRAMS: &[Description] = &[
         .options(&[
             // `-I`, `-T` and `-w` take a value on GNU only; `ls` makes up for that.
             switches(
-                "-1, -@, -A --almost-all, -a --all, -B --ignore-backups, -b --escape, -C, -c, -d --directory, -e, -F, \
-                 -f, -G, -g, -H, -h --human-readable, -I, -i --inode, -k --kibibytes, -L --dereference, -l, -m, \
-                 -N --literal, -n --numeric-uid-gid, -O, -o, -P, -p, -Q --quote-name, -q, -R --recursive, \
-                 -r --reverse, -S, -s --size, -T, -t, -U, -u, -v, -w, -X, -x, -Z --context, --author, --file-type, \
-                 --full-time, --group-directories-first, --no-group, --si",
+                "-1, -@, -A --almost-all, -a --all, -B --ignore-backups, -b --escape, -C, -c, -d --directory, -e, \
+                 -F, -f, -G, -g, -H --dereference-command-line, -h --human-readable, -I, -i --inode, \
+                 -k --kibibytes, -L --dereference, -l, -m, -N --literal, -n --numeric-uid-gid, -O, -o, -P, -p, \
+                 -Q --quote-name, -q --hide-control-chars, -R --recursive, -r --reverse, -S, -s --size, -T, -t, -U, \
+                 -u, -v, -w, -X, -x, -Z --context, --author, --dereference-command-line-symlink-to-dir, --dired, \
+                 --file-type, --full-time, --group-directories-first, --no-group, --show-control-chars, --si, \
+                 --zero",
             ),
             attached(Role::Text, "--color, --classify, --hyperlink"),
             values(
                 Role::Text,
-                "--block-size, --format, --hide, --ignore, --indicator-style, --quoting-style, --sort, --time, \
-                 --time-style, --width",
+                "--block-size, --format, --hide, --ignore, --indicator-style, --quoting-style, --sort, --tabsize, \
+                 --time, --time-style, --width",
             ),
         ])
         .operands(&[Role::List])
@@ -48,9 +50,9 @@ pub(super) const PROGRAMS: &[Description] = &[
         .probes(PROBES)
         .options(&[
             switches(
-                "-A, -a, -C, -c, -D, -d, -F, -f, -g, -h, -i, -J, -l, -N, -n, -p, -Q, -q, -r, -S, -s, -t, -U, -u, -v, \
-                 -X, -x, --dirsfirst, --du, --filesfirst, --gitignore, --ignore-case, --inodes, --matchdirs, \
-                 --noreport, --prune, --si",
+                "-A, -a, -C, -c, -D, -d, -F, -f, -g, -h, -i, -J, -l, -N, -n, -p, -Q, -q, -r, -S, -s, -t, -U, -u, \
+                 -v, -X, -x, --device, --dirsfirst, --du, --filesfirst, --gitignore, --ignore-case, --inodes, \
+                 --matchdirs, --metafirst, --nolinks, --noreport, --prune, --si",
             ),
             values(Role::Text, "-I, -L, -P, --charset, --filelimit, --sort, --timefmt"),
             values(Role::Write, "-o"),
@@ -61,12 +63,12 @@ pub(super) const PROGRAMS: &[Description] = &[
         .probes(PROBES)
         .options(&[
             switches(
-                "-0 --null, -A --apparent-size, -a --all, -b --bytes, -c --total, -g, -H, -h --human-readable, -k, \
-                 -L --dereference, -l --count-links, -m, -P --no-dereference, -S --separate-dirs, -s --summarize, \
-                 -x --one-file-system, --inodes, --si",
+                "-0 --null, -A --apparent-size, -a --all, -b --bytes, -c --total, -D --dereference-args, -g, -H, \
+                 -h --human-readable, -k, -L --dereference, -l --count-links, -m, -P --no-dereference, \
+                 -S --separate-dirs, -s --summarize, -x --one-file-system, --inodes, --si",
             ),
             attached(Role::Text, "--time"),
-            values(Role::Text, "-B --block-size, -d --max-depth, -I, -t --threshold, --exclude"),
+            values(Role::Text, "-B --block-size, -d --max-depth, -I, -t --threshold, --exclude, --time-style"),
             values(Role::Read, "-X --exclude-from"),
         ])
         .refine(|call| {
@@ -76,8 +78,11 @@ pub(super) const PROGRAMS: &[Description] = &[
     program("df", DEBIAN)
         .probes(PROBES)
         .options(&[
-            switches("-a --all, -g, -H --si, -h --human-readable, -i --inodes, -k, -l --local, -m, -P, -T, --total"),
-            attached(Role::Text, "--output"),
+            switches(
+                "-a --all, -g, -H --si, -h --human-readable, -i --inodes, -k, -l --local, -m, -P --portability, \
+                 -T --print-type, -v, --no-sync, --sync, --total",
+            ),
+            attached(Role::Text, "-t, --output"),
             values(Role::Text, "-B --block-size, -x --exclude-type, --type"),
         ])
         .operands(&[Role::List]),
@@ -87,7 +92,7 @@ pub(super) const PROGRAMS: &[Description] = &[
             switches("-F, -L --dereference, -l, -n, -q, -r, -s, -x, --file-system, --terse"),
             // On GNU these two are switches, and the format after them would be a path.
             attached(Role::Text, "-f, -t"),
-            values(Role::Text, "-c --format, --printf"),
+            values(Role::Text, "-c --format, --cached, --printf"),
         ])
         .operands(&[Role::List]),
     program("realpath grealpath", DEBIAN)
@@ -125,6 +130,24 @@ fn ls(call: &mut Call<'_>) {
     } else if may_lack_operands {
         call.touch(Access::List, ArgValue::HERE);
     }
+    print_listed_names(call);
+}
+
+/// `-a` is not among the options that keep the output to names, as it adds `..`.
+fn print_listed_names(call: &mut Call<'_>) {
+    let operands = &call.meaning.operands;
+    // BSD takes an option after an operand for one more operand.
+    let is_late = |given: &crate::GivenOption<'_>| operands.first().is_some_and(|first| first.word < given.word);
+    if !call.has_only(&["-1", "-A", "-c", "-d", "-r", "-S", "-t", "-u"]) || call.meaning.options.iter().any(is_late) {
+        return;
+    }
+    let (start, filter) = if call.has(&["-d"]) {
+        (NamesStart::Here, TreeFilter { max_depth: Some(0), spells_root: true, ..TreeFilter::default() })
+    } else {
+        (NamesStart::Root, TreeFilter { max_depth: Some(1), skips_hidden: !call.has(&["-A"]), ..TreeFilter::default() })
+    };
+    let tree = TreeVisit { roots: or_here(operands).collect(), filter };
+    call.prints(KnownOutput::Names(Box::new(PrintedNames { tree, separator: Separator::Line, start })));
 }
 
 fn tree(call: &mut Call<'_>) {
@@ -150,6 +173,10 @@ fn examples() {
     crate::examples::check(&[
         ("ls -la", "list ."),
         ("ls -la .env src", "list .env, list src"),
+        ("ls -t src", "list src; prints entries of src (unhidden depth 1)"),
+        ("ls -d a b", "list a, list b; prints Line names a b (depth 0)"),
+        ("ls -a", "list ."),
+        ("ls src -d", "list src"),
         ("ls -I src", "list src, list ."),
         ("ls -I --hide a", "unknown --hide, list ., mention a; grant exact"),
         ("ls -RL src", "list src, list tree src (follow)"),

@@ -5,11 +5,13 @@ mod awk;
 mod binary;
 mod columns;
 mod compare;
+mod documents;
 mod fd;
 mod find;
 mod grep;
 pub(super) mod jq;
 mod list;
+mod numbers;
 mod read;
 mod rg;
 mod sed;
@@ -21,7 +23,7 @@ use smallvec::SmallVec;
 
 use super::Family;
 use super::prelude::*;
-use crate::{FollowedLinks, PrintedNames, Separator, TreeFilter, TreeVisit};
+use crate::{FollowedLinks, NamesStart, PrintedNames, Separator, TreeFilter, TreeVisit};
 
 pub(super) const FAMILIES: &[Family] = &[
     archive::PROGRAMS,
@@ -29,11 +31,13 @@ pub(super) const FAMILIES: &[Family] = &[
     binary::PROGRAMS,
     columns::PROGRAMS,
     compare::PROGRAMS,
+    documents::PROGRAMS,
     fd::PROGRAMS,
     find::PROGRAMS,
     grep::PROGRAMS,
     jq::PROGRAMS,
     list::PROGRAMS,
+    numbers::PROGRAMS,
     read::PROGRAMS,
     rg::PROGRAMS,
     sed::PROGRAMS,
@@ -87,5 +91,6 @@ fn prints_names<'a>(call: &mut Call<'a>, roots: &[ArgValue<'a>], filter: TreeFil
     call.prints(KnownOutput::Names(Box::new(PrintedNames {
         tree: TreeVisit { roots: or_here(roots).collect(), filter },
         separator,
+        start: NamesStart::Here,
     })));
 }

@@ -25,7 +25,7 @@ pub(super) const PROGRAMS: &[Description] = &[
             END_VALUES,
             switches("-F, -f, -r, --retry"),
             attached(Role::Text, "--follow"),
-            values(Role::Text, "--pid, -s --sleep-interval"),
+            values(Role::Text, "-s --sleep-interval, --max-unchanged-stats, --pid"),
         ])
         .refine(passes_lines),
     reader("wc gwc")

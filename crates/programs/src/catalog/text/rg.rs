@@ -13,19 +13,22 @@ pub(super) const PROGRAMS: &[Description] = &[program("rg", "ripgrep 13")
              -I --no-filename, -i --ignore-case, -L --follow, -l --files-with-matches, -N --no-line-number, \
              -n --line-number, -o --only-matching, -P --pcre2, -p --pretty, -q --quiet, -S --smart-case, \
              -s --case-sensitive, -U --multiline, -u --unrestricted, -v --invert-match, -w --word-regexp, \
-             -x --line-regexp, --binary, --column, --count-matches, --crlf, --files, --files-without-match, \
-             --glob-case-insensitive, --heading, --include-zero, --json, --line-buffered, --max-columns-preview, \
-             --multiline-dotall, --no-config, --no-heading, --no-messages, --no-unicode, --null-data, \
-             --one-file-system, --passthru --passthrough, --stats, --trim, --vimgrep, --no-ignore, --no-require-git, \
+             -x --line-regexp, --auto-hybrid-regex, --binary, --block-buffered, --column, --count-matches, --crlf, \
+             --debug, --files, --files-without-match, --glob-case-insensitive, --heading, --include-zero, --json, \
+             --line-buffered, --max-columns-preview, --mmap, --multiline-dotall, --no-config, --no-heading, \
+             --no-ignore, --no-ignore-messages, \
              --no-ignore-vcs --no-ignore-dot --no-ignore-exclude --no-ignore-files --no-ignore-global \
-             --no-ignore-parent",
+             --no-ignore-parent, \
+             --no-messages, --no-mmap, --no-pcre2-unicode, --no-require-git, --no-unicode, --null-data, \
+             --one-file-system, --passthru --passthrough, --stats, --stop-on-nonmatch, --trace, --trim, --vimgrep",
         ),
         values(
             Role::Text,
             "-A --after-context, -B --before-context, -C --context, -d --max-depth --maxdepth, -E --encoding, \
              -e --regexp, -g --glob, -j --threads, -M --max-columns, -m --max-count, -r --replace, -T --type-not, \
-             -t --type, --color, --colors, --context-separator, --engine, --iglob, --max-filesize, --sort, --sortr, \
-             --type-add",
+             -t --type, --color, --colors, --context-separator, --dfa-size-limit, --engine, --field-context-separator, \
+             --field-match-separator, --iglob, --max-filesize, --path-separator, --pre-glob, --regex-size-limit, \
+             --sort, --sortr, --type-add",
         ),
         values(Role::Read, "-f --file, --ignore-file"),
         values(Role::Code, "--hostname-bin, --pre"),

@@ -6,19 +6,20 @@ pub(super) const PROGRAMS: &[Description] = &[program("sort", "GNU coreutils 9.1
     .probes("--version --help")
     .options(&[
         switches(
-            "-b --ignore-leading-blanks, -c, -C, -d --dictionary-order, -f --ignore-case, -g --general-numeric-sort, \
+            "-b --ignore-leading-blanks, -C, -c, -d --dictionary-order, -f --ignore-case, -g --general-numeric-sort, \
              -h --human-numeric-sort, -i --ignore-nonprinting, -M --month-sort, -m --merge, -n --numeric-sort, \
-             -R --random-sort, -r --reverse, -s --stable, -u --unique, -V --version-sort, -z --zero-terminated",
+             -R --random-sort, -r --reverse, -s --stable, -u --unique, -V --version-sort, -z --zero-terminated, \
+             --debug",
         ),
         attached(Role::Text, "--check"),
-        values(Role::Text, "-k --key, -t --field-separator, -S --buffer-size, --parallel, --sort"),
+        values(Role::Text, "-k --key, -S --buffer-size, -t --field-separator, --batch-size, --parallel, --sort"),
         values(Role::Read, "--random-source"),
         values(Role::Write, "-o --output, -T --temporary-directory"),
         values(Role::Code, "--compress-program"),
     ])
     .operands(&[Role::Read])
     .refine(|call| {
-        if call.operands().is_empty() && !call.has(&["-z"]) {
+        if call.operands().is_empty() && !call.has(&["-z", "--debug"]) {
             call.prints(KnownOutput::InputLines);
         }
     })];

@@ -134,6 +134,6 @@ pub(crate) const OPERANDS: &Rules = &[
 ];
 
 /// The descriptions that can print the names of files.
-pub(crate) const LISTERS: &str = "find, fd, rg, grep, git ls-files, git diff, git grep";
+pub(crate) const LISTERS: &str = "find, fd, ls, rg, grep, git ls-files, git diff, git grep";
 /// Descriptions that are often handed names.
 pub(crate) const READERS: &str = "cat, head, wc, grep, rg, sed, awk, sort, ls, file, diff, jq, git log, git blame";

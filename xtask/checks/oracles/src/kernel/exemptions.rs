@@ -46,6 +46,7 @@ const EXEMPTIONS: &[Exemption] = &[
     Exemption { starts: "bzip2 gzip sh xz zstd", ..of("tar") },
     Exemption { starts: "cut getopt tr", ..of("lsb_release") },
     Exemption { starts: "git sh", ..of("ag") },
+    Exemption { starts: "dpkg-query", ..of("dpkg") },
     Exemption { starts: "jq", ..of("yq") },
     Exemption { starts: "ls", given: "-l", ..of("fd") },
     Exemption { starts: "sh", ..of("watch") },

@@ -14,7 +14,7 @@ pub(super) const PROGRAMS: &[Description] = &[program("sed gsed", "GNU sed 4.9, 
              --follow-symlinks, --posix, --sandbox",
         ),
         attached(Role::Text, "-i --in-place"),
-        values(Role::Text, "-e --expression"),
+        values(Role::Text, "-e --expression, --line-length"),
         values(Role::Read, "-f --file").runs(CodeSource::Files),
     ])
     .never_widened()

@@ -15,7 +15,8 @@ const SWITCHES: Options = switches(
      -g --walk-reflogs, --merge, --boundary, --simplify-by-decoration, --show-pulls, --full-history, --dense, \
      --sparse, --simplify-merges, --date-order, --author-date-order, --topo-order, --do-walk, --abbrev-commit, \
      --no-abbrev-commit, --no-expand-tabs, --no-notes, --relative-date, --parents, --children, --left-right, \
-     --no-show-signature, --no-commit-id, --count, --objects, --no-object-names, --timestamp, --no-commit-header, -q",
+     --no-show-signature, --no-commit-id, --count, --objects, --no-object-names, --timestamp, --no-commit-header, \
+     --clear-decorations, -q",
 );
 const ATTACHED: Options = attached(
     Role::Text,

@@ -54,7 +54,10 @@ pub(super) const LS_TREE: Description = reader("ls-tree")
 
 pub(super) const CAT_FILE: Description = reader("cat-file")
     .options(&[
-        switches("-p, -t, -s, -e, --batch-all-objects, --buffer, --unordered, -Z"),
+        switches(
+            "-p, -t, -s, -e, --allow-unknown-type, --batch-all-objects, --buffer, --mailmap --use-mailmap, \
+             --unordered, -Z",
+        ),
         attached(Role::Text, "--batch-check"),
         // These print whichever objects their input names.
         attached(Role::Text, "--batch, --batch-command").runs(CodeSource::Program),

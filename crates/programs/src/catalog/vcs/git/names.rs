@@ -1,7 +1,7 @@
 //! Revisions and pathspecs.
 
 use crate::catalog::prelude::*;
-use crate::{EntryKinds, NameRule, PrintedNames, Role, Selection, Separator, TreeFilter, TreeVisit};
+use crate::{EntryKinds, NameRule, NamesStart, PrintedNames, Role, Selection, Separator, TreeFilter, TreeVisit};
 
 /// Reports every operand as a revision or pathspec.
 pub(super) fn track_operands(call: &mut Call<'_>) {
@@ -61,7 +61,7 @@ pub(super) fn print_names<'a>(call: &mut Call<'a>, tree: Option<TreeVisit<'a>>) 
     let separator = if call.has(&["-z"]) { Separator::Nul } else { Separator::Line };
     if let Some(mut tree) = tree.filter(|_| call.meaning.folders.is_empty() && !call.has(&["--literal-pathspecs"])) {
         tree.filter.names_from_index = true;
-        call.prints(KnownOutput::Names(Box::new(PrintedNames { tree, separator })));
+        call.prints(KnownOutput::Names(Box::new(PrintedNames { tree, separator, start: NamesStart::Here })));
     }
 }
 

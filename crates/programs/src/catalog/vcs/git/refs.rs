@@ -13,8 +13,8 @@ const ORDER: Options = values(Role::Text, "--sort, --format, --points-at");
 pub(super) const BRANCH: Description = reader("branch")
     .options(&[
         switches(
-            "--show-current, -a --all, -r --remotes, -l --list, -v --verbose, -q --quiet, -i --ignore-case, \
-             --no-color, --no-column, --no-abbrev, --omit-empty",
+            "--show-current, -a --all, -r --remotes --remote, -l --list, -v --verbose, -q --quiet, \
+             -i --ignore-case, --no-color, --no-column, --no-abbrev, --omit-empty",
         ),
         FILTER_OPTIONS,
         LAYOUT,
@@ -45,7 +45,7 @@ pub(super) const TAG: Description = reader("tag")
 
 pub(super) const FOR_EACH_REF: Description = reader("for-each-ref")
     .options(&[
-        switches("-s --shell, -p --perl, --python, --tcl, --ignore-case, --omit-empty, --include-root-refs"),
+        switches("-s --shell, -p --perl, --python, --tcl, --ignore-case, --omit-empty, --include-root-refs, --stdin"),
         values(Role::Text, "--count, --exclude"),
         FILTER_OPTIONS,
         LAYOUT,

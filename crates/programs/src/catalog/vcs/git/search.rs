@@ -31,7 +31,8 @@ pub(super) const LS_FILES: Description = reader("ls-files")
         switches(
             "-c --cached, -d --deleted, -m --modified, -o --others, -i --ignored, -s --stage, -u --unmerged, \
              -k --killed, -z, -t, -v, -f, --directory, --no-empty-directory, --deduplicate, --exclude-standard, \
-             --error-unmatch, --full-name, --recurse-submodules, --eol, --debug, --sparse, --resolve-undo",
+             --error-unmatch, --full-name, --recurse-submodules, --eol, --debug, --sparse, --resolve-undo, \
+             --empty-directory",
         ),
         attached(Role::Text, "--abbrev"),
         values(Role::Text, "-x --exclude, --with-tree, --format"),
