@@ -62,7 +62,9 @@ const STEPS: &[Step] = &[
     ("package", |_| Package { allow_dirty: true }.run()),
     ("proptest", |ci| Proptest { cases: ci.amount(1_000, 100_000), seed: ci.seed().map(u64::from) }.run()),
     ("oracle", |ci| {
-        ci.oracle("shells", ci.amount(3_000, 100_000))
+        Oracle { arguments: vec!["options".to_owned()] }
+            .run()
+            .and(ci.oracle("shells", ci.amount(3_000, 100_000)))
             .and(ci.oracle("kernel", ci.amount(500, 10_000)))
             .and(ci.oracle("promises", ci.amount(4_000, 50_000)))
     }),

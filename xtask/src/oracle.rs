@@ -8,7 +8,7 @@ use crate::process::{cargo, run};
 #[derive(clap::Args)]
 #[command(disable_help_flag = true)]
 pub(crate) struct Oracle {
-    /// `[shells|kernel|promises] [--cases N] [--seed S]`
+    /// `[options|shells|kernel|promises] [--cases N] [--seed S] [--record]`
     #[arg(allow_hyphen_values = true, trailing_var_arg = true)]
     pub(crate) arguments: Vec<String>,
 }

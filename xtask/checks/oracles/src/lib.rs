@@ -4,6 +4,7 @@
 
 mod common;
 pub mod kernel;
+pub mod options;
 pub mod promises;
 pub mod shells;
 

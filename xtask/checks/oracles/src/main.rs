@@ -18,10 +18,15 @@ struct Arguments {
     /// The seed of the cases [default: a random one]
     #[arg(long)]
     seed: Option<u64>,
+    /// For `options`: first add the options of the installed programs to those that must be accounted for
+    #[arg(long)]
+    record: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Oracle {
+    /// What the most used programs list in their help must be in their descriptions
+    Options,
     /// What bash, zsh and dash run must be among the steps of the analysis
     Shells,
     /// What is allowed with no grant must only read, as `strace` sees it
@@ -31,11 +36,13 @@ enum Oracle {
 }
 
 fn main() -> Result<()> {
-    let Arguments { oracle, cases, seed } = Arguments::parse();
+    let Arguments { oracle, cases, seed, record } = Arguments::parse();
     let seed = seed.unwrap_or_else(|| RandomState::new().hash_one(()));
     let (trial, out) = (Trial { cases, seed }, &mut std::io::stdout());
     for oracle in oracle.as_ref().map_or(Oracle::value_variants(), std::slice::from_ref) {
         match oracle {
+            Oracle::Options if record => oracles::options::record().and_then(|()| oracles::options::run(out)),
+            Oracle::Options => oracles::options::run(out),
             Oracle::Shells => oracles::shells::run(trial, out),
             Oracle::Kernel => oracles::kernel::run(trial, out),
             Oracle::Promises => oracles::promises::run(trial, out),
