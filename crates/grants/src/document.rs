@@ -42,6 +42,7 @@ pub struct Document {
     pub declared_commands: Vec<String>,
     /// The commands that count as reads.
     #[serde(deserialize_with = "list")]
+    #[cfg_attr(feature = "schema", schemars(with = "Option<Vec<Option<String>>>"))]
     pub read_only: Vec<String>,
     /// Folders that may be written in `auto-edits` mode.
     #[serde(deserialize_with = "list")]
