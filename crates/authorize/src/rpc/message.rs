@@ -12,6 +12,9 @@ use super::replies::Reply;
 use crate::{AnswerError, Record};
 
 const VERSION: &str = "2.0";
+/// What serde says of a request without an action, and what we say in its place.
+const NO_ACTION: &str = "no variant of enum Action found in flattened data";
+const NEEDS_ACTION: &str = "a request needs `command`, `file`, `web_fetch`, `web_search`, `tool` or `delegate`";
 
 #[derive(Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -172,7 +175,7 @@ fn read_call(message: &Value) -> Result<Call, Failure> {
     Call::deserialize(message).or_else(|error| match Call::deserialize(json!({ "method": message["method"] })) {
         // An unknown method fails to read only because it has parameters.
         Ok(Call::Unknown) => Ok(Call::Unknown),
-        _ => Err(Code::InvalidParams.because(error)),
+        _ => Err(Code::InvalidParams.because(error.to_string().replace(NO_ACTION, NEEDS_ACTION))),
     })
 }
 

@@ -66,3 +66,9 @@ fn an_agent_cannot_start_it() {
     }
     scratch.hallpass(&["check", "hallpass rules"]).assert().success();
 }
+
+#[test]
+fn a_request_without_an_action_is_told_the_keys() {
+    let responses = responses(&["serve"], LS.replace("command", "cmd"));
+    assert!(responses[0]["error"]["message"].as_str().unwrap().starts_with("a request needs `command`"));
+}
