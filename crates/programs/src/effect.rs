@@ -312,7 +312,7 @@ pub enum KnownOutput<'a> {
     Names(Box<PrintedNames<'a>>),
     /// At most one number or hash, perhaps with blanks around it.
     Atom,
-    /// Whole numbers from 0 to 999999, one on each line.
+    /// Whole numbers of at most nine digits and without a sign, one on each line.
     Numbers,
     /// Text without a wildcard, such as a date or the name of a branch.
     Plain,

@@ -162,7 +162,8 @@ fn show_grant(meaning: &Meaning<'_>, words: &[Arg<'_>]) -> String {
         Widening::Never => "never".to_owned(),
         Widening::Exact => "exact".to_owned(),
         Widening::Prefix(count) => {
-            let spelled = (0..count).filter(|word| !meaning.form.seen_through.contains(word));
+            let spelled =
+                meaning.form.standalone.moved_up(count).filter(|word| !meaning.form.seen_through.contains(word));
             format!("{} :*", join(spelled.map(|word| &words[word]), " "))
         }
     }

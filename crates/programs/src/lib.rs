@@ -18,6 +18,7 @@ mod meaning;
 mod patch;
 mod purpose;
 mod scan;
+mod shell_setup;
 pub mod spelling;
 mod undescribed;
 
@@ -33,9 +34,10 @@ pub use effect::{
 pub use filter::{EntryKinds, FollowedLinks, IgnoreRules, MatchedPart, NameRule, Selection, SkipOptions, TreeFilter};
 pub use forge::NamedRepository;
 pub use input::{InputUse, may_name_input};
-pub use meaning::{Danger, GivenOption, GrantHints, Hazard, Meaning, Widening};
+pub use meaning::{Danger, GivenOption, GrantHints, Hazard, Meaning, StandaloneSwitches, Widening};
 pub use patch::{Patch, patched_files};
 pub use purpose::{Purpose, StatedPurpose};
+pub use shell_setup::prints_shell_setup;
 
 /// Works out what `words` would do. The first word is the program's bare name.
 pub fn describe<'a>(words: &'a [Arg<'a>]) -> Meaning<'a> {

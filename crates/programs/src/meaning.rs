@@ -56,10 +56,40 @@ pub struct GrantHints {
     pub hazards: SmallVec<[Hazard; 1]>,
     /// A word that is a hazard too if it names something that exists, as in `git checkout src`.
     pub hazard_if_present: Option<Hazard>,
+    /// The dangerous switches that a grant may name right after the subcommand, wherever they stand.
+    pub standalone: StandaloneSwitches,
     /// How wide a grant may be suggested.
     pub widening: Widening,
     /// The index of a word whose numbers a suggested grant may replace by `*`, such as `issues/7/comments`.
     pub numbered: Option<usize>,
+}
+
+/// Dangerous switches whose harm does not depend on the other words. `git commit --no-verify :*` covers `git commit -m x
+/// --no-verify`.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct StandaloneSwitches {
+    /// The index of the first word after the subcommand.
+    pub(crate) place: usize,
+    /// The indices of the switches, in the alphabetical order of their text.
+    pub(crate) words: SmallVec<[usize; 2]>,
+}
+
+impl StandaloneSwitches {
+    /// Whether the command has none.
+    pub fn is_empty(&self) -> bool {
+        self.words.is_empty()
+    }
+
+    /// Whether the word with this index is one.
+    pub fn contains(&self, word: usize) -> bool {
+        self.words.contains(&word)
+    }
+
+    /// The indices of the command's first `count` words and of the switches, which are moved up to the subcommand.
+    pub fn moved_up(&self, count: usize) -> impl Iterator<Item = usize> + Clone + '_ {
+        let others = (self.place..count).filter(|&word| !self.contains(word));
+        (0..self.place).chain(self.words.iter().copied()).chain(others)
+    }
 }
 
 /// A dangerous word.

@@ -177,6 +177,8 @@ fn pin_wrapped(call: &mut Call<'_>, first: ArgValue<'_>) -> Option<Widening> {
     let hides_more =
         inner.effects.iter().any(|effect| matches!(effect, ProgramEffect::Inner(_) | ProgramEffect::Script(..)));
     Some(match inner.form.widening {
+        // A grant on the outer program names words only where they stand.
+        Widening::Prefix(_) if !inner.form.standalone.is_empty() => Widening::Exact,
         Widening::Prefix(count) if !hides_more => Widening::Prefix(first.word + count),
         Widening::Never => Widening::Never,
         _ => Widening::Exact,

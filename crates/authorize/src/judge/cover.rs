@@ -30,6 +30,8 @@ struct Cover<'a> {
     first_free: usize,
     /// Whether the grant matched only without the step's seen-through words.
     sees_through: bool,
+    /// Whether the grant names the step's standalone switches, wherever they stand.
+    names_switches: bool,
 }
 
 /// One way to spell a step: by its own words, or by those of a wrapper around it.
@@ -40,6 +42,32 @@ struct Spelling<'a> {
     offset: usize,
     /// Whether the [seen-through](programs::GrantHints::seen_through) words are left out.
     sees_through: bool,
+    /// Whether the [standalone switches](programs::StandaloneSwitches) are moved up to the subcommand.
+    moves_switches: bool,
+}
+
+impl<'a> Spelling<'a> {
+    /// Every way to spell a step by the words of `step`, of which `offset` come before its program.
+    fn all(step: &'a Step, offset: usize) -> impl Iterator<Item = Self> {
+        let choices = |is_possible: bool| std::iter::once(false).chain(is_possible.then_some(true));
+        let can_move = offset == 0 && !step.form.standalone.is_empty();
+        choices(!step.form.seen_through.is_empty()).flat_map(move |sees_through| {
+            choices(can_move).map(move |moves_switches| Self { step, offset, sees_through, moves_switches })
+        })
+    }
+
+    /// The indices of the words that a grant is compared with, of the `count` that there are.
+    fn words(self, count: usize) -> impl Iterator<Item = usize> + Clone {
+        let form = &self.step.form;
+        let moved = self.moves_switches.then(|| form.standalone.moved_up(count));
+        let in_place = 0..if self.moves_switches { 0 } else { count };
+        let words = in_place.chain(moved.into_iter().flatten());
+        words.filter(move |word| !(self.sees_through && form.seen_through.contains(word)))
+    }
+
+    fn is_moved(self, word: usize) -> bool {
+        self.moves_switches && self.step.form.standalone.contains(word)
+    }
 }
 
 impl<'a> Judge<'a> {
@@ -52,12 +80,8 @@ impl<'a> Judge<'a> {
         });
         let mut covers = Covers::default();
         for (set, is_declared) in sets {
-            for (spelled, offset) in around.clone() {
-                let in_full = Spelling { step: spelled, offset, sees_through: false };
-                self.add_covers(set, is_declared, step, in_full, &mut covers);
-                if !spelled.form.seen_through.is_empty() {
-                    self.add_covers(set, is_declared, step, Spelling { sees_through: true, ..in_full }, &mut covers);
-                }
+            for spelling in around.clone().flat_map(|(spelled, offset)| Spelling::all(spelled, offset)) {
+                self.add_covers(set, is_declared, step, spelling, &mut covers);
             }
         }
         if let Some((rule, invocation)) = self.whole.compound.zip(step.invocation.as_ref())
@@ -66,7 +90,8 @@ impl<'a> Judge<'a> {
             let pinned =
                 |stage: &CommandPattern| stage.covers(invocation.environment(), invocation.words(), &grants::on_disk);
             if let Some(first_free) = compound.stages().iter().filter_map(pinned).max() {
-                let cover = Cover { rule, is_declared: false, step, first_free, sees_through: false };
+                let cover =
+                    Cover { rule, is_declared: false, step, first_free, sees_through: false, names_switches: false };
                 self.admit(cover, step.start_folder.as_ref(), &mut covers);
             }
         }
@@ -81,8 +106,8 @@ impl<'a> Judge<'a> {
             return None;
         }
         let mut covers = Covers::default();
-        for sees_through in [false, true] {
-            self.add_covers(entries, true, step, Spelling { step, offset: 0, sees_through }, &mut covers);
+        for spelling in Spelling::all(step, 0) {
+            self.add_covers(entries, true, step, spelling, &mut covers);
         }
         covers.found.first().map(|cover| cover.rule)
     }
@@ -96,8 +121,7 @@ impl<'a> Judge<'a> {
         covers: &mut Covers<'a>,
     ) {
         let Some(invocation) = &spelling.step.invocation else { return };
-        let is_skipped = |word: &usize| spelling.sees_through && spelling.step.form.seen_through.contains(word);
-        let shown = (0..invocation.words().len()).filter(|word| !is_skipped(word));
+        let shown = spelling.words(invocation.words().len());
         let twin = self.engine.twin_program(&invocation.words()[0]);
         let names = [Some(twin.as_ref().unwrap_or(&invocation.words()[0])), spelling.step.program_path.as_ref()];
         let matches = names.into_iter().flatten().flat_map(|program| {
@@ -105,13 +129,16 @@ impl<'a> Judge<'a> {
             set.command_allowances(invocation.environment(), words, &grants::on_disk, self.rules.now)
         });
         for found in matches {
-            let pinned_end = shown.clone().take(found.pinned).last().map_or(0, |last| last + 1);
+            let pinned = shown.clone().take(found.pinned).filter(|&word| !spelling.is_moved(word));
+            let pinned_end = pinned.last().map_or(0, |last| last + 1);
+            let names_switches =
+                spelling.moves_switches && !shown.clone().skip(found.pinned).any(|word| spelling.is_moved(word));
             // What a `:*` stands for is never an inner command.
             let Some(first_free) = pinned_end.checked_sub(spelling.offset).filter(|&pinned| pinned > 0) else {
                 continue;
             };
             let sees_through = spelling.sees_through && spelling.offset == 0;
-            let cover = Cover { rule: found.rule, is_declared, step, first_free, sees_through };
+            let cover = Cover { rule: found.rule, is_declared, step, first_free, sees_through, names_switches };
             let folder = if spelling.sees_through { &spelling.step.folder } else { &spelling.step.start_folder };
             self.admit(cover, folder.as_ref(), covers);
         }
@@ -155,7 +182,9 @@ impl<'a> Judge<'a> {
 
 impl Cover<'_> {
     fn pins(&self, word: usize) -> bool {
-        word < self.first_free && !(self.sees_through && self.step.form.seen_through.contains(&word))
+        let form = &self.step.form;
+        (word < self.first_free && !(self.sees_through && form.seen_through.contains(&word)))
+            || (self.names_switches && form.standalone.contains(word))
     }
 
     fn reaches(&self, effect: &Effect, judge: &Judge<'_>) -> bool {

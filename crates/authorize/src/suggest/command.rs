@@ -2,7 +2,7 @@
 
 use effects::{Access, Effect, EffectKind, EffectOrigin, Step};
 use grants::{Rule, Scope};
-use programs::{Arg, Widening};
+use programs::Widening;
 use subjects::{CommandPattern, PatternTail, Subject};
 
 use super::{Suggester, allow};
@@ -38,26 +38,31 @@ impl Suggester<'_> {
             offset += step.outer.filter(|_| number > first).map_or(0, |outer| outer.offset);
             own_offset = if number == index { offset } else { own_offset };
             pinned = pinned.max(offset.saturating_add(self.words_to_pin(step, is_innermost, &scope)?));
-            pinned = if self.is_guarded(number) { ALL_WORDS } else { pinned };
+            // A grant on a runner names the inner command's switches only where they stand.
+            let has_inner_switches = number > first && !step.form.standalone.is_empty();
+            pinned = if self.is_guarded(number) || has_inner_switches { ALL_WORDS } else { pinned };
             if is_innermost {
                 break;
             }
         }
 
-        let mut words = invocation.words().to_vec();
-        let tail = if pinned > words.len() { PatternTail::Exact } else { PatternTail::Any };
-        words.truncate(pinned);
+        let (all, form) = (invocation.words(), &steps[first].form);
+        let (tail, mut named): (_, Vec<_>) = if pinned > all.len() {
+            (PatternTail::Exact, (0..all.len()).collect())
+        } else {
+            (PatternTail::Any, form.standalone.moved_up(pinned).collect())
+        };
+        named.retain(|word| !form.seen_through.contains(word));
+        let mut words: Vec<_> = named.into_iter().map(|word| all[word].clone()).collect();
         if let Some(twin) = self.engine.twin_program(&words[0]) {
             words[0] = twin;
         }
-        let is_spelled = |(word, _): &(usize, Arg<'_>)| !steps[first].form.seen_through.contains(word);
-        let words: Vec<_> = words.into_iter().enumerate().filter(is_spelled).map(|(_, arg)| arg).collect();
         let is_document = words.iter().any(|word| word.start().contains('\n'));
         if is_document || subjects::holds_secret(invocation.environment(), &words) {
             return None;
         }
         let mut pattern = CommandPattern::new(invocation.environment().clone(), words, tail).ok()?;
-        if let Some(word) = steps[first].form.numbered.filter(|_| steps[first].form.seen_through.is_empty()) {
+        if let Some(word) = form.numbered.filter(|_| form.seen_through.is_empty()) {
             pattern = pattern.with_any_numbers_in(word);
         }
         Some(CommandGrant { rule: allow(Subject::Command(pattern), scope), first_free: pinned - own_offset })

@@ -3,6 +3,7 @@
 use programs::Arg;
 use shellwords::{AssignedValue, Assignment, PartKind, Simple, Span, Word, is_variable_name};
 
+use super::setup::INHERITED_PATH;
 use super::{Outcome, Walker};
 use crate::budget::Budgeted;
 use crate::expand::Words;
@@ -40,6 +41,9 @@ impl Walker<'_, '_> {
     pub(super) fn export(&mut self, simple: &Simple<'_>, before: &Shell, span: Span) -> Budgeted<Outcome> {
         let mut shell = before.clone();
         for word in &simple.words[1..] {
+            if self.extend_search_path(word, before, &shell)? {
+                continue;
+            }
             // All the words are expanded before the first is assigned.
             let (name, sketch, content) = self.expanding(before, span, |expander| {
                 if let Some(assignment) = word.assignment() {
@@ -139,8 +143,11 @@ impl Walker<'_, '_> {
         let value = content.map(|content| self.progress.exported_value(name, content));
         let words = match value.as_ref().map(Arg::text) {
             None => vec![Arg::from("unset"), Arg::exact(name.to_owned())],
-            Some(Some(text)) => vec![Arg::from("export"), Arg::exact(format!("{name}={text}"))],
-            Some(None) => vec![Arg::from("export"), Arg::prefixed(format!("{name}="))],
+            // In a grant, `$PATH` stands for the inherited folders and not for that very text.
+            Some(Some(text)) if name != "PATH" || !text.contains(INHERITED_PATH) => {
+                vec![Arg::from("export"), Arg::exact(format!("{name}={text}"))]
+            }
+            Some(_) => vec![Arg::from("export"), Arg::prefixed(format!("{name}="))],
         };
         let mut effects = Vec::new();
         if variables::steers_shell(name) {

@@ -16,6 +16,7 @@ mod package;
 mod read_loop;
 mod redirect;
 mod script;
+mod setup;
 mod simple;
 
 use shellwords::{List, Span};

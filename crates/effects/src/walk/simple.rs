@@ -54,6 +54,9 @@ impl Walker<'_, '_> {
             outer: None,
         };
         let expansion = first_step..self.progress.steps.len();
+        if let Some(command) = self.evaluated_setup(simple, &launch, &expansion) {
+            return Ok(self.evaluate_setup(&command, launch, shell));
+        }
         if let Some(builtin) = launch.words.args[0].text().and_then(builtin::lookup) {
             let outcome = self.builtin(builtin, launch, shell, &simple.assignments)?;
             self.follow_downloads(command, expansion);

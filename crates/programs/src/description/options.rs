@@ -35,6 +35,7 @@ pub(crate) struct Options {
     pub(crate) runs: Option<CodeSource>,
     pub(crate) is_inherited: bool,
     pub(crate) is_seen_through: bool,
+    pub(crate) is_standalone: bool,
 }
 
 impl OptionSpec {
@@ -56,7 +57,15 @@ impl OptionSpec {
 
 /// Options without a value.
 pub(crate) const fn switches(list: &'static str) -> Options {
-    Options { list, arity: Arity::Switch, danger: None, runs: None, is_inherited: false, is_seen_through: false }
+    Options {
+        list,
+        arity: Arity::Switch,
+        danger: None,
+        runs: None,
+        is_inherited: false,
+        is_seen_through: false,
+        is_standalone: false,
+    }
 }
 
 /// Options with one value.
@@ -79,6 +88,12 @@ impl Options {
     pub(crate) const fn dangerous(self, danger: Danger) -> Self {
         let runs = if self.runs.is_some() { self.runs } else { Some(CodeSource::Program) };
         Self { danger: Some(danger), runs, ..self }
+    }
+
+    /// These dangerous switches do the same harm whatever the other words are, so a grant may name them and leave the rest
+    /// free. That is true of `--no-verify`, and not of `--force`, where it matters what is forced.
+    pub(crate) const fn standalone(self) -> Self {
+        Self { is_standalone: true, ..self }
     }
 
     /// With one of them the command is no longer read-only.

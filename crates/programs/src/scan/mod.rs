@@ -134,6 +134,7 @@ impl<'a> Scanner<'a> {
             distrust_roles(call);
         }
         call.guess_destinations();
+        settle_standalone_switches(call);
         call.meaning.form.widening = widening(call, command);
     }
 
@@ -194,14 +195,27 @@ fn distrust_roles(call: &mut Call<'_>) {
     call.prints(KnownOutput::Unknown);
 }
 
+/// Keeps the switches that can be moved up to the subcommand without changing what the command means.
+fn settle_standalone_switches(call: &mut Call<'_>) {
+    let switches = &mut call.meaning.form.standalone;
+    // An option that we do not know may take the switch as its value, or treat another word as one once it has moved.
+    switches.words.retain(|word| !call.is_doubtful && *word > call.command_word);
+    if !switches.is_empty() {
+        switches.place = call.command_word + 1;
+        switches.words.sort_by_key(|&word| call.words[word].start());
+    }
+}
+
 fn widening(call: &Call<'_>, command: &Description) -> Widening {
     let has = |wanted: fn(&ProgramEffect<'_>) -> bool| call.meaning.effects.iter().any(wanted);
     let is_reader_with_doubts =
         call.is_doubtful && !has(|effect| matches!(effect, ProgramEffect::Run(_) | ProgramEffect::Network));
+    let form = &call.meaning.form;
+    let is_left_free = |word: usize| word >= call.pinned_words && !form.standalone.contains(word);
     match (call.chosen_widening, command.pin) {
         (Some(Widening::Never), _) => Widening::Never,
         _ if has(|effect| *effect == ProgramEffect::Run(crate::CodeSource::Inline)) => Widening::Never,
-        _ if call.meaning.form.hazards.iter().any(|hazard| hazard.word >= call.pinned_words) => Widening::Exact,
+        _ if form.hazards.iter().any(|hazard| is_left_free(hazard.word)) => Widening::Exact,
         (Some(chosen), _) => chosen,
         // Do not suggest the whole program here: `grep :*` is too wide for one unknown option, and so is `git :*` for a
         // bare `git`.

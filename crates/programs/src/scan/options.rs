@@ -98,6 +98,9 @@ impl<'a> Scanner<'a> {
         if is_transparent && is_alone && is_whole_word {
             self.call.meaning.form.seen_through.extend(word.word..self.next);
         }
+        if spec.group.is_standalone && is_whole_word && value.is_none() {
+            self.call.meaning.form.standalone.words.push(word.word);
+        }
         self.record(spec, GivenOption { name: spec.name(), value, word: word.word, is_global: false, is_guess: false });
     }
 

@@ -50,7 +50,7 @@ const MISE: Description = suite("mise", "mise 2026.4")
             drastic("add, edit", Danger::RunsAnything),
         ]),
         installer("install i").syntax(Syntax::Gnu),
-        work("ls list, which, where, doctor dr, bin-paths"),
+        work("ls list, which, where, doctor dr, bin-paths, activate"),
         query("ls-remote, latest, outdated, search").runs(CodeSource::Files),
         drastic(
             "use u, upgrade up, uninstall, unuse rm remove, prune, link ln, self-update, implode, \

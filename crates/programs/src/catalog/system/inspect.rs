@@ -131,6 +131,28 @@ fn lsof(call: &mut Call<'_>) {
     }) {
         call.add(ProgramEffect::Network);
     }
+    if prints_owners_of_ports(call) {
+        call.prints(KnownOutput::Numbers);
+    }
+}
+
+/// Whether `lsof` prints only the IDs of the processes on some named ports. A wider choice prints numbers too, but a grant
+/// on `kill` is not meant for `kill $(lsof -t)`.
+fn prints_owners_of_ports(call: &Call<'_>) -> bool {
+    let names_ports = |address: ArgValue<'_>| {
+        address.text().and_then(|text| text.split_once(':')).is_some_and(|(protocol, ports)| {
+            matches!(protocol, "" | "tcp" | "TCP" | "udp" | "UDP") && ports.split(',').all(crate::spelling::is_number)
+        })
+    };
+    let address =
+        |given: crate::GivenOption<'_>| given.value.or_else(|| call.word(given.word + 1)).is_some_and(names_ports);
+    let is_address =
+        |operand: &ArgValue<'_>| call.given(&["-i"]).any(|it| it.value.is_none() && it.word + 1 == operand.word);
+    call.has(&["-t"])
+        && call.has(&["-i"])
+        && call.has_only(&["-t", "-i", "-s", "-n", "-P", "-w"])
+        && call.given(&["-i"]).all(address)
+        && call.meaning.operands.iter().all(is_address)
 }
 
 #[test]
@@ -138,7 +160,10 @@ fn examples() {
     crate::examples::check(&[
         ("pgrep -fl node", "nothing"),
         ("lsof -nP -i :3000 -sTCP:LISTEN", "nothing"),
-        ("lsof -ti:3000", "nothing"),
+        ("lsof -ti:3000", "nothing; prints Numbers"),
+        ("lsof -t -i tcp:80,443 -sTCP:LISTEN", "nothing; prints Numbers"),
+        ("lsof -ti:1-65535", "nothing"),
+        ("lsof -ti:3000 -u dev", "nothing"),
         ("lsof +D ../a", "list tree ../a"),
         ("ss -tlnp", "nothing"),
         ("ss -tn 'sport = :80'", "nothing"),

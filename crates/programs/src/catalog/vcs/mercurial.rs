@@ -15,7 +15,7 @@ const MESSAGE: &[Options] = &[
     values(Role::Text, "-m --message, -u --user, -d --date"),
     values(Role::Read, "-l --logfile"),
     switches("-A --addremove"),
-    switches("--amend").dangerous(Danger::RewritesHistory),
+    switches("--amend").dangerous(Danger::RewritesHistory).standalone(),
 ];
 
 pub(super) const PROGRAMS: &[Description] = &[program("hg", "Mercurial 6.3")
@@ -157,7 +157,7 @@ fn examples() {
         ("hg branch topic", "change, configured; grant hg branch :*"),
         ("hg id ssh://a", "unknown ssh://a, mention ssh://a, configured; grant exact"),
         ("hg log --config a.b=c", "change, configured; hazard a.b=c; grant exact"),
-        ("hg ci --amend", "change, configured; hazard --amend; grant exact"),
+        ("hg ci --amend", "change, configured; hazard --amend; grant hg ci --amend :*"),
         ("hg log -r --config=a", "unknown --config=a, mention a, configured; hazard --config=a; grant exact"),
     ]);
 }

@@ -174,12 +174,32 @@ const RELEASES: Description = group(
                 switches("--clobber").dangerous(Danger::Deletes),
             ])
             .refine(download),
-        publishing("create new"),
+        publishing("create new")
+            .options(&[
+                values(Role::Text, "-t --title, -n --notes, --notes-start-tag, --target, --discussion-category"),
+                switches("-d --draft, -p --prerelease, --generate-notes, --notes-from-tag, --verify-tag"),
+                switches("--fail-on-no-commits"),
+                attached(Role::Text, "--latest"),
+                values(Role::Read, "-F --notes-file"),
+            ])
+            .operands(&[Role::Text, Role::Mention])
+            .refine(create_release),
         publishing("edit"),
         publishing("upload"),
         deleting("delete, delete-asset"),
     ],
 );
+
+/// A grant may leave the tag and the notes free. It has to name each file that is uploaded.
+fn create_release(call: &mut Call<'_>) {
+    for asset in call.operands().iter().skip(1) {
+        call.hazard(asset.word, Danger::Publishes);
+    }
+    // A yes to a draft or a pre-release is not a yes to a real one.
+    if !call.is_doubtful && !call.has(&["-d", "-p"]) {
+        call.pin_through(call.command_word);
+    }
+}
 
 /// The service names the files, unless `-O` does.
 pub(super) fn download(call: &mut Call<'_>) {

@@ -4,7 +4,7 @@ use super::names::{PATHSPEC_FILE, track_operands};
 use super::{hazardous, reader, surely_has, writer};
 use crate::catalog::prelude::*;
 
-pub(super) const SKIP_HOOKS: Options = switches("--no-verify").dangerous(Danger::Escalates);
+pub(super) const SKIP_HOOKS: Options = switches("--no-verify").dangerous(Danger::Escalates).standalone();
 
 pub(super) const STRATEGY: Options = values(Role::Text, "-s --strategy, -X --strategy-option");
 pub(super) const MERGING: Options = switches(
@@ -41,8 +41,8 @@ pub(super) const COMMIT: Description = writer("commit")
         ),
         attached(Role::Text, "-u --untracked-files"),
         values(Role::Read, "-F --file, -t --template"),
-        switches("--amend").dangerous(Danger::RewritesHistory),
-        switches("-n --no-verify").dangerous(Danger::Escalates),
+        switches("--amend").dangerous(Danger::RewritesHistory).standalone(),
+        switches("-n --no-verify").dangerous(Danger::Escalates).standalone(),
         SIGNING,
         PATHSPEC_FILE,
     ])
@@ -151,7 +151,9 @@ fn examples() {
         ("git commit -qm 'Stop loading .env'", "repository, change; grant git commit :*"),
         ("git commit -m --amend", "repository, change; grant git commit :*"),
         ("git commit -F .env", "repository, read .env, change; grant git commit :*"),
-        ("git commit --amend --no-edit", "repository, change; hazard --amend; grant exact"),
+        ("git commit --amend --no-edit", "repository, change; hazard --amend; grant git commit --amend :*"),
+        ("git commit -n -m x --amend", "repository, change; hazard -n --amend; grant git commit --amend -n :*"),
+        ("git commit -nm x", "repository, change; hazard -nm; grant exact"),
         ("git commit -nm x", "repository, change; hazard -nm; grant exact"),
         ("git add -f .", "repository, change, tracked ., UntrackedOrIgnored files .; hazard -f; grant exact"),
         ("git rebase -x make main", "repository, run inline, change; hazard rebase make; grant never"),
