@@ -34,6 +34,8 @@ pub(super) enum Place {
     KeyFolder(Telltale),
     /// In a repository's storage, if the file holds a credential.
     GitSettings,
+    /// In any folder, as a folder of skills. A skill counts if it has a plug-in's manifest, or is being given one.
+    SkillWithManifest,
     /// In the folder of any process.
     Process,
 }
@@ -52,6 +54,9 @@ const PUBLIC_FOLDERS: [&str; 10] = [
     "/site-packages/",
     "/vendor/",
 ];
+
+/// The folder that turns a skill of Claude Code into a mod, whose code can overrule any permission.
+const MANIFEST: &str = ".claude-plugin";
 
 /// Words that mark an environment file as a model to copy, with no real values in it.
 const TEMPLATE_WORDS: [&str; 8] = ["defaults", "dist", "example", "sample", "schema", "template", "tmpl", "tpl"];
@@ -82,6 +87,7 @@ impl Group {
             Place::Home | Place::HomeFile => "~/",
             Place::Root => "/",
             Place::Anywhere | Place::FileName | Place::KeyFile(_) | Place::KeyFolder(_) => "",
+            Place::SkillWithManifest => return ProtectedEntry::new(&format!("{path}/*/{MANIFEST}"), self.category),
             Place::GitSettings => ".git/",
             Place::Process => "/proc/*/",
         };
@@ -98,7 +104,9 @@ impl Group {
         match self.place {
             Place::Home | Place::HomeFile => self.starting(in_home?),
             Place::Root => self.starting(below_ascii(b"/private", name).or_else(|| name.get(1..))?),
-            Place::Anywhere | Place::KeyFolder(_) => tails(name).find_map(|tail| self.starting(tail)),
+            Place::Anywhere | Place::KeyFolder(_) | Place::SkillWithManifest => {
+                tails(name).find_map(|tail| self.starting(tail))
+            }
             Place::FileName | Place::KeyFile(_) | Place::GitSettings if kind == FileKind::Folder => None,
             Place::FileName => self.naming(last_name(name)),
             Place::KeyFile(_) => self.naming(last_name(name)).filter(|_| !lies_in_any(name, &PUBLIC_FOLDERS)),
@@ -117,6 +125,12 @@ impl Group {
         match self.place {
             Place::KeyFile(telltale) | Place::KeyFolder(telltale) => telltale.is_in(file),
             Place::GitSettings => Telltale::Credential.is_in(file),
+            Place::SkillWithManifest => file.ancestors().any(|folder| {
+                let is_called =
+                    |folder: &Path, name| folder.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name));
+                let is_skill = folder.parent().is_some_and(|parent| is_called(parent, "skills"));
+                is_called(folder, MANIFEST) || is_skill && folder.join(MANIFEST).exists()
+            }),
             _ => true,
         }
     }

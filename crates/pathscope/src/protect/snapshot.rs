@@ -263,7 +263,12 @@ impl<'a> Snapshot<'a> {
             Place::Home | Place::HomeFile => [home, &[]],
             Place::Anywhere => [home, root],
             Place::FileName => [&[], root],
-            Place::Root | Place::KeyFile(_) | Place::KeyFolder(_) | Place::GitSettings | Place::Process => [&[], &[]],
+            Place::Root
+            | Place::KeyFile(_)
+            | Place::KeyFolder(_)
+            | Place::GitSettings
+            | Place::SkillWithManifest
+            | Place::Process => [&[], &[]],
         }
     }
 

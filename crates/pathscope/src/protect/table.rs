@@ -8,6 +8,7 @@ use super::defaults::{Group, Place, group};
 #[rustfmt::skip]
 pub(super) static GROUPS: &[Group] = &[
     group(PathCategory::Floor, Place::Anywhere, &[".hallpass"]),
+    group(PathCategory::Floor, Place::Home, &[".claude/skills/hallpass", ".config/opencode/plugins/hallpass.js"]),
     group(PathCategory::Credentials, Place::Home, &[
         ".aws", ".azure", ".bash_sessions", ".config/.wrangler", ".config/BraveSoftware", ".config/chromium",
         ".config/doctl", ".config/gcloud", ".config/github-copilot", ".config/glab-cli", ".config/google-chrome",
@@ -94,6 +95,7 @@ pub(super) static GROUPS: &[Group] = &[
         ".opencode/plugin", ".opencode/plugins", ".opencode/tool", ".opencode/tools", ".vscode/mcp.json",
         "opencode.json", "opencode.jsonc",
     ]),
+    group(PathCategory::AgentSettings, Place::SkillWithManifest, &[".claude/skills"]),
     group(PathCategory::AgentSettings, Place::Home, &[
         ".claude.json", ".claude/plugins", ".config/opencode", ".copilot/config.json", ".copilot/hooks",
         ".copilot/mcp-config.json", ".copilot/settings.json", ".cursor/cli-config.json", ".gemini/extensions",
