@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod agents;
+pub mod dialog;
 pub mod hook;
 mod host;
 pub mod import;

@@ -10,7 +10,7 @@ use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 use subjects::Tool;
 
-use crate::agents;
+use crate::Host;
 use crate::hook::Protocol;
 use crate::json::Text;
 use crate::patch::Patch;
@@ -64,15 +64,17 @@ pub(crate) enum ToolKind {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Input<'a> {
-    #[serde(borrow, alias = "cmd", alias = "input", alias = "patch")]
+    #[serde(borrow, alias = "cmd", alias = "input", alias = "patch", alias = "patchText")]
     command: Option<Text<'a>>,
-    #[serde(alias = "workdir", alias = "dir_path")]
+    #[serde(alias = "workdir")]
     working_directory: Option<String>,
     #[serde(alias = "filePath", alias = "notebook_path")]
     file_path: Option<String>,
+    #[serde(alias = "dir_path")]
     path: Option<String>,
     paths: Option<Paths>,
     pattern: Option<String>,
+    #[serde(alias = "include", alias = "include_pattern")]
     glob: Option<String>,
     url: Option<String>,
     ws: Option<Socket>,
@@ -97,7 +99,8 @@ impl Intent {
     /// Reads a call of the tool `name` from `sender`. The arguments are a JSON object, or a string that contains one.
     pub(crate) fn read(sender: &dyn Protocol, name: &str, arguments: Option<&RawValue>) -> Result<Self, InputError> {
         // Agents borrow each other's tool names: Cursor calls its tools `Read` and `Write`, as Claude Code does.
-        let tool = sender.tool(name).or_else(|| agents::protocols().find_map(|(_, other)| other.tool(name)));
+        let tool =
+            sender.tool(name).or_else(|| Host::ALL.into_iter().find_map(|other| other.agent().protocol.tool(name)));
         let Some(KnownTool::Confirmed(kind) | KnownTool::Presumed(kind)) = tool else {
             return if name.starts_with("mcp__") {
                 Self::tool(name, None, arguments)
@@ -231,7 +234,11 @@ impl Input<'_> {
             }
             (None, None) => return Err(InputError::Missing("command")),
         };
-        Ok(Intent { folder: self.working_directory.filter(|folder| !folder.is_empty()), is_partial, ..intent })
+        Ok(Intent {
+            folder: self.working_directory.or(self.path).filter(|folder| !folder.is_empty()),
+            is_partial,
+            ..intent
+        })
     }
 
     /// If a call has both `file_path` and `path`, we cannot tell which the agent uses, so both are judged.
@@ -316,8 +323,7 @@ fn a_call_keeps_the_name_by_which_rules_know_its_tool() {
         ("Read", r#"{"file_path": "/a/png"}"#, "read"),
     ] {
         let intent =
-            Intent::read(crate::Host::Claude.agent().protocol, tool, Some(serde_json::from_str(arguments).unwrap()))
-                .unwrap();
+            Intent::read(Host::Claude.agent().protocol, tool, Some(serde_json::from_str(arguments).unwrap())).unwrap();
         assert_eq!(intent.actions.iter().map(Action::name).collect::<Vec<_>>(), [name], "{tool} {arguments}");
     }
 }

@@ -3,6 +3,7 @@
 mod add;
 mod check;
 mod completions;
+mod dialog;
 mod hook;
 mod import;
 mod log;
@@ -35,6 +36,9 @@ pub(crate) enum Command {
     /// Save a rule that refuses a command or a tool, however it is spelled
     #[command(after_help = add::DENY_EXAMPLES)]
     Deny(add::Args),
+    /// Put Hallpass's question to a person, for a plug-in that `setup` installs
+    #[command(hide = true)]
+    Dialog(dialog::Args),
     /// Answer a coding agent's question about one tool call
     Hook(Hook),
     /// Copy the permission rules that you already gave your coding agents
@@ -62,6 +66,7 @@ impl Command {
             Self::Check(args) => args.run(),
             Self::Completions(args) => args.run(),
             Self::Deny(args) => args.run(RuleAction::Deny),
+            Self::Dialog(args) => args.run(),
             Self::Hook(args) => args.run(),
             Self::Import(args) => args.run(),
             Self::Log(args) => args.run(),

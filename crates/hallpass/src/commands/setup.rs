@@ -49,15 +49,15 @@ impl Args {
 
         let (mut is_changed, mut status) = (false, ExitCode::SUCCESS);
         for host in hosts {
-            let change =
+            let edits =
                 if self.remove { SettingsEdit::remove(host, home) } else { SettingsEdit::add(host, home, &program) };
-            let outcome = match change {
-                Ok(change) if !self.offer(host, &change, &here)? => continue,
-                change => change.and_then(|change| change.apply().map(|()| change)),
+            let outcome = match edits {
+                Ok(edits) if !self.offer(host, &edits, &here)? => continue,
+                edits => edits.and_then(|edits| edits.iter().try_for_each(SettingsEdit::apply).map(|()| edits)),
             };
             match outcome {
-                Ok(change) => {
-                    self.report(host, &change)?;
+                Ok(edits) => {
+                    self.report(host, &edits)?;
                     is_changed = true;
                 }
                 // A problem with one agent's file should not stop us from setting up the others.
@@ -74,15 +74,22 @@ impl Args {
     }
 
     /// Shows the change, and returns whether to make it.
-    fn offer(&self, host: Host, change: &SettingsEdit, here: &Here) -> anyhow::Result<bool> {
+    fn offer(&self, host: Host, edits: &[SettingsEdit], here: &Here) -> anyhow::Result<bool> {
         let mut out = anstream::stdout();
-        writeln!(out, "{HEADING}{host}{HEADING:#}: {}", Visible(here.abbreviate(&change.file)))?;
-        if change.is_empty() {
+        writeln!(out, "{HEADING}{host}{HEADING:#}: {}", Visible(here.abbreviate(&edits[0].file)))?;
+        if edits.iter().all(SettingsEdit::is_empty) {
             writeln!(out, "{}", if self.remove { "It has no Hallpass hook." } else { "The hook is already there." })?;
-            notes(&mut out, change)?;
+            notes(&mut out, edits)?;
             return Ok(false);
         }
-        difference(&mut out, change)?;
+        for edit in edits.iter().filter(|edit| !edit.is_empty()) {
+            if edit.is_glue {
+                let verb = if self.remove { "Remove" } else { "Write" };
+                writeln!(out, "{verb} {}", Visible(here.abbreviate(&edit.file)))?;
+            } else {
+                difference(&mut out, edit)?;
+            }
+        }
         let is_agreed = self.consent.is_given("Make this change?")?;
         if !is_agreed {
             writeln!(out, "Nothing was changed.\n")?;
@@ -90,13 +97,13 @@ impl Args {
         Ok(is_agreed)
     }
 
-    fn report(&self, host: Host, change: &SettingsEdit) -> io::Result<()> {
+    fn report(&self, host: Host, edits: &[SettingsEdit]) -> io::Result<()> {
         let mut out = anstream::stdout();
         if self.remove {
             return writeln!(out, "The hook is removed. Restart {host}.\n");
         }
         writeln!(out, "The hook is added.")?;
-        notes(&mut out, change)
+        notes(&mut out, edits)
     }
 }
 
@@ -105,8 +112,8 @@ For fewer prompts:
   hallpass import           copy the rules that you already have
   hallpass replay --pick    choose grants from your own history";
 
-fn notes(out: &mut impl Write, change: &SettingsEdit) -> io::Result<()> {
-    change.notes.iter().try_for_each(|note| writeln!(out, "  - {note}"))?;
+fn notes(out: &mut impl Write, edits: &[SettingsEdit]) -> io::Result<()> {
+    edits.iter().flat_map(|edit| &edit.notes).try_for_each(|note| writeln!(out, "  - {note}"))?;
     writeln!(out)
 }
 

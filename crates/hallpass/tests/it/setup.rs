@@ -29,6 +29,7 @@ fn each_agent_gets_a_hook_that_runs_and_fails_closed() {
     for (host, file, hook, key, switch) in [
         ("claude", CLAUDE, "/hooks/PreToolUse/0/hooks/0", "command", ("onFailure", json!("block"))),
         ("codex", ".codex/hooks.json", "/hooks/PreToolUse/0/hooks/0", "command", ("onFailure", json!("block"))),
+        ("gemini", ".gemini/settings.json", "/hooks/BeforeTool/0/hooks/0", "command", ("timeout", json!(10_000))),
         ("copilot", ".copilot/hooks/hallpass.json", "/hooks/preToolUse/0", "bash", ("timeoutSec", json!(10))),
         ("cursor", ".cursor/hooks.json", "/hooks/beforeShellExecution/0", "command", ("failClosed", json!(true))),
     ] {
@@ -46,6 +47,19 @@ fn each_agent_gets_a_hook_that_runs_and_fails_closed() {
         assert_eq!(text(&scratch, file), first);
         setup(&scratch, &[host, "--remove", "--yes"], 0);
         assert!(!fs::read_to_string(scratch.home.join(file)).unwrap_or_default().contains("hook"));
+    }
+}
+
+#[test]
+fn plug_ins_name_this_binary_and_can_be_removed() {
+    for (host, file) in
+        [("claude", ".claude/skills/hallpass/hooks/register.js"), ("opencode", ".config/opencode/plugins/hallpass.js")]
+    {
+        let scratch = Scratch::new();
+        setup(&scratch, &[host, "--yes"], 0);
+        assert!(text(&scratch, file).contains(&format!("const HALLPASS = {};", json!(env!("CARGO_BIN_EXE_hallpass")))));
+        setup(&scratch, &[host, "--remove", "--yes"], 0);
+        assert!(!scratch.home.join(file).exists());
     }
 }
 

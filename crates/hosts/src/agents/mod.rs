@@ -8,11 +8,12 @@ mod codex;
 mod copilot;
 mod cursor;
 mod gemini;
+mod opencode;
 
 use crate::hook::Protocol;
 use crate::import::RulesFormat;
 use crate::replay::TranscriptFormat;
-use crate::setup::HookSettings;
+use crate::setup::Setup;
 
 /// Declares [`Host`], with one variant for each agent.
 macro_rules! hosts {
@@ -45,6 +46,8 @@ hosts! {
     Codex: "Codex" => codex::AGENT,
     Copilot: "Copilot CLI" => copilot::AGENT,
     Cursor: "Cursor" => cursor::AGENT,
+    Gemini: "Gemini CLI" => gemini::AGENT,
+    Opencode: "opencode" => opencode::AGENT,
 }
 
 /// Everything that Hallpass knows about one agent.
@@ -58,15 +61,9 @@ pub(crate) struct Agent {
     /// The environment variable that moves that folder out of home.
     pub(crate) folder_variable: Option<&'static str>,
     pub(crate) protocol: &'static dyn Protocol,
-    pub(crate) setup: HookSettings,
+    pub(crate) setup: Setup,
     /// How to import its permission rules, if we can.
     pub(crate) rules: Option<RulesFormat>,
     /// How to read its transcripts, if we can.
     pub(crate) transcripts: Option<TranscriptFormat>,
-}
-
-/// Every hook protocol that we understand, with its agent. Gemini CLI has no [`Host`], because we cannot set it up.
-pub(crate) fn protocols() -> impl Iterator<Item = (Option<Host>, &'static dyn Protocol)> {
-    let supported = Host::ALL.into_iter().map(|host| (Some(host), host.agent().protocol));
-    supported.chain([(None, &gemini::Hook as _)])
 }

@@ -16,9 +16,9 @@ use serde_json::Value;
 pub use self::gate::Gate;
 pub(crate) use self::gate::{Allowing, Asking};
 pub(crate) use self::payload::{Evidence, Payload, Protocol};
+use crate::Host;
 use crate::text::without_mark;
 use crate::tool::{InputError, mended_arguments, path_of};
-use crate::{Host, agents};
 
 /// The most bytes that a payload may have.
 pub const MAX_PAYLOAD_LEN: usize = 64 << 20;
@@ -27,10 +27,10 @@ pub const MAX_PAYLOAD_LEN: usize = 64 << 20;
 #[derive(Debug)]
 pub struct Call {
     gate: Gate,
-    requests: Vec<Request>,
-    run: Run,
+    pub(crate) requests: Vec<Request>,
+    pub(crate) run: Run,
     start: PathBuf,
-    may_allow: bool,
+    pub(crate) may_allow: bool,
     /// The tool's arguments, if it is one whose calls may be mended.
     arguments: Option<String>,
 }
@@ -110,9 +110,9 @@ impl Call {
         };
         let mut call = Self::new(gate, protocol, &payload)
             .map_err(|error| UnreadablePayload { gate, cause: error.to_string() })?;
-        call.may_allow &= sender == Some(host);
+        call.may_allow &= sender == host;
         // A mend is trusted as an approval is: the agent must then do exactly what was judged.
-        call.run.applies_mends = call.may_allow && gate.mending.is_some() && call.requests.len() == 1;
+        call.run.applies_mends &= sender == host && call.requests.len() == 1;
         Ok(call)
     }
 
@@ -188,11 +188,13 @@ impl Call {
             Allowing::When(holds) => holds(payload, &intent),
             Allowing::Always => true,
         };
+        let is_certain = is_folder_certain && !intent.is_partial;
+        let applies_mends = is_certain && gate.mending.is_some();
         Ok(Self {
             gate,
-            may_allow: is_folder_certain && gate_allows && !intent.is_partial,
+            may_allow: is_certain && gate_allows,
             requests: intent.actions.into_iter().map(|action| Request::from(action).in_folder(cwd)).collect(),
-            run: Run { mode: payload.mode, host_enforces_mode: true, ..Run::default() },
+            run: Run { mode: payload.mode, host_enforces_mode: true, applies_mends, ..Run::default() },
             start,
             arguments: intent.arguments,
         })
@@ -211,14 +213,14 @@ fn stop_message(engine: &Engine, request: &Request, judgement: &Judgement) -> St
 }
 
 /// The agent that most likely sent `payload`, and its gate. There is none if the event is not about a tool call.
-fn sender(payload: &Payload<'_>, expected: Host) -> Option<(Option<Host>, &'static dyn Protocol, Gate)> {
-    let claims = agents::protocols().filter_map(|(host, protocol)| {
-        let (evidence, gate) = protocol.recognise(payload, host == Some(expected))?;
+fn sender(payload: &Payload<'_>, expected: Host) -> Option<(Host, &'static dyn Protocol, Gate)> {
+    let claims = Host::ALL.into_iter().filter_map(|host| {
+        let protocol = host.agent().protocol;
+        let (evidence, gate) = protocol.recognise(payload, host == expected)?;
         Some((evidence, (host, protocol, gate)))
     });
     let strongest = claims.min_by_key(|(evidence, _)| Reverse(*evidence)).map(|(_, sender)| sender);
-    strongest
-        .or_else(|| payload.event.is_none().then(|| (Some(expected), expected.agent().protocol, Gate::usual(expected))))
+    strongest.or_else(|| payload.event.is_none().then(|| (expected, expected.agent().protocol, Gate::usual(expected))))
 }
 
 /// The nearest folder that exists, at or above an absolute path.

@@ -29,6 +29,11 @@ pub(crate) trait Protocol: Sync {
         false
     }
 
+    /// Whether the agent is about to ask a person a question that a [dialog](crate::dialog) of ours may take over.
+    fn yields_its_question(&self, _message: &Payload<'_>) -> bool {
+        false
+    }
+
     /// What the agent's built-in tool with this name does.
     fn tool(&self, name: &str) -> Option<KnownTool>;
 
@@ -64,7 +69,7 @@ pub(crate) struct Payload<'a> {
 }
 
 impl<'a> Payload<'a> {
-    pub(super) fn parse(json: &'a [u8], variables: Option<Variables>) -> serde_json::Result<Self> {
+    pub(crate) fn parse(json: &'a [u8], variables: Option<Variables>) -> serde_json::Result<Self> {
         let fields: Object<'a> = serde_json::from_slice(json)?;
         let mode = match fields.get::<String>("permission_mode")?.as_deref() {
             // A permissive mode does not make us allow more. The agent itself lets through what its mode allows.

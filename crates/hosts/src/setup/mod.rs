@@ -13,6 +13,24 @@ use self::edit::Document;
 use crate::host::on_path;
 use crate::{Host, text};
 
+/// How Hallpass is added to an agent.
+pub(crate) struct Setup {
+    pub(crate) hooks: Option<HookSettings>,
+    pub(crate) files: &'static [OwnFile],
+    /// What the user must do or know afterwards.
+    pub(crate) next_steps: &'static [&'static str],
+}
+
+/// A file of glue that Hallpass writes whole.
+pub(crate) struct OwnFile {
+    /// Its path from the agent's folder.
+    pub(crate) path: &'static str,
+    /// Its text, in which [`PROGRAM_LINE`] gets the path of the binary.
+    pub(crate) text: &'static str,
+}
+
+const PROGRAM_LINE: &str = r#"const HALLPASS = "hallpass";"#;
+
 /// Where an agent keeps its hooks, and what we add there.
 pub(crate) struct HookSettings {
     /// The file, relative to the agent's folder.
@@ -23,14 +41,12 @@ pub(crate) struct HookSettings {
     pub(crate) is_own_file: bool,
     /// The entries that run the given command. Their time-out must be longer than the hook's own 5 seconds.
     pub(crate) entries: fn(&str) -> HookEntries,
-    /// What the user must do or know after the hook is added.
-    pub(crate) next_steps: &'static [&'static str],
 }
 
 /// The names of hook events, each with the entry to add to that event's list.
 pub(crate) type HookEntries = Vec<(&'static str, CstInputValue)>;
 
-/// An edit of one agent's settings file. Nothing is written until it is [applied](Self::apply), so it can be shown
+/// An edit of one of an agent's files. Nothing is written until it is [applied](Self::apply), so it can be shown
 /// first.
 #[derive(Clone, Debug)]
 #[must_use]
@@ -41,6 +57,8 @@ pub struct SettingsEdit {
     pub before: Option<String>,
     /// Its text after the change, if it then exists.
     pub after: Option<String>,
+    /// Whether all of the file is Hallpass's own, so that a person need not be shown its lines.
+    pub is_glue: bool,
     /// What the user must still do, or should know.
     pub notes: Vec<&'static str>,
 }
@@ -54,37 +72,47 @@ pub struct SetupError {
 }
 
 impl SettingsEdit {
-    /// The edit that makes `host` call `program` before each tool call, for the user whose home is `home`.
+    /// The edits that make `host` call `program` before each tool call, for the user whose home is `home`.
     ///
     /// # Errors
-    /// If the file cannot be read or understood.
-    pub fn add(host: Host, home: &Path, program: &Path) -> Result<Self, SetupError> {
-        let (settings, program) = (&host.agent().setup, lasting_path(program));
-        let (mut change, document) = Self::open(host.folder(home).join(settings.file))?;
-        let program = program
-            .to_str()
-            .ok_or_else(|| SetupError::new(&change.file, &"the path of Hallpass is not UTF-8; move it"))?;
-        let command = shellwords::join([program, "hook", host.name()]);
-        document.add(settings, &command).map_err(|cause| SetupError::new(&change.file, &cause))?;
-        change.after = Some(document.text());
-        if document.disables_hooks() {
-            change.notes.push("Remove `disableAllHooks` from this file. While it is there, no hook runs.");
+    /// If a file cannot be read or understood.
+    pub fn add(host: Host, home: &Path, program: &Path) -> Result<Vec<Self>, SetupError> {
+        let (setup, folder, program) = (&host.agent().setup, host.folder(home), lasting_path(program));
+        let program =
+            program.to_str().ok_or_else(|| SetupError::new(&folder, &"the path of Hallpass is not UTF-8; move it"))?;
+        let mut edits = Vec::new();
+        if let Some(settings) = &setup.hooks {
+            let (mut edit, document) = Self::open(folder.join(settings.file))?;
+            let command = shellwords::join([program, "hook", host.name()]);
+            document.add(settings, &command).map_err(|cause| SetupError::new(&edit.file, &cause))?;
+            edit.after = Some(document.text());
+            if document.disables_hooks() {
+                edit.notes.push("Remove `disableAllHooks` from this file. While it is there, no hook runs.");
+            }
+            edits.push(edit);
         }
-        change.notes.extend(settings.next_steps);
-        Ok(change)
+        let program_line = format!("const HALLPASS = {};", serde_json::Value::from(program));
+        for own in setup.files {
+            edits.push(Self::of_glue(folder.join(own.path), Some(own.text.replace(PROGRAM_LINE, &program_line)))?);
+        }
+        edits[0].notes.extend(setup.next_steps);
+        Ok(edits)
     }
 
-    /// The change that takes every Hallpass hook out of the settings of `host`.
+    /// The edits that take every hook and file of Hallpass out of `host`.
     ///
     /// # Errors
-    /// If the file cannot be read or understood.
-    pub fn remove(host: Host, home: &Path) -> Result<Self, SetupError> {
-        let settings = &host.agent().setup;
-        let (mut change, document) = Self::open(host.folder(home).join(settings.file))?;
-        if document.remove() {
-            change.after = (!settings.is_own_file || !document.is_bare()).then(|| document.text());
-        }
-        Ok(change)
+    /// If a file cannot be read or understood.
+    pub fn remove(host: Host, home: &Path) -> Result<Vec<Self>, SetupError> {
+        let (setup, folder) = (&host.agent().setup, host.folder(home));
+        let of_hooks = setup.hooks.iter().map(|settings| {
+            let (mut edit, document) = Self::open(folder.join(settings.file))?;
+            if document.remove() {
+                edit.after = (!settings.is_own_file || !document.is_bare()).then(|| document.text());
+            }
+            Ok(edit)
+        });
+        of_hooks.chain(setup.files.iter().map(|own| Self::of_glue(folder.join(own.path), None))).collect()
     }
 
     /// Whether the file is already as it should be.
@@ -103,16 +131,28 @@ impl SettingsEdit {
         match &self.after {
             _ if self.is_empty() => Ok(()),
             Some(text) => replace(&self.file, text),
-            None => fs::remove_file(&self.file),
+            None => fs::remove_file(&self.file).map(|()| {
+                // Only an empty folder can be removed this way, and the first that is not ends it.
+                let own_folders = self
+                    .file
+                    .ancestors()
+                    .skip(1)
+                    .take_while(|folder| self.is_glue && folder.iter().any(|name| name == "hallpass"));
+                _ = own_folders.take(2).try_for_each(fs::remove_dir);
+            }),
         }
         .map_err(|error| SetupError::new(&self.file, &error))
+    }
+
+    fn of_glue(file: PathBuf, after: Option<String>) -> Result<Self, SetupError> {
+        Ok(Self { before: read(&file)?, file, after, is_glue: true, notes: Vec::new() })
     }
 
     fn open(file: PathBuf) -> Result<(Self, Document), SetupError> {
         let before = read(&file)?;
         let document = Document::parse(before.as_deref().unwrap_or_default())
             .map_err(|cause| SetupError::new(&file, &format_args!("{cause}; repair it and try again")))?;
-        Ok((Self { file, after: before.clone(), before, notes: Vec::new() }, document))
+        Ok((Self { file, after: before.clone(), before, is_glue: false, notes: Vec::new() }, document))
     }
 }
 

@@ -10,10 +10,13 @@ fn payload(event: &str, fields: &Value) -> Value {
     )
 }
 
-/// Silence would count as a failure, so no opinion is an empty object.
+/// Cursor's schema has no way to say nothing, so no opinion is a permission that gives no reason.
 pub(super) fn permission(answer: &Value) -> &str {
-    if *answer == json!({}) {
+    if [json!({"permission": "ask"}), json!({})].contains(answer) {
         return "none";
+    }
+    if *answer == json!({"permission": "allow"}) {
+        return "readable";
     }
     let (permission, reason) = (answer["permission"].as_str().unwrap(), reason(&answer["agent_message"]));
     assert_eq!(*answer, json!({"permission": permission, "user_message": reason, "agent_message": reason}));
@@ -37,7 +40,7 @@ fn each_event_gets_what_it_can_give() {
         (mcp("search"), "none"),
         (mcp("drop"), "ask"),
         (("beforeMCPExecution", json!({"tool_name": "open", "tool_input": r#"{"path":"~/.ssh/id_rsa"}"#})), "deny"),
-        (("beforeReadFile", json!({"file_path": "$HOME/project/docs/a.md", "content": ""})), "none"),
+        (("beforeReadFile", json!({"file_path": "$HOME/project/docs/a.md", "content": ""})), "readable"),
         (("beforeReadFile", json!({"file_path": "$HOME/project/.env", "content": ""})), "deny"),
         (tool("Write", json!({"file_path": "$HOME/project/docs/a.md"})), "none"),
         (tool("Write", json!({"file_path": "$HOME/project/src/main.rs"})), "deny"),

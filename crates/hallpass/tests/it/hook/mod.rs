@@ -4,7 +4,10 @@ mod claude;
 mod codex;
 mod copilot;
 mod cursor;
+mod dialog;
 mod failure;
+mod gemini;
+mod opencode;
 
 use serde_json::{Value, json};
 

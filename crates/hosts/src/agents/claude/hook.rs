@@ -51,6 +51,19 @@ impl Protocol for Hook {
         Some((Evidence::SharedFormat, gate))
     }
 
+    /// A question that comes from one of the user's ask rules, or from another hook, is not ours to answer.
+    fn yields_its_question(&self, message: &Payload<'_>) -> bool {
+        let (Ok(Some(verdict)), Ok(approver)) = (message.fields.get::<Value>("verdict"), message.text("approver"))
+        else {
+            return false;
+        };
+        let is_from_us = || verdict["reason"].as_str().is_some_and(|reason| reason.starts_with("Hallpass: "));
+        approver == "person"
+            && verdict["decision"] == "ask"
+            && verdict["rule"].is_null()
+            && (verdict["hook"].is_null() || is_from_us())
+    }
+
     fn tool(&self, name: &str) -> Option<KnownTool> {
         Some(match name {
             "Bash" | "Monitor" => Confirmed(ToolKind::Shell),

@@ -8,7 +8,7 @@ mod transcript;
 use jsonc_parser::json;
 
 use super::Agent;
-use crate::setup::{HookEntries, HookSettings};
+use crate::setup::{HookEntries, HookSettings, Setup};
 
 pub(super) static AGENT: Agent = Agent {
     name: "codex",
@@ -16,11 +16,14 @@ pub(super) static AGENT: Agent = Agent {
     folder: ".codex",
     folder_variable: Some("CODEX_HOME"),
     protocol: &hook::Hook,
-    setup: HookSettings {
-        file: "hooks.json",
-        is_versioned: false,
-        is_own_file: false,
-        entries: hook_entries,
+    setup: Setup {
+        hooks: Some(HookSettings {
+            file: "hooks.json",
+            is_versioned: false,
+            is_own_file: false,
+            entries: hook_entries,
+        }),
+        files: &[],
         next_steps: &[
             "Start Codex and trust both hooks in /hooks. Until then it skips them.",
             "Hallpass guards Codex's commands, but never approves one that asks to leave the sandbox.",

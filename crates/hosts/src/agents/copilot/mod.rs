@@ -5,7 +5,7 @@ mod hook;
 use jsonc_parser::json;
 
 use super::Agent;
-use crate::setup::{HookEntries, HookSettings};
+use crate::setup::{HookEntries, HookSettings, Setup};
 
 pub(super) static AGENT: Agent = Agent {
     name: "copilot",
@@ -13,11 +13,14 @@ pub(super) static AGENT: Agent = Agent {
     folder: ".copilot",
     folder_variable: Some("COPILOT_HOME"),
     protocol: &hook::Hook,
-    setup: HookSettings {
-        file: "hooks/hallpass.json",
-        is_versioned: true,
-        is_own_file: true,
-        entries: hook_entries,
+    setup: Setup {
+        hooks: Some(HookSettings {
+            file: "hooks/hallpass.json",
+            is_versioned: true,
+            is_own_file: true,
+            entries: hook_entries,
+        }),
+        files: &[],
         next_steps: &["Restart Copilot CLI."],
     },
     rules: None,

@@ -10,13 +10,18 @@ use crate::hook::{Allowing, Asking, Evidence, Gate, Payload, Protocol};
 use crate::tool::KnownTool::{Confirmed, Presumed};
 use crate::tool::{InputError, Intent, KnownTool, ToolKind, read};
 
+/// Cursor's schema has no answer for "no opinion", and one that does not fit may block the call. An allow could approve
+/// what the user's own settings would ask about, so we say `ask`, which this event accepts and does not enforce.
 const TOOL: Gate = Gate {
     allowing: Allowing::Never,
     asking: Asking::Cannot,
     format: |decision, reason| json!({"permission": decision, "user_message": reason, "agent_message": reason}),
     mending: None,
-    no_opinion: "{}\n",
+    no_opinion: "{\"permission\":\"ask\"}\n",
 };
+
+/// This event knows only `allow` and `deny`, and Cursor never asks about a read.
+const READ: Gate = Gate { no_opinion: "{\"permission\":\"allow\"}\n", ..TOOL };
 
 const MCP: Gate = Gate { asking: Asking::Asks, ..TOOL };
 
@@ -38,7 +43,8 @@ impl Protocol for Hook {
         let gate = match payload.event.as_deref()? {
             "beforeShellExecution" => SHELL,
             "beforeMCPExecution" => MCP,
-            "beforeReadFile" | "preToolUse" => TOOL,
+            "beforeReadFile" => READ,
+            "preToolUse" => TOOL,
             "PreToolUse" if payload.fields.has("cursor_version") => TOOL,
             _ => return None,
         };

@@ -5,7 +5,7 @@ mod hook;
 use jsonc_parser::json;
 
 use super::Agent;
-use crate::setup::{HookEntries, HookSettings};
+use crate::setup::{HookEntries, HookSettings, Setup};
 
 pub(super) static AGENT: Agent = Agent {
     name: "cursor",
@@ -13,13 +13,12 @@ pub(super) static AGENT: Agent = Agent {
     folder: ".cursor",
     folder_variable: None,
     protocol: &hook::Hook,
-    setup: HookSettings {
-        file: "hooks.json",
-        is_versioned: true,
-        is_own_file: false,
-        entries: hook_entries,
+    setup: Setup {
+        hooks: Some(HookSettings { file: "hooks.json", is_versioned: true, is_own_file: false, entries: hook_entries }),
+        files: &[],
         next_steps: &[
             "Restart Cursor.",
+            "This hook follows Cursor's published format, but is unconfirmed: it has not been tried in a running Cursor.",
             "Cursor's command line obeys denials only, and otherwise goes by its own allowlist.",
         ],
     },

@@ -1,21 +1,70 @@
-//! Gemini CLI. We cannot set it up, but if it calls a hook that was copied from another agent, our denials still hold.
+//! Gemini CLI.
 
-use authorize::FileOperation::{Create, Edit};
+use std::path::{Path, PathBuf};
+
+use authorize::Action;
+use authorize::FileOperation::{Create, Edit, List, Search};
+use serde::Deserialize;
 use serde_json::json;
 
+use super::Agent;
 use crate::hook::{Allowing, Asking, Evidence, Gate, Payload, Protocol};
-use crate::tool::KnownTool::Presumed;
+use crate::setup::{HookEntries, HookSettings, Setup};
+use crate::tool::KnownTool::{Confirmed, Presumed};
 use crate::tool::{InputError, Intent, KnownTool, ToolKind, read};
 
+pub(super) static AGENT: Agent = Agent {
+    name: "gemini",
+    programs: &["gemini"],
+    folder: ".gemini",
+    folder_variable: None,
+    protocol: &Hook,
+    setup: Setup {
+        hooks: Some(HookSettings {
+            file: "settings.json",
+            is_versioned: false,
+            is_own_file: false,
+            entries: hook_entries,
+        }),
+        files: &[],
+        next_steps: &[
+            "Restart Gemini CLI. It runs hooks only in folders that you have trusted.",
+            "Hallpass denies there what it would ask about. `hallpass review` approves such a call.",
+        ],
+    },
+    rules: None,
+    transcripts: None,
+};
+
+/// An allow does not spare Gemini's own question, and an ask would overrule the user's deny rules.
 const BEFORE_TOOL: Gate = Gate {
     allowing: Allowing::Never,
     asking: Asking::Cannot,
     format: |decision, reason| json!({"decision": decision, "reason": reason}),
-    mending: None,
+    mending: Some(|answer, input, note| {
+        *answer =
+            json!({"hookSpecificOutput": {"hookEventName": "BeforeTool", "tool_input": input}, "systemMessage": note});
+    }),
     no_opinion: "{}\n",
 };
 
-pub(super) struct Hook;
+struct Hook;
+
+/// Gemini shortens the name of an MCP tool, so its parts are taken from here.
+#[derive(Deserialize)]
+struct McpContext {
+    server_name: String,
+    tool_name: String,
+}
+
+/// The arguments of the two tools that name any number of things.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Several {
+    include: Vec<String>,
+    prompt: String,
+    url: String,
+}
 
 impl Protocol for Hook {
     fn main_gate(&self) -> Gate {
@@ -28,15 +77,51 @@ impl Protocol for Hook {
 
     fn tool(&self, name: &str) -> Option<KnownTool> {
         Some(match name {
-            "run_shell_command" => Presumed(ToolKind::Shell),
-            "read_file" => Presumed(ToolKind::File(read)),
-            "write_file" => Presumed(ToolKind::File(Create)),
-            "replace" => Presumed(ToolKind::File(Edit)),
+            "run_shell_command" => Confirmed(ToolKind::Shell),
+            "read_file" => Confirmed(ToolKind::File(read)),
+            "write_file" => Confirmed(ToolKind::File(Create)),
+            "replace" => Confirmed(ToolKind::File(Edit)),
+            "list_directory" => Confirmed(ToolKind::File(List)),
+            "glob" => Confirmed(ToolKind::Glob),
+            "google_web_search" => Confirmed(ToolKind::WebSearch),
+            // Which program searches depends on what is installed.
+            "grep_search" | "search_file_content" => Presumed(ToolKind::Search),
             _ => return None,
         })
     }
 
     fn intent(&self, payload: &Payload<'_>) -> Result<Intent, InputError> {
-        payload.tool_call(self)
+        if let Some(McpContext { server_name, tool_name }) = payload.fields.get("mcp_context")? {
+            return Intent::read(self, &format!("mcp__{server_name}__{tool_name}"), payload.fields.raw("tool_input"));
+        }
+        let several = || payload.fields.get::<Several>("tool_input").map(Option::unwrap_or_default);
+        let actions = match payload.text("tool_name")?.as_str() {
+            "read_many_files" => several()?.include.iter().map(|pattern| search_for(pattern)).collect(),
+            "web_fetch" => {
+                let Several { prompt, url, .. } = several()?;
+                let urls = prompt.split_whitespace().chain([url.as_str()]).filter(|word| word.contains("://"));
+                urls.map(|url| Action::WebFetch(url.to_owned())).collect()
+            }
+            _ => return payload.tool_call(self),
+        };
+        Ok(Intent { actions, is_partial: true, ..Intent::default() })
     }
+
+    fn project(&self, payload: &Payload<'_>, _place: Option<&Path>) -> serde_json::Result<Option<PathBuf>> {
+        Ok(payload.variable("GEMINI_PROJECT_DIR").map(PathBuf::from))
+    }
+}
+
+/// A read of all that a path or a glob matches.
+fn search_for(pattern: &str) -> Action {
+    let Some(wildcard) = pattern.find(['*', '?', '[', '{']) else {
+        return Action::File(Search { path: pattern.to_owned(), glob: None });
+    };
+    let (folder, glob) = pattern.split_at(pattern[..wildcard].rfind('/').map_or(0, |slash| slash + 1));
+    Action::File(Search { path: format!("{folder}."), glob: Some(glob.to_owned()) })
+}
+
+fn hook_entries(command: &str) -> HookEntries {
+    let hook = jsonc_parser::json!({"name": "hallpass", "type": "command", "command": command, "timeout": 10000});
+    vec![("BeforeTool", jsonc_parser::json!({"matcher": ".*", "hooks": [hook]}))]
 }

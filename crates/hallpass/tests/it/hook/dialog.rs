@@ -1,0 +1,77 @@
+//! `hallpass dialog`, with the messages of the mod in Claude Code.
+
+use serde_json::{Value, json};
+
+use super::{furnished, printed, with};
+use crate::scratch::Scratch;
+
+/// A command that Claude Code would ask a person about.
+fn asked(command: &str) -> Value {
+    json!({
+        "hook_event_name": "PreToolUse", "cwd": "$HOME/project", "tool_name": "Bash", "tool_input": {"command": command},
+        "approver": "person", "verdict": {"decision": "ask"},
+    })
+}
+
+fn dialog(scratch: &Scratch, message: &Value) -> assert_cmd::Command {
+    let message = message.to_string().replace("$HOME", scratch.home.to_str().unwrap());
+    let mut dialog = scratch.hallpass(&["dialog", "claude"]);
+    dialog.env("CLAUDE_PROJECT_DIR", scratch.home.join("project")).write_stdin(message);
+    dialog
+}
+
+fn reply(scratch: &Scratch, message: &Value) -> Value {
+    printed(&mut dialog(scratch, message))
+}
+
+/// The message that answers the question about `command` with the label that starts with `start`, or with these words.
+fn answering(scratch: &Scratch, command: &str, start: &str) -> Value {
+    let question = &reply(scratch, &asked(command))["question"];
+    let mut labels = question["labels"].as_array().unwrap().iter().filter_map(Value::as_str);
+    let picked = labels.find(|label| label.starts_with(start)).unwrap_or(start);
+    with(asked(command), &json!({"answer": {"question": question, "picked": picked}}))
+}
+
+fn is_allowed(scratch: &Scratch, command: &str) -> bool {
+    scratch.hallpass(&["check", command]).output().unwrap().status.success()
+}
+
+#[test]
+fn each_choice_saves_what_it_says() {
+    for (start, decision, saves) in [
+        ("Always allow `", "allow", [true, true]),
+        ("Always allow only", "allow", [true, false]),
+        ("Allow once", "allow", [false, false]),
+        ("No", "deny", [false, false]),
+        ("yes, but later", "deny", [false, false]),
+    ] {
+        let scratch = furnished();
+        let answer = answering(&scratch, "make test", start);
+        assert_eq!(reply(&scratch, &answer)["verdict"]["decision"], decision, "{start}");
+        assert_eq!(["make test", "make test -j2"].map(|command| is_allowed(&scratch, command)), saves, "{start}");
+    }
+}
+
+#[test]
+fn an_answer_counts_once() {
+    let scratch = furnished();
+    let answer = answering(&scratch, "make test", "Allow once");
+    assert_eq!(reply(&scratch, &answer)["verdict"]["decision"], "allow");
+    dialog(&scratch, &answer).assert().failure().stdout("");
+}
+
+#[test]
+fn other_questions_are_left_to_the_agent() {
+    let scratch = furnished();
+    for change in [
+        json!({"verdict": {"decision": "deny"}}),
+        json!({"verdict": {"decision": "ask", "rule": "Bash(make *)"}}),
+        json!({"verdict": {"decision": "ask", "hook": "PreToolUse", "reason": "another hook's doubt"}}),
+        json!({"approver": "classifier"}),
+        json!({"tool_input": {"command": "make test", "dangerouslyDisableSandbox": true}}),
+        json!({"tool_input": {"command": "cargo test"}}),
+        json!({"tool_name": "Edit", "tool_input": {"file_path": "$HOME/project/src/main.rs"}}),
+    ] {
+        assert_eq!(reply(&scratch, &with(asked("make test"), &change)), json!({}), "{change}");
+    }
+}
