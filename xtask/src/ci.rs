@@ -5,6 +5,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 
+use crate::agents::Agents;
 use crate::docs::Docs;
 use crate::fuzz::Fuzz;
 use crate::limits::Limits;
@@ -32,6 +33,9 @@ const TOOLS: &[&str] = &[
     "c++",
     "python3",
     "npm",
+    "ip",
+    "tmux",
+    "make",
     "rustfmt",
     "cargo-clippy",
 ];
@@ -68,6 +72,7 @@ const STEPS: &[Step] = &[
             .and(ci.oracle("kernel", ci.amount(500, 10_000)))
             .and(ci.oracle("promises", ci.amount(4_000, 50_000)))
     }),
+    ("agents", |_| Agents::default().run()),
     ("limits", |_| Limits::default().run()),
     ("fuzz", |ci| Fuzz { target: None, seconds: ci.amount(3, 180), seed: ci.seed().unwrap_or(0) }.run()),
 ];

@@ -1,4 +1,4 @@
-//! Checks the examples in other languages, against the binary and the pinned packages.
+//! Checks the examples and plug-ins in other languages, against the binary and the pinned packages.
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
@@ -8,6 +8,10 @@ use anyhow::{Context, Result};
 use serde_json::Value;
 
 use crate::process::{cargo, output, root, run};
+
+/// The agents' plug-ins, from the TypeScript example's folder. They are checked with its tools.
+const PLUG_INS: &str =
+    "../../../crates/hosts/src/agents/claude/register.js ../../../crates/hosts/src/agents/opencode/hallpass.js";
 
 /// Installs each example's packages, then lints, type-checks and tests it.
 pub(crate) fn check() -> Result<()> {
@@ -27,7 +31,12 @@ pub(crate) fn check() -> Result<()> {
         run_in("python", python.as_ref(), &format!("-m {module}"))?;
     }
     run_in("typescript", "npm".as_ref(), "ci --ignore-scripts --no-audit --no-fund")?;
-    run_in("typescript", "npm".as_ref(), "test")
+    run_in("typescript", "npm".as_ref(), "test")?;
+    let types =
+        "tsc --ignoreConfig --allowJs --checkJs --strict --noEmit --skipLibCheck --module preserve --types node";
+    [types, "biome check --config-path=."]
+        .iter()
+        .try_for_each(|checker| run_in("typescript", "npx".as_ref(), &format!("{checker} {PLUG_INS}")))
 }
 
 /// Builds the binary, and gives its path.

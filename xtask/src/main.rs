@@ -1,5 +1,6 @@
 //! The checks that need more than `cargo test`, run as `cargo xtask`.
 
+mod agents;
 mod bench;
 mod ci;
 mod docs;
@@ -19,6 +20,7 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
+    Agents(agents::Agents),
     Bench(bench::Bench),
     Ci(ci::Ci),
     Docs(docs::Docs),
@@ -31,6 +33,7 @@ enum Task {
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
+        Task::Agents(task) => task.run(),
         Task::Bench(task) => task.run(),
         Task::Ci(task) => task.run(),
         Task::Docs(task) => task.run(),

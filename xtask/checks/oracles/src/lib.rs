@@ -2,6 +2,7 @@
 //!
 //! Each public module is one oracle. `cargo xtask oracle` runs them.
 
+pub mod agents;
 mod common;
 pub mod kernel;
 pub mod options;

@@ -62,11 +62,22 @@ impl Jail {
     ///
     /// With `only_writable`, all other files are read-only, and the folders where services keep sockets are empty.
     pub(crate) fn enclose(self, only_writable: Option<&Path>) -> Command {
+        self.enclose_after(&[], only_writable)
+    }
+
+    /// As [`enclose`](Self::enclose), with loopback switched on, so that processes in the jail can reach each other.
+    pub(crate) fn enclose_with_loopback(self, only_writable: &Path) -> Command {
+        self.enclose_after(&["sh", "-c", r#"ip link set lo up && exec "$@""#, "sh"], Some(only_writable))
+    }
+
+    /// `preparation` is a command that runs in the new namespaces, before the privileges are shed.
+    fn enclose_after(self, preparation: &[&str], only_writable: Option<&Path>) -> Command {
         let mut command = Command::new("unshare");
         command.args(["--net", "--pid", "--ipc", "--uts", "--kill-child", "--mount-proc"]);
         if let Self::User = self {
             command.args(["--map-current-user", "--keep-caps"]);
         }
+        command.args(preparation);
         if let Some(folder) = only_writable {
             command.args(["bash", "-c", include_str!("seal.sh")]).arg(folder);
         }
