@@ -1,6 +1,6 @@
 //! How a name is matched against the built-in entries.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::contents::Telltale;
 use super::{FileAccess, PathCategory, ProtectedEntry};
@@ -57,6 +57,7 @@ const PUBLIC_FOLDERS: [&str; 10] = [
 
 /// The folder that turns a skill of Claude Code into a mod, whose code can overrule any permission.
 const MANIFEST: &str = ".claude-plugin";
+const SKILLS: &str = "skills";
 
 /// Words that mark an environment file as a model to copy, with no real values in it.
 const TEMPLATE_WORDS: [&str; 8] = ["defaults", "dist", "example", "sample", "schema", "template", "tmpl", "tpl"];
@@ -115,6 +116,12 @@ impl Group {
         }
     }
 
+    /// The manifest that a tree or a link could bring, if `folder` is a skill or the folder of all skills.
+    pub(super) fn manifest_below(&self, folder: &Path) -> Option<PathBuf> {
+        (self.place == Place::SkillWithManifest && folder.ancestors().take(2).any(|folder| is_called(folder, SKILLS)))
+            .then(|| folder.join(MANIFEST))
+    }
+
     /// Whether the group goes by the names of files, and `name` is one of them.
     pub(super) fn has_file_name(&self, name: &[u8]) -> bool {
         matches!(self.place, Place::FileName | Place::KeyFile(_)) && self.naming(name).is_some()
@@ -126,9 +133,7 @@ impl Group {
             Place::KeyFile(telltale) | Place::KeyFolder(telltale) => telltale.is_in(file),
             Place::GitSettings => Telltale::Credential.is_in(file),
             Place::SkillWithManifest => file.ancestors().any(|folder| {
-                let is_called =
-                    |folder: &Path, name| folder.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name));
-                let is_skill = folder.parent().is_some_and(|parent| is_called(parent, "skills"));
+                let is_skill = folder.parent().is_some_and(|parent| is_called(parent, SKILLS));
                 is_called(folder, MANIFEST) || is_skill && folder.join(MANIFEST).exists()
             }),
             _ => true,
@@ -163,6 +168,10 @@ impl Group {
 pub(super) fn is_public_ssh_file(in_home: &[u8]) -> bool {
     below_ascii(b".ssh", in_home)
         .is_some_and(|name| matches!(name, b"config" | b"known_hosts" | b"known_hosts.old") || name.ends_with(b".pub"))
+}
+
+fn is_called(path: &Path, name: &str) -> bool {
+    path.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name))
 }
 
 fn lies_in_any(name: &[u8], folders: &[&str]) -> bool {

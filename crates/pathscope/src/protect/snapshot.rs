@@ -204,6 +204,7 @@ impl<'a> Snapshot<'a> {
                 places.extend(completions(top, rest, group));
             }
         }
+        places.extend(group.manifest_below(top));
         if group.place == Place::Anywhere {
             places.extend(tails(bytes(top)).flat_map(|tail| completions(top, tail, group)));
         }

@@ -46,9 +46,9 @@ fn each_choice_saves_what_it_says() {
         ("yes, but later", "deny", [false, false]),
     ] {
         let scratch = furnished();
-        let answer = answering(&scratch, "make test", start);
+        let answer = answering(&scratch, "acme list a", start);
         assert_eq!(reply(&scratch, &answer)["verdict"]["decision"], decision, "{start}");
-        assert_eq!(["make test", "make test -j2"].map(|command| is_allowed(&scratch, command)), saves, "{start}");
+        assert_eq!(["acme list a", "acme list b"].map(|command| is_allowed(&scratch, command)), saves, "{start}");
     }
 }
 
