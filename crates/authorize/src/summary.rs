@@ -134,7 +134,13 @@ impl Deed {
             EffectKind::Network | EffectKind::Fetch(_) => Self::Contact,
             EffectKind::Environment(_) | EffectKind::ShowsCredential(_) => Self::Reveal,
             EffectKind::Opaque(_) => Self::Unclear,
-            _ => Self::Run,
+            EffectKind::Run(_)
+            | EffectKind::ForeignRepository
+            | EffectKind::Configured(_)
+            | EffectKind::ChangedEnvironment(_)
+            | EffectKind::Consequence(_)
+            | EffectKind::ChangeRules
+            | EffectKind::Unknown(..) => Self::Run,
         }
     }
 

@@ -140,10 +140,20 @@ impl<'a> Judge<'a> {
 
 /// Whether `effect` is the program's own work, which no grant on a path or a host could cover.
 pub(super) fn needs_command_grant(effect: &Effect) -> bool {
-    matches!(
-        effect.kind,
-        EffectKind::Run(_) | EffectKind::ForeignRepository | EffectKind::Network | EffectKind::Unknown(..)
-    )
+    match effect.kind {
+        EffectKind::Run(_) | EffectKind::ForeignRepository | EffectKind::Network | EffectKind::Unknown(..) => true,
+        EffectKind::Path(_)
+        | EffectKind::Repository
+        | EffectKind::GitFiles(_)
+        | EffectKind::ShowsCredential(_)
+        | EffectKind::Configured(_)
+        | EffectKind::ChangedEnvironment(_)
+        | EffectKind::Fetch(_)
+        | EffectKind::Environment(_)
+        | EffectKind::Consequence(_)
+        | EffectKind::ChangeRules
+        | EffectKind::Opaque(_) => false,
+    }
 }
 
 pub(super) fn not_granted() -> Reason {

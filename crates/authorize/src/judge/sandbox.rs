@@ -29,8 +29,19 @@ pub(super) fn exceptional(run: &Run, step: &Step) -> Option<SandboxException> {
     }
     let of_effect = |effect: &Effect| match &effect.kind {
         EffectKind::Network | EffectKind::Fetch(_) => Some(SandboxException::NetworkAccess),
-        EffectKind::Path(touch) if touch.access == Access::Delete => Some(SandboxException::FileDeletion),
-        _ => None,
+        EffectKind::Path(touch) => (touch.access == Access::Delete).then_some(SandboxException::FileDeletion),
+        EffectKind::Repository
+        | EffectKind::GitFiles(_)
+        | EffectKind::ShowsCredential(_)
+        | EffectKind::Run(_)
+        | EffectKind::ForeignRepository
+        | EffectKind::Configured(_)
+        | EffectKind::ChangedEnvironment(_)
+        | EffectKind::Environment(_)
+        | EffectKind::Consequence(_)
+        | EffectKind::ChangeRules
+        | EffectKind::Unknown(..)
+        | EffectKind::Opaque(_) => None,
     };
     let of_hazards = step.form.hazards.iter().filter_map(|hazard| match hazard.danger {
         Danger::Deletes => Some(SandboxException::FileDeletion),
