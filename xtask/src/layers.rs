@@ -10,12 +10,13 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("pathscope", &[]),
     ("safety-tokens", &[]),
     ("programs", &[]),
+    ("confine", &[]),
     ("subjects", &["shellwords", "programs"]),
     ("effects", &["subjects", "pathscope"]),
     ("grants", &["subjects", "pathscope"]),
     ("authorize", &["effects", "grants", "safety-tokens"]),
     ("hosts", &["authorize"]),
-    ("hallpass", &["hosts"]),
+    ("hallpass", &["hosts", "confine"]),
 ];
 
 /// Fails if `package` has no place in the order, or needs a crate that is not below it.
