@@ -20,13 +20,32 @@ type Calls = BTreeMap<c_long, Vec<SeccompRule>>;
 /// Holds the calling thread to the known calls. Where several filters fail a call, the last one chooses the error.
 pub(super) fn restrict(signals: Signals) -> Result<(), seccompiler::Error> {
     let fail = |errno: c_int| SeccompAction::Errno(errno.cast_unsigned());
-    install(always(&[KNOWN, KNOWN_OLD]), SeccompAction::Allow, fail(ENOSYS))?;
-    install(always(&[UNSUPPORTED]), fail(EOPNOTSUPP), SeccompAction::Allow)?;
-    install(refusals(signals)?, fail(EPERM), SeccompAction::Allow)
+    seccompiler::apply_filter(&only([KNOWN, KNOWN_OLD].concat(), &fail(ENOSYS)))?;
+    install(always(&[UNSUPPORTED]), fail(EOPNOTSUPP))?;
+    install(refusals(signals)?, fail(EPERM))
 }
 
-fn install(calls: Calls, on_match: SeccompAction, otherwise: SeccompAction) -> Result<(), seccompiler::Error> {
-    let filter = SeccompFilter::new(calls, otherwise, on_match, std::env::consts::ARCH.try_into()?)?;
+/// A filter that lets only `calls` through. It compares with runs of numbers, because the kernel takes over a millisecond
+/// to load the one comparison for each call that seccompiler would write. The other filters check the processor mode.
+#[expect(clippy::cast_possible_truncation, clippy::cast_sign_loss, reason = "opcodes and call numbers are small")]
+fn only(mut calls: Vec<c_long>, otherwise: &SeccompAction) -> BpfProgram {
+    let instruction = |code: u32, k, skip| seccompiler::sock_filter { code: code as u16, jt: skip, jf: 0, k };
+    let answer = |action: &SeccompAction| instruction(BPF_RET | BPF_K, action.clone().into(), 0);
+    let answer_below = |call: c_long, action| [instruction(BPF_JMP | BPF_JGE | BPF_K, call as u32, 1), answer(action)];
+
+    calls.sort_unstable();
+    let load_number = instruction(BPF_LD | BPF_W | BPF_ABS, 0, 0);
+    let mut program = vec![load_number];
+    for run in calls.chunk_by(|call, next| call + 1 == *next) {
+        program.extend(answer_below(run[0], otherwise));
+        program.extend(answer_below(run[run.len() - 1] + 1, &SeccompAction::Allow));
+    }
+    program.push(answer(otherwise));
+    program
+}
+
+fn install(calls: Calls, on_match: SeccompAction) -> Result<(), seccompiler::Error> {
+    let filter = SeccompFilter::new(calls, SeccompAction::Allow, on_match, std::env::consts::ARCH.try_into()?)?;
     seccompiler::apply_filter(&BpfProgram::try_from(filter)?)
 }
 
