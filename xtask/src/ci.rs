@@ -35,7 +35,6 @@ const TOOLS: &[&str] = &[
     "ugrep",
     "bfs",
     "c++",
-    "python3",
     "npm",
     "ip",
     "tmux",
