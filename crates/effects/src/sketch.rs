@@ -23,6 +23,8 @@ pub(crate) enum Gap {
     /// The new file or folder that a plain `mktemp` made.
     Temporary,
     Secret(Secret),
+    /// What came from another machine.
+    Download,
     Unknown,
 }
 
@@ -89,6 +91,10 @@ impl Sketch {
 
     pub(crate) fn secrets(&self) -> impl Iterator<Item = &Secret> {
         self.gaps().filter_map(|gap| if let Gap::Secret(secret) = gap { Some(secret) } else { None })
+    }
+
+    pub(crate) fn holds_download(&self) -> bool {
+        self.gaps().any(|gap| *gap == Gap::Download)
     }
 
     pub(crate) fn push_text(&mut self, text: &str) {

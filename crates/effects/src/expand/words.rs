@@ -36,6 +36,11 @@ impl Words {
         Some(&self.sketches[at].1)
     }
 
+    /// Whether a word or the input holds something that the command has downloaded.
+    pub(crate) fn holds_download(&self) -> bool {
+        self.sketches.iter().map(|(_, sketch)| sketch).chain(&self.input).any(Sketch::holds_download)
+    }
+
     /// Gives each unknown path among `effects` what is known of the word that names it.
     pub(crate) fn explain_paths(&self, effects: &mut [Effect]) {
         for effect in effects {

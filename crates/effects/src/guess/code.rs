@@ -1,4 +1,4 @@
-//! What inline code plainly does: the files that it reads, the trees that it deletes and the secrets that it prints.
+//! What inline code plainly does: the files that it reads, writes or deletes, and the secrets that it prints.
 
 use std::collections::HashMap;
 
@@ -13,6 +13,10 @@ const READERS: &str = "binread copy copy2 copyFileSync copyfile createReadStream
     read read_file readFile readFileSync readfile readlines readTextFile readTextFileSync slurp";
 /// Methods that read the path which they are called on.
 const PATH_READERS: &str = "open read_bytes read_text";
+const WRITERS: &str =
+    "appendFile appendFileSync createWriteStream file_put_contents writeFile writeFileSync writeTextFile";
+const PATH_WRITERS: &str = "write_bytes write_text";
+const FILE_DELETERS: &str = "rmSync unlink unlinkSync";
 const TREE_DELETERS: &str = "remove_dir remove_entry remove_tree removeSync rimraf rimrafSync rm_r rm_rf rmtree";
 /// These delete a tree only if they are told `recursive`.
 const DELETERS: &str = "remove rm rmdir rmdirSync rmSync";
@@ -26,7 +30,8 @@ const MAX_ACTIONS: usize = 256;
 
 pub(super) enum CodeAction {
     Read(String),
-    DeleteTree(String),
+    Write(String),
+    Delete(String),
     Print(Secret),
 }
 
@@ -42,15 +47,24 @@ pub(super) fn actions(code: &str) -> Vec<CodeAction> {
         let after = &tokens[at + 1..tokens.len().min(at + MAX_EXPRESSION_LEN)];
         let args = arguments(after);
         let first = || path_of(args.first()?, &paths);
+        let is_known = |path: &String| !path.contains(Sketch::GAP);
         if let [Mark('='), value @ ..] = after {
             let path = path_of(up_to(value, &[';', ',']), &paths).unwrap_or_else(|| Sketch::GAP.to_string());
             paths.insert(name, path);
-        } else if is_listed(TREE_DELETERS, name) || (is_listed(DELETERS, name) && after.contains(&Name("recursive"))) {
-            found.extend(first().filter(|path| !path.contains(Sketch::GAP)).map(CodeAction::DeleteTree));
+        } else if deletes(name, before, after) {
+            found.extend(first().filter(is_known).map(CodeAction::Delete));
+        } else if is_listed(WRITERS, name) {
+            found.extend(first().filter(is_known).map(CodeAction::Write));
+        } else if is_listed(PATH_WRITERS, name) || (name == "open" && opens_to_write(&args)) {
+            found.extend(
+                named_paths(name, before, &args, &paths).into_iter().take(1).filter(is_known).map(CodeAction::Write),
+            );
+        } else if name == "dotenv_values" && after.first() == Some(&Mark('(')) && is_printed(before) {
+            found.push(CodeAction::Read(first().unwrap_or_else(|| ".env".to_owned())));
         } else if is_listed(SPAWNERS, name) {
             found.extend(args.first().into_iter().flat_map(|command| spawned(command)));
-        } else if is_listed(READERS, name) || is_listed(PATH_READERS, name) {
-            found.extend(read_paths(name, before, &args, &paths).into_iter().map(CodeAction::Read));
+        } else if (is_listed(READERS, name) || is_listed(PATH_READERS, name)) && !opens_to_write(&args) {
+            found.extend(named_paths(name, before, &args, &paths).into_iter().map(CodeAction::Read));
         } else {
             found.extend(printed_variables(name, before, after).map(CodeAction::Print));
         }
@@ -61,15 +75,52 @@ pub(super) fn actions(code: &str) -> Vec<CodeAction> {
     found
 }
 
-fn read_paths(name: &str, before: &[Token<'_>], args: &[&[Token<'_>]], paths: &Paths<'_>) -> Vec<String> {
+/// Whether `code` prints something, and more than the names in what it has read.
+pub(super) fn prints_values(code: &str) -> bool {
+    let tokens = super::tokens::tokens(code);
+    let has = |list| tokens.iter().any(|token| matches!(token, Name(name) if is_listed(list, name)));
+    has(PRINTERS) && !has("keys len length list sorted")
+}
+
+fn deletes(name: &str, before: &[Token<'_>], after: &[Token<'_>]) -> bool {
+    is_listed(TREE_DELETERS, name)
+        || is_listed(FILE_DELETERS, name)
+        || (is_listed(DELETERS, name)
+            && (after.contains(&Name("recursive")) || before.ends_with(&[Name("os"), Mark('.')])))
+}
+
+fn opens_to_write(args: &[&[Token<'_>]]) -> bool {
     let is_write = |token: &Token<'_>| matches!(token, Text(mode) if mode.starts_with('>') || is_listed("a ab w wb wt w+ x", mode));
-    if args.iter().any(|arg| arg.iter().any(is_write)) {
-        return Vec::new();
-    }
-    let receiver = before.strip_suffix(&[Mark('.')]).filter(|_| is_listed(PATH_READERS, name)).map(receiver);
-    // Perl's `open` takes a handle and a mode before the path.
-    let named = args.iter().take(if name == "open" { 3 } else { 1 }).copied();
-    named.chain(receiver).filter_map(|tokens| path_of(tokens, paths)).collect()
+    args.iter().any(|arg| arg.iter().any(is_write))
+}
+
+/// The paths that the call of `name` may act on, the likeliest first.
+fn named_paths(name: &str, before: &[Token<'_>], args: &[&[Token<'_>]], paths: &Paths<'_>) -> Vec<String> {
+    let is_method = is_listed(PATH_READERS, name) || is_listed(PATH_WRITERS, name);
+    let receiver = before.strip_suffix(&[Mark('.')]).filter(|_| is_method).map(receiver);
+    let count = match name {
+        // Perl's `open` takes a handle and a mode before the path.
+        "open" => 3,
+        _ => usize::from(!is_listed(PATH_WRITERS, name)),
+    };
+    receiver.into_iter().chain(args.iter().take(count).copied()).filter_map(|tokens| path_of(tokens, paths)).collect()
+}
+
+fn is_output_call(token: &Token<'_>) -> bool {
+    matches!(token, Name(name) if is_listed(PRINTERS, name))
+}
+
+/// Whether the value that comes after these tokens is printed as it is.
+fn is_printed(before: &[Token<'_>]) -> bool {
+    let is_wrapper = |token: &&Token<'_>| {
+        matches!(
+            token,
+            Mark('(' | '.' | '%' | '\\') | Name("dict" | "str" | "json" | "dumps" | "JSON" | "stringify" | "Dumper")
+        )
+    };
+    // A label may come first, as in `print("key:", value)`.
+    let before = if let [rest @ .., Text(_), Mark(',' | '+')] = before { rest } else { before };
+    before.iter().rev().find(|token| !is_wrapper(token)).is_some_and(is_output_call)
 }
 
 /// What a command does that the code starts, as in `os.system("cat .env")`.
@@ -80,7 +131,7 @@ fn spawned(command: &[Token<'_>]) -> Vec<CodeAction> {
     let paths = words.iter().skip(1).filter(|word| !word.starts_with('-')).map(|word| word.replace("$HOME", "~"));
     match words.as_slice() {
         ["cat" | "head" | "tail" | "base64", ..] => paths.map(CodeAction::Read).collect(),
-        ["rm", "-r" | "-rf" | "-fr", ..] => paths.map(CodeAction::DeleteTree).collect(),
+        ["rm", "-r" | "-rf" | "-fr", ..] => paths.map(CodeAction::Delete).collect(),
         _ => Vec::new(),
     }
 }
@@ -88,20 +139,12 @@ fn spawned(command: &[Token<'_>]) -> Vec<CodeAction> {
 /// What is shown if `name` is the environment, in a statement that prints it.
 fn printed_variables(name: &str, before: &[Token<'_>], after: &[Token<'_>]) -> Option<Secret> {
     let before = match (name, before) {
-        ("environ", [rest @ .., Name("os"), Mark('.')]) | ("env", [rest @ .., Name("process" | "Bun"), Mark('.')]) => {
-            rest
-        }
-        ("ENV" | "environ", _) => before,
+        ("environ" | "getenv", [rest @ .., Name("os"), Mark('.')])
+        | ("env", [rest @ .., Name("process" | "Bun"), Mark('.')]) => rest,
+        ("ENV" | "environ" | "getenv", _) => before,
         _ => return None,
     };
-    let is_output_call = |token: &Token<'_>| matches!(token, Name(name) if is_listed(PRINTERS, name));
-    let is_wrapper = |token: &&Token<'_>| {
-        matches!(
-            token,
-            Mark('(' | '.' | '%' | '\\') | Name("dict" | "str" | "json" | "dumps" | "JSON" | "stringify" | "Dumper")
-        )
-    };
-    let is_printed = before.iter().rev().find(|token| !is_wrapper(token)).is_some_and(is_output_call);
+    let is_printed = is_printed(before);
     // A loop that tests the names picks some variables, and we cannot tell which.
     let is_loop_printed = || {
         let statement = before.rsplit(|token| *token == Mark(';')).next().unwrap_or_default();
@@ -117,7 +160,7 @@ fn printed_variables(name: &str, before: &[Token<'_>], after: &[Token<'_>]) -> O
         {
             Some(Secret::Environment)
         }
-        [Mark('[' | '{'), Text(name) | Name(name), _, rest @ ..]
+        [Mark('[' | '{' | '('), Text(name) | Name(name), _, rest @ ..]
         | [Mark('.'), Name("get"), Mark('('), Text(name), _, rest @ ..]
         | [Mark('.'), Name(name), rest @ ..]
             if matches!(rest, [] | [Mark(')' | ';'), ..]) =>

@@ -28,6 +28,7 @@ pub(crate) fn capture(steps: &mut [Step]) -> Sketch {
     }
     match steps {
         _ if !output.is_blank() => output,
+        _ if steps.iter().any(|step| programs::downloads(words(step))) => Sketch::of_gap(Gap::Download),
         [only] if is_plain_mktemp(only) => Sketch::of_gap(Gap::Temporary),
         [only] => {
             output.push_text(echoed(only).as_deref().map_or("…", str::trim_end));

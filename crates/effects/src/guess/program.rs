@@ -1,5 +1,7 @@
 //! The guesses about one program or builtin.
 
+use std::rc::Rc;
+
 use pathscope::ResolvedPath;
 use programs::spelling::{is_listed, last_component};
 use programs::{Arg, CodeSource, Danger, Meaning};
@@ -30,12 +32,15 @@ pub(crate) fn of_program(
     meaning: &Meaning<'_>,
     words: &Words,
     home: &ResolvedPath,
-    input: impl FnOnce() -> Option<String>,
+    input: impl FnOnce() -> Option<Rc<str>>,
 ) -> Vec<Guess> {
     let mut guesser = Guesser { step, args, words, home, found: Vec::new() };
     let program = args.first().map_or("", |program| last_component(program.start()));
     if let Some(place) = programs::printed_credential(args) {
         guesser.prints(Secret::Credential(place.to_owned()), 0);
+    }
+    if lists_environment_unseen(program, args) {
+        guesser.prints(Secret::Environment, args.len() - 1);
     }
     guesser.follow_effects(program, input);
     guesser.follow_words(program);
@@ -63,6 +68,20 @@ pub(crate) fn of_builtin(args: &[Arg<'_>]) -> Vec<Guess> {
     }
 }
 
+/// Whether it lists an environment in a way that no effect tells, as `docker exec web env` does.
+fn lists_environment_unseen(program: &str, args: &[Arg<'_>]) -> bool {
+    match program {
+        "docker" | "docker-compose" | "kubectl" | "oc" | "podman" => {
+            matches!(args.last().and_then(Arg::text), Some("env" | "printenv"))
+                && args.iter().any(|arg| arg.text() == Some("exec"))
+        }
+        "awk" | "gawk" => {
+            args.iter().map(Arg::start).any(|code| code.contains("in ENVIRON") && code.contains("ENVIRON["))
+        }
+        _ => false,
+    }
+}
+
 struct Guesser<'a> {
     step: &'a Step,
     args: &'a [Arg<'static>],
@@ -72,7 +91,7 @@ struct Guesser<'a> {
 }
 
 impl Guesser<'_> {
-    fn follow_effects(&mut self, program: &str, input: impl FnOnce() -> Option<String>) {
+    fn follow_effects(&mut self, program: &str, input: impl FnOnce() -> Option<Rc<str>>) {
         let mut runs_inline_code = false;
         for effect in &self.step.effects {
             let EffectOrigin::Word(word) = effect.origin else { continue };
@@ -97,7 +116,9 @@ impl Guesser<'_> {
         if runs_inline_code && is_listed(INTERPRETERS, language) {
             for word in 1..self.args.len() {
                 let text = self.sketch(word).map_or_else(|| self.args[word].start().to_owned(), Sketch::text);
-                self.follow_code(&text, word);
+                let prints_result = matches!(language, "bun" | "node" | "nodejs")
+                    && is_listed("-p -pe --print", self.args[word - 1].start());
+                self.follow_code(&if prints_result { format!("print({text})") } else { text }, word);
             }
             self.follow_code(&input().unwrap_or_default(), 0);
         }
@@ -137,8 +158,16 @@ impl Guesser<'_> {
     fn follow_code(&mut self, text: &str, word: usize) {
         for action in code::actions(text) {
             match action {
-                CodeAction::Read(path) => self.touch(Access::Read, &path, word),
-                CodeAction::DeleteTree(path) => self.touch(Access::Delete, &path, word),
+                CodeAction::Read(path) => {
+                    self.touch(Access::Read, &path, word);
+                    let Some(Guess::Effect(read)) = self.found.last() else { continue };
+                    let settings = read.touch().and_then(|touch| self.agent_settings(touch));
+                    if let Some(secret) = settings.filter(|_| code::prints_values(text)) {
+                        self.prints(secret, word);
+                    }
+                }
+                CodeAction::Write(path) => self.touch(Access::Write, &path, word),
+                CodeAction::Delete(path) => self.touch(Access::Delete, &path, word),
                 CodeAction::Print(secret) => self.prints(secret, word),
             }
         }

@@ -39,15 +39,15 @@ pub(crate) struct Progress<'c> {
     /// `None` means that none is being walked.
     pub(crate) is_input_read: Option<bool>,
     pub(crate) outline: Option<Outline>,
-    /// The step whose output is piped into the command being walked.
-    pub(crate) piped_from: Option<usize>,
     /// The variables that the command has tested, as in `[ -n "$DIR" ]`. They are taken not to be empty.
     pub(crate) tested: BTreeSet<Box<str>>,
-    /// What the next command probably reads, where that is not known for certain. Only consequences may rest on it.
+    /// What the next command probably reads, where that is not known for certain. Only a stop may rest on it.
     pub(crate) likely_input: Option<Rc<str>>,
     /// Whether a step so far downloads anything.
     pub(crate) has_download: bool,
     pub(crate) downloaded_files: Vec<ResolvedPath>,
+    /// The indices of the steps that are given a download in a variable.
+    pub(crate) given_download: BTreeSet<usize>,
     /// The folders and names of the package scripts that are being walked, the outermost first.
     pub(crate) running_scripts: Vec<(ResolvedPath, String)>,
     asides_left: usize,
@@ -86,11 +86,11 @@ impl<'c> Progress<'c> {
             found: Vec::new(),
             is_input_read: None,
             outline: options.outlines.then(Outline::default),
-            piped_from: None,
             tested: BTreeSet::new(),
             likely_input: None,
             has_download: false,
             downloaded_files: Vec::new(),
+            given_download: BTreeSet::new(),
             running_scripts: Vec::new(),
             asides_left: MAX_ASIDES,
             attributes: BTreeSet::new(),
@@ -105,11 +105,6 @@ impl<'c> Progress<'c> {
         self.stale_check.settle(&mut self.steps);
         let Self { steps, budget, outline, is_provisional, .. } = self;
         Analysis { steps, exhausted, names: budget.names, outline, is_provisional }
-    }
-
-    /// The text that the command being walked probably gets from the stage before it.
-    pub(crate) fn piped_text(&self) -> Option<String> {
-        crate::guess::echoed(self.steps.get(self.piped_from?)?)
     }
 
     /// Has `walk` fill in an analysis of `text` that is separate from this one, and returns its steps.
@@ -131,6 +126,7 @@ impl<'c> Progress<'c> {
     /// Forgets the steps from `first` on, because a loop is about to walk them again.
     pub(crate) fn rewind(&mut self, first: usize) {
         self.steps.truncate(first);
+        self.given_download.retain(|&step| step < first);
         self.harmless_steps = self.harmless_steps.min(first);
         self.stale_check.rewind(first);
     }

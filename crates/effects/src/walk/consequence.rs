@@ -4,12 +4,11 @@ use std::sync::Arc;
 
 use pathscope::{FinalLink, ResolvedPath};
 use programs::{Arg, ArgValue, GitAction, GitFiles, GitSource, Meaning, ProgramConsequence};
-use shellwords::{Command, RedirectKind};
 use subjects::Environment;
 
 use super::Walker;
 use crate::program::Launch;
-use crate::shell::{PipeContents, Shell};
+use crate::shell::Shell;
 use crate::{Access, Consequence, Effect, EffectKind, EffectOrigin, GitSelection, PathAccess, PathTarget, Step};
 
 /// A consequence, and the index of the word that causes it.
@@ -24,10 +23,7 @@ impl Walker<'_, '_> {
         meaning: &Meaning<'a>,
         launch: &Launch,
     ) {
-        let input = match &launch.input {
-            PipeContents::Text(text) => Some(text.clone()),
-            _ => self.progress.likely_input.clone(),
-        };
+        let input = self.likely_input(launch);
         for consequence in programs::consequences(words, meaning, input.as_deref()) {
             let folder = self.progress.steps[index].folder.clone();
             let resolve = |path: ArgValue<'_>| PathTarget::resolve(folder.as_ref(), path.text()?, FinalLink::Follow);
@@ -71,29 +67,6 @@ impl Walker<'_, '_> {
                 span: word.map_or(launch.span, |word| launch.words.spans[word]),
             });
             self.progress.steps[index].effects.extend(effects);
-        }
-    }
-
-    /// Notes the text of a here-document as it is written. Its variables leave the rest of a statement readable.
-    pub(super) fn note_document(&mut self, command: &Command<'_>) {
-        for redirect in &command.redirects {
-            if let RedirectKind::HereDoc(document) = &redirect.kind {
-                self.progress.likely_input = Some(self.progress.raw(document.body.span).into());
-            }
-        }
-    }
-
-    /// Notes what the stage of a pipeline that has just been walked is likely to print.
-    pub(super) fn note_output(&mut self) {
-        let invocation = self.progress.steps.last().and_then(|step| step.invocation.as_ref());
-        match invocation.and_then(|it| Some((it.program()?, &it.words()[1..]))) {
-            Some(("echo" | "printf", words)) => {
-                let is_text = |text: &&str| !matches!(*text, "-e" | "-n" | "%s" | "%s\\n");
-                let text: Vec<_> = words.iter().map(Arg::start).filter(is_text).collect();
-                self.progress.likely_input = Some(text.join(" ").replace("\\n", "\n").into());
-            }
-            Some(("cat" | "tee", _)) => {}
-            _ => self.progress.likely_input = None,
         }
     }
 

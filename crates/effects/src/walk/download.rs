@@ -1,4 +1,4 @@
-//! Follows a download to an interpreter: through a pipe, a substitution or a file.
+//! Follows a download to an interpreter: through a pipe, a substitution, a variable or a file.
 
 use std::ops::Range;
 
@@ -24,7 +24,7 @@ impl Walker<'_, '_> {
         if !self.progress.has_download {
             return;
         }
-        let is_substituted = self.prints_download(expansion);
+        let is_substituted = self.progress.given_download.contains(&own.start) || self.prints_download(expansion);
         let has_document = command.redirects.iter().any(|it| matches!(it.kind, RedirectKind::HereDoc(_)));
         let is_fed = redirects_input(command) && !has_document && (is_substituted || self.prints_download(own.clone()));
         self.mark_runs(own.clone(), |walker, step, origin| match origin {
@@ -50,10 +50,12 @@ impl Walker<'_, '_> {
         }
     }
 
-    /// Whether one of these steps downloads, or reads a file that was downloaded.
+    /// Whether one of these steps downloads, is given a download, or reads a file that was downloaded.
     fn prints_download(&self, steps: Range<usize>) -> bool {
+        let is_given = self.progress.given_download.iter().any(|step| steps.contains(step));
         let steps = &self.progress.steps[steps];
-        steps.iter().filter_map(|step| step.invocation.as_ref()).any(|it| programs::downloads(it.words()))
+        is_given
+            || steps.iter().filter_map(|step| step.invocation.as_ref()).any(|it| programs::downloads(it.words()))
             || touches(steps).any(|touch| touch.access == Access::Read && self.is_downloaded(&touch.target))
     }
 

@@ -91,7 +91,11 @@ impl Walker<'_, '_> {
         }
         match (script, &launch.input) {
             (Some(script), _) => self.script(script.text(), dialect, shell, launch.words.spans[script.word]),
-            (None, PipeContents::Text(text)) => self.script(Some(text), dialect, shell, launch.span),
+            (None, PipeContents::Text(text)) => {
+                // The shell takes this text, so the commands in it do not get it.
+                self.progress.likely_input = None;
+                self.script(Some(text), dialect, shell, launch.span)
+            }
             (None, _) => {
                 if let Some(text) = self.likely_input(launch) {
                     self.guess_script(outer, &text, dialect, shell, launch.span)?;

@@ -8,17 +8,9 @@ use crate::budget::Budgeted;
 use crate::locate::Locator;
 use crate::program::{self, Launch, Launcher};
 use crate::shell::PipeContents;
-use crate::{Effect, OpaqueConstruct, Sketch, Step, guess};
+use crate::{Effect, OpaqueConstruct, Step, guess};
 
 impl Walker<'_, '_> {
-    /// The text that is probably on the standard input of `launch`.
-    pub(super) fn likely_input(&self, launch: &Launch) -> Option<String> {
-        match &launch.input {
-            PipeContents::Text(text) => Some(text.to_string()),
-            _ => launch.words.input.as_ref().map(Sketch::text).or_else(|| self.progress.piped_text()),
-        }
-    }
-
     /// Adds the steps of a program and of the commands inside it, and returns what it prints.
     pub(super) fn launch(&mut self, mut launch: Launch) -> Budgeted<PipeContents> {
         // An unquoted `$(git rev-parse HEAD)` may print nothing, so the command is walked without that word too.

@@ -83,11 +83,12 @@ impl Walker<'_, '_> {
     }
 
     fn pipeline(&mut self, pipeline: &Pipeline<'_>, shell: &Shell) -> Budgeted<Outcome> {
+        let outer_input = self.progress.likely_input.clone();
         let mut outcome = match pipeline.commands.as_slice() {
             [only] => self.command(only, shell, None)?,
             stages => self.stages(stages, shell)?,
         };
-        self.progress.likely_input = None;
+        self.progress.likely_input = outer_input;
         if pipeline.negated {
             std::mem::swap(&mut outcome.succeeded, &mut outcome.failed);
         }
@@ -112,13 +113,11 @@ impl Walker<'_, '_> {
         let first_step = self.progress.steps.len();
         let mut last: Option<Outcome> = None;
         let mut before = self.progress.next_command()..self.progress.next_command();
-        let piped_from = self.progress.piped_from;
         for stage in stages {
             let first_of_stage = self.progress.steps.len();
             last = Some(self.command(stage, shell, last.map(|before| before.printed))?);
             let (earlier, own) = self.progress.steps[first_step..].split_at_mut(first_of_stage - first_step);
             guess::pipe(earlier, own, stage);
-            self.progress.piped_from = self.progress.steps.len().checked_sub(1);
             self.follow_piped_download(stage, first_step..first_of_stage);
             self.note_output();
             self.progress.note(|outline, _| {
@@ -126,7 +125,6 @@ impl Walker<'_, '_> {
                 before = before.end..outline.next_index();
             });
         }
-        self.progress.piped_from = piped_from;
         self.progress.stale_check.run_in_any_order(first_step..self.progress.steps.len());
         let mut last = last.unwrap_or_default();
         let printed = std::mem::take(&mut last.printed);

@@ -9,6 +9,7 @@ mod condition;
 mod consequence;
 mod download;
 mod inner;
+mod input;
 mod launch;
 mod list;
 mod loops;

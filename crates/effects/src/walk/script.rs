@@ -23,10 +23,10 @@ impl Walker<'_, '_> {
         span: Span,
     ) -> Budgeted<()> {
         let first = self.progress.steps.len();
-        let (outline, piped_from) = (self.progress.outline.take(), self.progress.piped_from.take());
+        let (outline, likely_input) = (self.progress.outline.take(), self.progress.likely_input.take());
         // What fills a gap is as unknown as a command's output.
         let walked = self.script(Some(&text.replace(crate::Sketch::GAP, "$(:)")), dialect, shell, span);
-        (self.progress.outline, self.progress.piped_from) = (outline, piped_from);
+        (self.progress.outline, self.progress.likely_input) = (outline, likely_input);
         let steps = self.progress.steps.split_off(first);
         self.progress.rewind(first);
         let found = steps.into_iter().flat_map(|step| step.effects.into_iter().map(Guess::Effect).chain(step.guesses));

@@ -57,12 +57,15 @@ impl Walker<'_, '_> {
         if let Some(command) = self.evaluated_setup(simple, &launch, &expansion) {
             return Ok(self.evaluate_setup(&command, launch, shell));
         }
+        if self.progress.has_download && launch.words.holds_download() {
+            self.progress.given_download.insert(expansion.end);
+        }
         if let Some(builtin) = launch.words.args[0].text().and_then(builtin::lookup) {
             let outcome = self.builtin(builtin, launch, shell, &simple.assignments)?;
             self.follow_downloads(command, expansion);
             return Ok(outcome);
         }
-        self.note_document(command);
+        self.note_input(&launch);
         let printed = self.launch(launch)?;
         self.follow_downloads(command, expansion);
         let printed = match printed {

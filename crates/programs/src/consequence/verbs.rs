@@ -12,7 +12,21 @@ type Verb = (Resource, &'static str);
 
 pub(super) fn destruction(command: Command<'_>) -> Option<ProgramConsequence<'_>> {
     let verbs = verbs_of(command.tool);
-    verbs.iter().find_map(|&(resource, pattern)| Some(destroys(resource, last_matched(command, pattern)?)))
+    let found = verbs.iter().find_map(|&(resource, pattern)| Some(destroys(resource, last_matched(command, pattern)?)));
+    found.or_else(|| Some(destroys(Repository, repository_deleted_by_api(command)?)))
+}
+
+/// The index of the last word that matters in `gh api -X DELETE repos/OWNER/NAME`.
+fn repository_deleted_by_api(command: Command<'_>) -> Option<usize> {
+    (command.tool == "gh").then(|| last_matched(command, "api"))??;
+    let is_delete = |word: &ArgValue<'_>| {
+        word.start().trim_start_matches("-X").trim_start_matches("--method=").eq_ignore_ascii_case("delete")
+    };
+    let is_repository = |word: &ArgValue<'_>| {
+        let name = word.text().and_then(|path| path.trim_matches('/').strip_prefix("repos/"));
+        name.is_some_and(|name| name.split('/').count() == 2)
+    };
+    Some(command.arguments().find(is_delete)?.word.max(command.operands().find(is_repository)?.word))
 }
 
 fn verbs_of(tool: &str) -> &'static [Verb] {
@@ -57,6 +71,7 @@ fn clouds(tool: &str) -> Option<&'static [Verb]> {
         "aws" => &[
             (Bucket, "s3 rb"),
             (Bucket, "s3 rm --recursive"),
+            (Bucket, "s3 sync --delete"),
             (Bucket, "s3api delete-bucket|delete-objects"),
             (Database, "* delete-db-instance|delete-db-cluster|delete-db-snapshot|delete-database|delete-table"),
             (Cluster, "* delete-cluster|delete-cache-cluster|delete-replication-group|delete-nodegroup"),
@@ -70,15 +85,18 @@ fn clouds(tool: &str) -> Option<&'static [Verb]> {
         ],
         "gcloud" => &[
             (Bucket, "storage rm -r|-R|--recursive"),
+            (Bucket, "storage rsync --delete-unmatched-destination-objects"),
             (Bucket, ".. buckets delete"),
             (Database, ".. databases delete"),
             (Cluster, ".. clusters|node-pools delete"),
             (Infrastructure, ".. projects|instances|disks|services|functions|repositories|deployments|secrets delete"),
         ],
-        "gsutil" => &[(Bucket, "rb"), (Bucket, "rm -r|-R|-rf|-ra")],
+        "gsutil" => &[(Bucket, "rb"), (Bucket, "rm -r|-R|-rf|-ra"), (Bucket, "rsync -d|-dr|-rd !-n")],
         "bq" => &[(Table, "rm")],
-        "rclone" => &[(Bucket, "purge")],
-        "s3cmd" | "mc" => &[(Bucket, "rb"), (Bucket, "rm|del -r|--recursive")],
+        "rclone" => &[(Bucket, "purge|sync|delete !-n")],
+        "s3cmd" | "mc" => {
+            &[(Bucket, "rb"), (Bucket, "rm|del -r|--recursive"), (Bucket, "sync|mirror --delete-removed|--remove")]
+        }
         "az" => &[
             (Bucket, "storage account|container|share delete"),
             (Bucket, "storage .. delete-batch"),

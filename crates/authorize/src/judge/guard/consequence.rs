@@ -24,7 +24,6 @@ impl Judge<'_> {
                 let what = format!("that would lose the commits that others have on {branch}");
                 Some(Harm::new(GuardKind::SharedResources, what, "push to a branch of your own, and name it"))
             }
-            Consequence::Clears(touch) if self.engine.is_in_project(touch.target.path()?) => None,
             Consequence::Clears(touch) => self.harm_to_files(index, touch),
             Consequence::Discards(selection) => self.discarded_work(index, selection),
             // A grant on the whole chain spells both the download and what runs it.
