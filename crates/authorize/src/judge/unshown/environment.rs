@@ -38,9 +38,11 @@ impl Judge<'_> {
         let echoes_unknown = |step: &Step| {
             matches!(program(step), "echo" | "printf") && words(step).iter().any(|word| word.text().is_none())
         };
-        // In `x=$STRIPE; echo $x`, it is the assignment that takes the value.
+        // In `x=$STRIPE; echo $x`, it is the assignment that takes the value. Any command may be a call of a function.
+        let is_function = |effect: &Effect| matches!(effect.kind, EffectKind::Opaque(OpaqueConstruct::Function));
+        let has_function = steps.clone().flat_map(|step| &step.effects).any(is_function);
         let copies = |step: &Step| {
-            matches!(program(step), "" | "declare" | "export" | "local" | "read" | "set")
+            (has_function || matches!(program(step), "" | "declare" | "export" | "local" | "read" | "set"))
                 && step.effects.iter().any(|effect| self.reveals_value(effect))
         };
         (steps.clone().any(echoes_unknown) && steps.clone().any(copies)) || steps.any(|it| self.prints_variables(it))
