@@ -1,5 +1,6 @@
 //! Changing what Hallpass has saved. The files that people write are never touched.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use pathscope::ResolvedPath;
@@ -50,6 +51,26 @@ impl Settings {
         self.save_in(Slot::SavedGlobally, rule)
     }
 
+    /// As [`try_save`](Self::try_save) for each of `rules`, in a time that does not grow with the square of their number.
+    ///
+    /// Each file takes its restrictions in one step, and then its allow rules in one step. So a failure never leaves
+    /// an allow rule without the restrictions that came with it.
+    ///
+    /// # Errors
+    /// As there.
+    pub fn try_save_all(&mut self, rules: &[Rule]) -> Result<(), SaveError> {
+        for allows in [false, true] {
+            for slot in [Slot::SavedGlobally, Slot::SavedForProject] {
+                let is_due = |rule: &&Rule| (rule.effect == RuleAction::Allow) == allows && self.slot_of(rule) == slot;
+                let due: Vec<_> = rules.iter().filter(is_due).collect();
+                if !due.is_empty() {
+                    self.save_all_in(slot, &due)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
     /// Adds a rule that holds until these settings are dropped.
     pub fn remember(&mut self, rule: Rule) {
         let rule = Rule { source: Layer::Session.into(), ..rule };
@@ -81,7 +102,11 @@ impl Settings {
         if only_elsewhere {
             return Ok(was_in_memory);
         }
-        self.edit(slot, |saved, anchors| remove(saved, &Item::from_rule(rule, anchors), anchors).is_some())
+        let was_saved = self.edit(slot, |saved, anchors| remove(saved, &Item::from_rule(rule, anchors), anchors))?;
+        if was_saved {
+            self.mark_revoked(rule);
+        }
+        Ok(was_saved)
     }
 
     /// Trusts the exact content that `review` was made from. Earlier trust in the same file is replaced.
@@ -117,12 +142,15 @@ impl Settings {
     }
 
     fn save_in(&mut self, slot: Slot, rule: &Rule) -> Result<(), SaveError> {
-        if let Scope::Project(root) = &rule.scope
-            && (slot != Slot::SavedForProject || Some(root) != self.main_root.as_ref())
-        {
+        self.save_all_in(slot, &[rule])
+    }
+
+    fn save_all_in(&mut self, slot: Slot, rules: &[&Rule]) -> Result<(), SaveError> {
+        let own_root = self.main_root.as_ref().filter(|_| slot == Slot::SavedForProject);
+        if rules.iter().any(|rule| matches!(&rule.scope, Scope::Project(root) if Some(root) != own_root)) {
             return Err(SaveError::no_store("the rule belongs in its own project's file"));
         }
-        self.edit(slot, |saved, anchors| put(saved, rule, anchors))
+        self.edit(slot, |saved, anchors| put(saved, rules.iter().copied(), anchors))
     }
 
     fn slot_of(&self, rule: &Rule) -> Slot {
@@ -149,8 +177,8 @@ impl Settings {
         let before_move = root.and_then(|_| self.saved_before_move());
         let outcome = self.saved_file(slot)?.update(|saved| {
             saved.project = root.map(ToString::to_string);
-            for rule in before_move.iter().flat_map(|earlier| moved::restrictions(earlier, &anchors)) {
-                put(saved, &rule, &anchors);
+            if let Some(earlier) = &before_move {
+                put(saved, &moved::restrictions(earlier, &anchors), &anchors);
             }
             edit(saved, &anchors)
         })?;
@@ -164,19 +192,28 @@ impl Settings {
     }
 }
 
-/// Adds `rule`, in place of any duplicate.
-fn put(saved: &mut Saved, rule: &Rule, anchors: &Anchors<'_>) {
-    let item = Item::from_rule(rule, anchors);
-    let place = remove(saved, &item, anchors).unwrap_or(saved.rules.len());
-    saved.rules.insert(place, item);
+/// Adds `rules`, each in place of its first duplicate. Further duplicates are removed.
+fn put<'r>(saved: &mut Saved, rules: impl IntoIterator<Item = &'r Rule>, anchors: &Anchors<'_>) {
+    let first_new = saved.rules.len();
+    saved.rules.extend(rules.into_iter().map(|rule| Item::from_rule(rule, anchors)));
+    let read: Vec<_> = saved.rules.iter().map(|item| read(item, anchors)).collect();
+    let identities = || read.iter().map(|rule| rule.as_ref().map(Rule::identity));
+    let new = identities().zip(&saved.rules).skip(first_new);
+    let mut unplaced: HashMap<_, _> =
+        new.filter_map(|(identity, item)| Some((identity?, Some(item.clone())))).collect();
+    let placed = identities().zip(saved.rules.drain(..)).filter_map(|(identity, item)| {
+        identity.and_then(|identity| unplaced.get_mut(&identity)).map_or(Some(item), Option::take)
+    });
+    saved.rules = placed.collect();
 }
 
-/// Removes every duplicate of `item`, and returns where the first one was.
-fn remove(saved: &mut Saved, item: &Item, anchors: &Anchors<'_>) -> Option<usize> {
-    let read = |item: &Item| item.clone().into_rule(RuleAction::Allow, anchors, Layer::Saved.into()).ok();
-    let unwanted = read(item)?;
-    let is_duplicate = |item: &Item| read(item).is_some_and(|rule| rule.identity() == unwanted.identity());
-    let first = saved.rules.iter().position(is_duplicate)?;
-    saved.rules.retain(|item| !is_duplicate(item));
-    Some(first)
+/// Removes every duplicate of `item`, and returns whether there was one.
+fn remove(saved: &mut Saved, item: &Item, anchors: &Anchors<'_>) -> bool {
+    let Some(unwanted) = read(item, anchors) else { return false };
+    let is_duplicate = |item: &mut Item| read(item, anchors).is_some_and(|rule| rule.identity() == unwanted.identity());
+    saved.rules.extract_if(.., is_duplicate).count() > 0
+}
+
+fn read(item: &Item, anchors: &Anchors<'_>) -> Option<Rule> {
+    item.clone().into_rule(RuleAction::Allow, anchors, Layer::Saved.into()).ok()
 }

@@ -6,6 +6,7 @@ mod keys;
 mod layer;
 mod merge;
 mod moved;
+mod revoked;
 
 use std::path::Path;
 use std::sync::Arc;
