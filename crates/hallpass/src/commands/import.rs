@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use authorize::Visible;
-use grants::RuleAction;
+use grants::{Rule, RuleAction};
 use hosts::Host;
 use hosts::import::{Import, Omission, RulesFile, SkippedEntry};
 
@@ -19,6 +19,7 @@ use crate::text::{HEADING, count};
 #[command(after_help = "\
 It reads the permission rules in your agents' settings, both yours and this project's, and changes none of them.
 Your own become global rules, and the project's become this project's. They then hold for every agent.
+Ask rules stay with their own agent, and what you have revoked does not come back.
 
 Examples:
   hallpass import --dry-run
@@ -37,7 +38,7 @@ impl Args {
         here.ensure_sound()?;
         let mut files = Vec::new();
         for host in Host::ALL.into_iter().filter(|&host| self.host.is_none_or(|named| named == host)) {
-            files.extend(RulesFile::find(host, here.home().as_path(), here.project.as_ref())?);
+            files.extend(RulesFile::find(host, here.home(), &here.folder)?);
         }
         let import = Import::read(&files, &here.settings)?;
         let mut out = anstream::stdout();
@@ -50,7 +51,7 @@ impl Args {
             writeln!(out, "Nothing was saved.")?;
             return Ok(ExitCode::SUCCESS);
         }
-        import.rules.iter().try_for_each(|rule| here.settings.try_save(rule))?;
+        here.settings.try_save_all(&import.rules)?;
         writeln!(out, "Saved {rules}. `hallpass rules` lists them.")?;
         Ok(ExitCode::SUCCESS)
     }
@@ -61,24 +62,36 @@ fn describe(out: &mut impl Write, import: &Import, here: &Here) -> io::Result<()
         return writeln!(out, "No rules that Hallpass can import were found, for you or for this project.");
     }
     import.files.iter().try_for_each(|file| writeln!(out, "Read {}", Visible(here.abbreviate(file))))?;
-    let (allowances, restrictions): (Vec<_>, Vec<_>) =
-        import.skipped.iter().partition(|it| it.effect == RuleAction::Allow);
-    skipped(out, "Allowances that are left out", &allowances)?;
+    let skipped_with = |effect| import.skipped.iter().filter(|it| it.effect == effect).collect::<Vec<_>>();
+    skipped(out, "Allowances that are left out", &skipped_with(RuleAction::Allow))?;
+    skipped(out, "Ask rules that stay with their own agent", &skipped_with(RuleAction::Ask))?;
+    let restrictions = skipped_with(RuleAction::Deny);
     skipped(out, "Restrictions that are not imported in full (their own agent still enforces them)", &restrictions)?;
     blocked_paths(out, &restrictions, here)?;
 
-    if !import.rules.is_empty() {
-        writeln!(out, "\n{HEADING}New rules{HEADING:#}")?;
+    rules(out, "Left out, because you revoked them", &import.revoked, here)?;
+    rules(out, "Saved rules that an earlier import may have copied", &import.outdated, here)?;
+    if !import.outdated.is_empty() {
+        writeln!(
+            out,
+            "  They hold for every agent, and an ask rule is a denial in one that cannot ask, such as Codex."
+        )?;
+        writeln!(out, "  If you did not add them yourself, run `hallpass revoke` and choose all of them.")?;
     }
-    for rule in &import.rules {
-        writeln!(out, "  {}", Visible(show::line_with_danger(rule, here)))?;
-    }
+    rules(out, "New rules", &import.rules, here)?;
     writeln!(out)?;
     match import.known {
         0 if import.rules.is_empty() => writeln!(out, "There is nothing to import."),
         0 => Ok(()),
         known => writeln!(out, "Hallpass already has {} from these files.", count(known as u64, "rule")),
     }
+}
+
+fn rules(out: &mut impl Write, heading: &str, rules: &[Rule], here: &Here) -> io::Result<()> {
+    if !rules.is_empty() {
+        writeln!(out, "\n{HEADING}{heading}{HEADING:#}")?;
+    }
+    rules.iter().try_for_each(|rule| writeln!(out, "  {}", Visible(show::line_with_danger(rule, here))))
 }
 
 /// Lists the entries under their reasons.

@@ -57,3 +57,81 @@ fn nothing_is_saved_without_consent_or_beside_a_broken_file() {
 fn having_no_rules_is_no_error() {
     assert!(Scratch::new().stdout(&["import"]).contains("No rules"));
 }
+
+fn allowing(commands: &[&str]) -> String {
+    let allow: Vec<_> = commands.iter().map(|command| format!("Bash({command}:*)")).collect();
+    json!({"permissions": {"allow": allow}}).to_string()
+}
+
+#[test]
+fn an_ask_rule_stays_with_its_agent() {
+    let scratch = Scratch::new();
+    let rules = "prefix_rule(['git', 'push'], 'prompt')\nprefix_rule(['git'])\nprefix_rule(['make'])";
+    scratch.write(".codex/rules/default.rules", rules);
+    let output = scratch.stdout(&["import", "--yes"]);
+    assert!(output.contains("Codex goes on asking") && output.contains("Saved 1 rule"), "{output}");
+    assert!(!output.contains("earlier import"), "{output}");
+    for agent in ["claude", "codex"] {
+        let call = json!({"hook_event_name": "PreToolUse", "cwd": scratch.project, "tool_name": "Bash",
+            "tool_input": {"command": "git push origin topic"}});
+        scratch.hallpass(&["hook", agent]).write_stdin(call.to_string()).assert().success().stdout("");
+    }
+
+    scratch.stdout(&["ask", "git push :*", "--global"]);
+    let output = scratch.stdout(&["import"]);
+    assert!(output.contains("earlier import may have copied\n  ask `git push :*`"), "{output}");
+}
+
+#[test]
+fn a_subfolders_rules_hold_in_it_and_a_strangers_are_not_read() {
+    let scratch = Scratch::new();
+    scratch.write("project/web/.claude/settings.local.json", allowing(&["npm test"]));
+    scratch.write("project/api/.claude/settings.json", allowing(&["go test"]));
+    scratch.write("project/node_modules/a/.claude/settings.local.json", allowing(&["make"]));
+    assert!(scratch.stdout(&["import", "--yes"]).contains("Saved 1 rule"));
+    scratch.hallpass(&["import", "--yes"]).current_dir(scratch.project.join("api")).assert().success();
+    for (folder, command, status) in
+        [("web", "npm test", 0), (".", "npm test", 3), ("api", "go test", 0), (".", "go test", 3)]
+    {
+        scratch.hallpass(&["check", "--cwd", folder, command]).assert().code(status);
+    }
+}
+
+#[test]
+fn the_main_checkout_and_a_worktree_find_each_others_approvals() {
+    for start in ["project", "topic"] {
+        let scratch = Scratch::new();
+        let (admin, link) = (scratch.project.join(".git/worktrees/topic"), scratch.home.join("topic/.git"));
+        scratch.write(&link, format!("gitdir: {}\n", admin.display()));
+        scratch.write(admin.join("gitdir"), format!("{}\n", link.display()));
+        scratch.write(admin.join("commondir"), "../..\n");
+        scratch.write(admin.join("HEAD"), "ref: refs/heads/topic\n");
+        scratch.write("project/.claude/settings.local.json", allowing(&["cargo test"]));
+        scratch.write("topic/.claude/settings.local.json", allowing(&["go test"]));
+        scratch.hallpass(&["import", "--yes"]).current_dir(scratch.home.join(start)).assert().success();
+        scratch.hallpass(&["check", "cargo test && go test"]).assert().code(0);
+    }
+}
+
+#[test]
+fn what_was_revoked_comes_back_only_by_hand() {
+    let scratch = with_rules();
+    scratch.stdout(&["import", "--yes"]);
+    scratch.stdout(&["revoke", "cargo test :*"]);
+    scratch.stdout(&["revoke", "npm :*", "--global"]);
+    let output = scratch.stdout(&["import", "--yes"]);
+    assert!(output.contains("you revoked them") && !output.contains("Saved"), "{output}");
+    scratch.hallpass(&["check", "cargo test"]).assert().code(3);
+    scratch.stdout(&["allow", "cargo test :*"]);
+    scratch.hallpass(&["check", "cargo test"]).assert().code(0);
+}
+
+#[test]
+fn thousands_of_entries_are_all_saved() {
+    let scratch = Scratch::new();
+    let commands: Vec<_> = (0..4000).map(|number| format!("make task{number}")).collect();
+    let commands: Vec<_> = commands.iter().map(String::as_str).collect();
+    scratch.write("project/.claude/settings.local.json", allowing(&commands));
+    assert!(scratch.stdout(&["import", "--yes"]).contains("Saved 4000 rules"));
+    assert!(scratch.stdout(&["import"]).contains("already has 4000 rules"));
+}

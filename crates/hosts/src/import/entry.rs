@@ -7,6 +7,8 @@ use pathscope::ResolvedPath;
 use programs::Widening;
 use subjects::{Capability, CommandPattern, PatternTail, Subject, Tool};
 
+use crate::Host;
+
 /// An exact command that is longer than this is unlikely to be run again, so it is not worth a rule.
 const LONGEST_EXACT: usize = 100;
 
@@ -14,6 +16,9 @@ const LONGEST_EXACT: usize = 100;
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Omission {
+    /// It is an ask rule, which stays with this agent.
+    #[error("{0} goes on asking about this, and other agents are left as they are")]
+    Asks(Host),
     /// It holds a password, key or token.
     #[error("it holds what looks like a secret")]
     Secret,
@@ -54,13 +59,15 @@ pub(crate) enum Affected {
     Writes,
     Web,
     Mcp,
+    /// What this rule on a tool matches.
+    Tool(Box<Rule>),
     Everything,
 }
 
 #[derive(Debug)]
 pub(crate) struct Entry {
     pub(crate) effect: RuleAction,
-    text: String,
+    pub(crate) text: String,
     pub(crate) rules: Vec<Rule>,
     pub(crate) omission: Option<(Omission, Affected)>,
 }
@@ -70,6 +77,8 @@ pub(crate) struct FileContext<'a> {
     pub(crate) home: &'a ResolvedPath,
     /// The project's main root, or `None` if the file applies to all projects.
     pub(crate) project: Option<&'a ResolvedPath>,
+    /// The folder below that root to which the file is limited, if it is.
+    pub(crate) subfolder: Option<&'a Path>,
     /// The folder of the file.
     pub(crate) folder: &'a Path,
 }
@@ -93,7 +102,8 @@ impl Entry {
         {
             return self.omit(why, Affected::Nothing);
         }
-        let pattern = pattern.anchored(&place.home.to_string(), &place.project.unwrap_or(place.home).to_string());
+        let pattern =
+            pattern.anchored(&place.home.to_string(), &place.base().unwrap_or(place.home.as_path()).to_string_lossy());
         self.rules.push(Rule::new(self.effect, Subject::Command(pattern), place.scope()));
     }
 
@@ -105,6 +115,13 @@ impl Entry {
             self.omission = None;
         }
         self
+    }
+
+    /// What it restricts in its agent, and would not restrict in Hallpass after the import.
+    pub(crate) fn lost_limits(&self) -> impl Iterator<Item = Affected> {
+        let omitted = self.omission.iter().filter(|_| self.effect != RuleAction::Allow);
+        let asks = self.rules.iter().filter(|rule| rule.effect == RuleAction::Ask);
+        omitted.map(|(_, affected)| affected.clone()).chain(asks.map(Affected::by))
     }
 
     /// Its text, without any secret.
@@ -119,11 +136,25 @@ impl Entry {
 
 impl FileContext<'_> {
     pub(crate) fn scope(&self) -> Scope {
-        self.project.map_or(Scope::Global, |root| Scope::Project(root.clone()))
+        let whole = || self.project.map_or(Scope::Global, |root| Scope::Project(root.clone()));
+        self.subfolder.map_or_else(whole, |folder| Scope::Folder(folder.into()))
+    }
+
+    /// The folder that relative paths start in, unless the file applies to all projects.
+    pub(crate) fn base(&self) -> Option<&Path> {
+        self.subfolder.or(self.project.map(ResolvedPath::as_path))
     }
 }
 
 impl Affected {
+    fn by(restriction: &Rule) -> Self {
+        match &restriction.subject {
+            Subject::Command(pattern) => Self::Commands(words_of(pattern)),
+            Subject::Tool(_) => Self::Tool(Box::new(restriction.clone())),
+            whole => Self::Commands(whole.to_string()),
+        }
+    }
+
     /// Whether the allow rule may cover any of these things.
     pub(crate) fn meets(&self, allowance: &Rule) -> bool {
         match (self, &allowance.subject) {
@@ -132,9 +163,15 @@ impl Affected {
                 let start = start.replace(['"', '\'', '\\'], "");
                 let (program, rest) = start.split_at(start.find(' ').unwrap_or(start.len()));
                 let start = [program.rsplit('/').next().unwrap_or(program), rest].concat();
-                let words = pattern.words()[1..].iter().map(programs::Arg::start);
-                let command = [pattern.program_name()].into_iter().chain(words).collect::<Vec<_>>().join(" ") + " ";
+                let command = words_of(pattern);
                 command.starts_with(&start) || (*pattern.tail() != PatternTail::Exact && start.starts_with(&command))
+            }
+            (Self::Tool(limit), Subject::Tool(tool)) => {
+                let holds =
+                    |outer: &Rule, inner: &Rule| inner.scope.path().is_none_or(|path| outer.scope.contains(path));
+                let is_related = matches!(&limit.subject, Subject::Tool(own) if own.covers(tool) || tool.covers(own));
+                let hosts_differ = limit.host.as_ref().zip(allowance.host.as_ref()).is_some_and(|(a, b)| a != b);
+                is_related && !hosts_differ && (holds(limit, allowance) || holds(allowance, limit))
             }
             (Self::Writes, Subject::Tool(tool)) => Tool::Capability(Capability::WriteTree).covers(tool),
             (Self::Mcp, Subject::Tool(tool)) => tool.mcp_server().is_some(),
@@ -143,6 +180,12 @@ impl Affected {
             _ => false,
         }
     }
+}
+
+/// The program's name and the other words, each followed by a space.
+fn words_of(pattern: &CommandPattern) -> String {
+    let words = pattern.words()[1..].iter().map(programs::Arg::start);
+    [pattern.program_name()].into_iter().chain(words).collect::<Vec<_>>().join(" ") + " "
 }
 
 fn unfit_allowance(pattern: &CommandPattern, place: &FileContext<'_>) -> Option<Omission> {

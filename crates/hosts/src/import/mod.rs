@@ -3,10 +3,14 @@
 //! An imported allow rule never allows more than the original did, and every entry that is not imported in full is
 //! listed. If a restriction cannot be imported, the allow rules that it limits are left out too: without the deny rule
 //! `Bash(git * --force)`, the allow rule `Bash(git push *)` would let a forced push through.
+//!
+//! An ask rule is never imported. Its own agent goes on asking, whatever Hallpass answers. As a rule of ours it would
+//! add questions to every other agent, and be a denial in those that cannot ask.
 
 mod entry;
+mod folders;
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -21,6 +25,8 @@ use crate::{Host, text};
 pub(crate) struct RulesFormat {
     /// The files that may hold rules, given the agent's folder and whether that is a project's or the user's.
     pub(crate) files: fn(&Path, bool) -> io::Result<Vec<PathBuf>>,
+    /// The file in the agent's folder of a project that holds the user's own approvals, if there is such a file.
+    pub(crate) personal_file: Option<&'static str>,
     /// The entries in the text of one file, or what is wrong with it.
     pub(crate) entries: fn(&str, &FileContext<'_>) -> Result<Vec<Entry>, String>,
 }
@@ -34,6 +40,8 @@ pub struct RulesFile {
     pub path: PathBuf,
     /// The project that its rules apply to, or `None` if they apply to all projects.
     pub project: Option<ResolvedPath>,
+    /// The folder below the project's main root that they are limited to, if they are a subfolder's.
+    pub subfolder: Option<PathBuf>,
 }
 
 /// The result of reading some [`RulesFile`]s: the new rules, and what was left out.
@@ -46,6 +54,10 @@ pub struct Import {
     pub rules: Vec<Rule>,
     /// How many further rules were found that the settings already have.
     pub known: usize,
+    /// The rules that are left out because the user has revoked them.
+    pub revoked: Vec<Rule>,
+    /// The saved rules that match an ask entry, or an allow entry that is limited by one. Version 0.1 imported those.
+    pub outdated: Vec<Rule>,
     /// The entries that are left out, wholly or in part.
     pub skipped: Vec<SkippedEntry>,
 }
@@ -73,32 +85,64 @@ pub struct ImportError {
 }
 
 impl RulesFile {
-    /// The files in which `host` may keep the user's rules and those for `project`. There are none for an agent whose
-    /// rules we cannot import.
+    /// The files in which `host` may keep the user's rules, and those for the project around the folder `start`: in
+    /// that folder and those above it, in the main checkout, and wherever else in the project the user has given the
+    /// agent approvals. There are none for an agent whose rules we cannot import.
     ///
     /// # Errors
     /// If a folder of rules cannot be listed.
-    pub fn find(host: Host, home: &Path, project: Option<&Project>) -> Result<Vec<Self>, ImportError> {
+    pub fn find(host: Host, home: &ResolvedPath, start: &ResolvedPath) -> Result<Vec<Self>, ImportError> {
+        let project = Project::discover(start, home);
+        let personal = host.agent().rules.as_ref().and_then(|format| format.personal_file);
+        let personal = personal.map(|name| Path::new(host.agent().folder).join(name));
+        let others = project.as_ref().zip(personal).map(|(project, personal)| folders::worked_in(project, &personal));
+        Self::find_with(host, home, start, project.as_ref(), others.unwrap_or_default())
+    }
+
+    /// The files that bear on a session that starts in `start`, and those in the `others` of the project's folders.
+    pub(crate) fn find_with(
+        host: Host,
+        home: &ResolvedPath,
+        start: &ResolvedPath,
+        project: Option<&Project>,
+        others: Vec<PathBuf>,
+    ) -> Result<Vec<Self>, ImportError> {
         let Some(format) = &host.agent().rules else { return Ok(Vec::new()) };
-        let own = project.map(|it| (it.root().as_path().join(host.agent().folder), Some(it.main_root())));
-        let mut files = Vec::new();
-        for (folder, project) in [(host.folder(home), None)].into_iter().chain(own) {
-            let paths = (format.files)(&folder, project.is_some())
-                .map_err(|error| ImportError { file: folder, cause: error.to_string() })?;
-            files.extend(paths.into_iter().map(|path| Self { host, path, project: project.cloned() }));
+        let list = |folder: PathBuf, is_project| {
+            (format.files)(&folder, is_project).map_err(|error| ImportError { file: folder, cause: error.to_string() })
+        };
+        let global = list(host.folder(home.as_path()), false)?;
+        let mut files: Vec<_> =
+            global.into_iter().map(|path| Self { host, path, project: None, subfolder: None }).collect();
+        let Some(project) = project else { return Ok(files) };
+        let root = project.main_root();
+        for folder in folders::leading_to(start, project).into_iter().chain(others).collect::<BTreeSet<_>>() {
+            let subfolder = Some(project.in_main_root(&folder).into_owned()).filter(|folder| folder != root.as_path());
+            let paths = list(folder.join(host.agent().folder), true)?.into_iter();
+            files.extend(paths.map(|path| Self {
+                host,
+                path,
+                project: Some(root.clone()),
+                subfolder: subfolder.clone(),
+            }));
         }
         Ok(files)
     }
 
-    fn entries(&self, home: &ResolvedPath) -> Result<Option<Vec<Entry>>, ImportError> {
+    /// What the file says, if it exists.
+    pub(crate) fn entries(&self, home: &ResolvedPath) -> Result<Option<Vec<Entry>>, ImportError> {
         let failed = |cause: &dyn ToString| ImportError { file: self.path.clone(), cause: cause.to_string() };
         let Some(bytes) = text::read(&self.path).map_err(|error| failed(&error))? else { return Ok(None) };
         let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
         if is_malformed {
             return Err(failed(&"it is not UTF-8 text"));
         }
-        let place =
-            FileContext { home, project: self.project.as_ref(), folder: self.path.parent().unwrap_or(&self.path) };
+        let place = FileContext {
+            home,
+            project: self.project.as_ref(),
+            subfolder: self.subfolder.as_deref(),
+            folder: self.path.parent().unwrap_or(&self.path),
+        };
         let format =
             self.host.agent().rules.as_ref().ok_or_else(|| failed(&"Hallpass cannot read this agent's rules"))?;
         (format.entries)(text.as_ref(), &place).map(Some).map_err(|error| failed(&error))
@@ -120,27 +164,38 @@ impl Import {
         }
         let losses: Vec<_> = entries
             .iter()
-            .filter(|(_, entry)| entry.effect != RuleAction::Allow)
-            .filter_map(|(file, entry)| Some((file.host, entry.omission.as_ref()?.1.clone(), entry.shown())))
+            .flat_map(|(file, entry)| {
+                entry.lost_limits().map(|affected| (file.host, affected, entry.effect, entry.shown()))
+            })
             .collect();
-        for (file, entry) in entries {
-            let limit = losses.iter().find(|(host, affected, _)| {
+        let saved = settings.rules().iter().filter(|rule| rule.source.layer == grants::Layer::Saved);
+        let saved: HashSet<_> = saved.map(Rule::identity).collect();
+        for (file, mut entry) in entries {
+            let limit = losses.iter().find(|(host, affected, ..)| {
                 *host == file.host
                     && entry.effect == RuleAction::Allow
                     && entry.rules.iter().any(|rule| affected.meets(rule))
             });
-            import.add(&file.path, entry, limit.map(|(.., restriction)| restriction));
+            let left_out = match limit {
+                Some((.., effect, restriction)) => Some((Omission::LimitLost(restriction.clone()), *effect)),
+                None => (entry.effect == RuleAction::Ask).then_some((Omission::Asks(file.host), RuleAction::Ask)),
+            };
+            if let Some((why, cause)) = left_out {
+                for rule in entry.rules.drain(..).filter(|_| cause == RuleAction::Ask) {
+                    if saved.contains(&rule.identity()) && !import.outdated.contains(&rule) {
+                        import.outdated.push(rule);
+                    }
+                }
+                entry.omit(why, Affected::Nothing);
+            }
+            import.add(&file.path, entry);
         }
         import.drop_known(settings);
         import.rules.sort_by_key(|rule| std::cmp::Reverse(rule.effect));
         Ok(import)
     }
 
-    fn add(&mut self, file: &Path, mut entry: Entry, lost_limit: Option<&String>) {
-        if let Some(restriction) = lost_limit {
-            entry.rules.clear();
-            entry.omission = Some((Omission::LimitLost(restriction.clone()), Affected::Nothing));
-        }
+    fn add(&mut self, file: &Path, entry: Entry) {
         let text = entry.shown();
         self.skipped.extend(entry.omission.map(|(why, _)| SkippedEntry {
             file: file.to_owned(),
@@ -163,11 +218,20 @@ impl Import {
             let is_held = held.contains(&rule.identity()) || held.contains(&(effect, subject, host, &Scope::Global));
             if is_held || is_protected_anyway(rule, settings) {
                 self.known += 1;
+            } else if was_revoked(rule, settings) {
+                self.revoked.push(rule.clone());
             } else {
                 self.rules.push(rule.clone());
             }
         }
     }
+}
+
+/// Whether the user has revoked `rule`. An allow rule that was revoked for all projects does not come back for one.
+fn was_revoked(rule: &Rule, settings: &Settings) -> bool {
+    let is_for_project = rule.effect == RuleAction::Allow && matches!(rule.scope, Scope::Project(_));
+    settings.was_revoked(rule)
+        || (is_for_project && settings.was_revoked(&Rule { scope: Scope::Global, ..rule.clone() }))
 }
 
 /// Whether `rule` restricts a path that is already denied, such as `~/.ssh`. Importing it would protect nothing more,

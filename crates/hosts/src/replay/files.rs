@@ -14,6 +14,7 @@ pub fn transcript_folders(host: Host, home: &Path) -> Vec<PathBuf> {
 }
 
 /// `path` itself if it is no folder, or else each `.jsonl` and `.jsonl.zst` file below it, with its size.
+/// Files come before folders, so that a session is read before its subagents, which take their mode from it.
 pub fn transcripts(path: &Path) -> impl Iterator<Item = io::Result<(PathBuf, u64)>> {
     let is_transcript = |entry: &walkdir::DirEntry| {
         let name = entry.file_name().as_encoded_bytes();
@@ -21,7 +22,7 @@ pub fn transcripts(path: &Path) -> impl Iterator<Item = io::Result<(PathBuf, u64
         is_named || (entry.depth() == 0 && !entry.path().is_dir())
     };
     let found = WalkDir::new(path)
-        .sort_by_file_name()
+        .sort_by_key(|entry| (entry.file_type().is_dir(), entry.file_name().to_owned()))
         .into_iter()
         .filter(move |entry| entry.as_ref().map_or(true, is_transcript));
     found.map(|entry| {

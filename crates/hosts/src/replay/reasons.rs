@@ -1,7 +1,16 @@
 //! Sorting the reasons for not allowing a call into kinds.
 
-use authorize::{Finding, Judgement, Reason};
+use authorize::{Action, Finding, Judgement, Reason, Request, Visible};
 use effects::{Access, EffectKind};
+
+/// What was stopped and why, unless that might show a secret.
+pub(super) fn stop(request: &Request, judgement: &Judgement) -> Option<String> {
+    const LONGEST: usize = 200;
+    let message = judgement.message();
+    let is_secret =
+        matches!(&request.action, Action::Shell(text) | Action::WebFetch(text) if subjects::text_holds_secret(text));
+    (!is_secret && !subjects::text_holds_secret(&message)).then(|| Visible::shortened(&message, LONGEST))
+}
 
 /// A general wording of the reason, such as "writes files". It holds none of the call's own text, so that similar calls
 /// can be counted together.

@@ -2,6 +2,9 @@
 
 use std::path::PathBuf;
 
+use grants::Timestamp;
+
+use super::prompts::{AgentMode, LoadPrompting};
 use crate::Host;
 use crate::json::{Object, Text};
 use crate::text::without_mark;
@@ -13,6 +16,8 @@ pub(crate) struct TranscriptFormat {
     pub(crate) folders: &'static [&'static str],
     /// Reads a line, given its `type` and all its fields. It returns `None` for a line that is not this agent's.
     pub(crate) read: fn(&str, &Object<'_>) -> Result<Option<Record>, InputError>,
+    /// How to tell when the agent asks by itself. There is none if a grant would not spare its prompts.
+    pub(crate) prompting: Option<LoadPrompting>,
 }
 
 /// What one line says.
@@ -20,6 +25,13 @@ pub(crate) struct TranscriptFormat {
 pub(crate) struct Record {
     /// The session's folder from this line on.
     pub(crate) cwd: Option<PathBuf>,
+    /// The agent's mode from this line on.
+    pub(crate) mode: Option<AgentMode>,
+    /// The session's id, which its subagents share.
+    pub(crate) session: Option<String>,
+    /// The agent that wrote the line. A plain list of commands has none.
+    pub(crate) host: Option<Host>,
+    pub(crate) time: Option<Timestamp>,
     /// Each call with its id. A resumed session repeats earlier calls under the same ids.
     pub(crate) calls: Vec<(Option<String>, Intent)>,
 }
@@ -32,18 +44,22 @@ impl Record {
         }
         let line: Object<'_> = serde_json::from_slice(line)?;
         let kind = line.get("type")?.map(|Text(kind)| kind).unwrap_or_default();
+        let time = line.get("timestamp").ok().flatten();
         if kind.is_empty()
             && let Some(command) = line.get("command")?
         {
             // In a plain list of commands each line stands alone, so its folder does not carry over to the next.
             return Ok(Self {
-                cwd: None,
+                time,
                 calls: vec![(None, Intent { folder: line.get("cwd")?, ..Intent::shell(command) })],
+                ..Self::default()
             });
         }
-        let mut formats = Host::ALL.into_iter().filter_map(|host| host.agent().transcripts.as_ref());
-        let record =
-            formats.find_map(|format| (format.read)(&kind, &line).transpose()).transpose()?.unwrap_or_default();
-        Ok(Self { cwd: record.cwd.or(line.get("cwd")?), ..record })
+        let read = |host: Host| {
+            let record = (host.agent().transcripts.as_ref()?.read)(&kind, &line).transpose()?;
+            Some(record.map(|record| Self { host: Some(host), ..record }))
+        };
+        let record = Host::ALL.into_iter().find_map(read).transpose()?.unwrap_or_default();
+        Ok(Self { cwd: record.cwd.or(line.get("cwd")?), time, ..record })
     }
 }

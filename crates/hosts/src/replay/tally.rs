@@ -4,28 +4,32 @@ use std::collections::{HashMap, HashSet};
 use std::hash::{BuildHasher, Hash, RandomState};
 
 /// Counts keys. When there are too many it forgets the rarer half, so a count may be too low but is never too high.
+/// Each key may have a value beside its count.
 #[derive(Debug)]
-pub(super) struct Tally<K> {
-    counts: HashMap<K, u64>,
+pub(super) struct Tally<K, V = ()> {
+    counts: HashMap<K, (u64, V)>,
     capacity: usize,
 }
 
-impl<K: Hash + Eq> Tally<K> {
+impl<K: Hash + Eq, V: Default> Tally<K, V> {
     pub(super) fn new(capacity: usize) -> Self {
         Self { counts: HashMap::new(), capacity }
     }
 
-    pub(super) fn add(&mut self, key: K) {
+    /// Counts `key` once more, and returns its value.
+    pub(super) fn add(&mut self, key: K) -> &mut V {
         if self.counts.len() >= self.capacity {
-            let mut counts: Vec<_> = self.counts.values().copied().collect();
+            let mut counts: Vec<_> = self.counts.values().map(|&(count, _)| count).collect();
             let median = *counts.select_nth_unstable(self.capacity / 2).1;
-            self.counts.retain(|_, count| *count > median);
+            self.counts.retain(|_, (count, _)| *count > median);
         }
-        *self.counts.entry(key).or_default() += 1;
+        let (count, value) = self.counts.entry(key).or_default();
+        *count += 1;
+        value
     }
 
-    pub(super) fn into_counts(self) -> HashMap<K, u64> {
-        self.counts
+    pub(super) fn into_entries(self) -> impl Iterator<Item = (K, u64, V)> {
+        self.counts.into_iter().map(|(key, (count, value))| (key, count, value))
     }
 }
 
@@ -57,8 +61,8 @@ impl Recent {
 #[test]
 fn a_common_key_outlasts_any_number_of_rare_ones() {
     let mut tally = Tally::new(16);
-    (1..=1000).flat_map(|rare| [0, rare]).for_each(|key| tally.add(key));
-    let counts = tally.into_counts();
+    (1..=1000).flat_map(|rare| [0, rare]).for_each(|key| *tally.add(key));
+    let counts: HashMap<_, _> = tally.into_entries().map(|(key, count, ())| (key, count)).collect();
     assert!(counts.len() <= 16);
     assert_eq!(counts[&0], 1000);
 }

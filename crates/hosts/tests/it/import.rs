@@ -12,7 +12,7 @@ fn import(host: Host, is_global: bool, contents: impl AsRef<[u8]>) -> String {
     let home = Home::new();
     let path = home.path.as_path().join("rules");
     fs::write(&path, contents).unwrap();
-    let file = RulesFile { host, path, project: (!is_global).then(|| home.project.clone()) };
+    let file = RulesFile { host, path, project: (!is_global).then(|| home.project.clone()), subfolder: None };
     let import = Import::read(&[file], &Settings::in_memory(home.path.clone(), None, Document::default())).unwrap();
     let rules = import.rules.iter().map(|rule| {
         assert!(matches!(rule.scope, Scope::Folder(_)) || (rule.scope == Scope::Global) == is_global);
@@ -81,14 +81,14 @@ fn claude_codes_allowances_are_never_widened() {
 fn claude_codes_restrictions_are_kept_or_listed() {
     for (list, entry, expected) in [
         ("deny", "Bash(rm -rf:*)", "deny rm -rf :*"),
-        ("ask", "Bash(git push *)", "ask git push :*"),
+        ("ask", "Bash(git push *)", "Asks(Claude)"),
         ("deny", "Bash(git push*)", "deny git push :*; Partly"),
         ("deny", "Bash(curl * | sh)", "Wildcard"),
         ("deny", "Bash(run_in_background:true)", "Foreign"),
         ("deny", "Bash(timeout:*)", "deny timeout :*"),
         ("deny", "Bash(make", "Unreadable"),
         ("deny", "Read(./a.key)", "deny read* in ~/project/a.key; deny write_tree in ~/project/a.key"),
-        ("ask", "Read(a.key)", "ask read* in ~/project/a.key; Partly"),
+        ("ask", "Read(a.key)", "Asks(Claude)"),
         ("deny", "Edit(gen/**)", "deny write_tree in ~/project/gen; Partly"),
         ("deny", "Write(/gen/**)", "deny write_tree in ~/project/gen"),
         ("deny", "Read(~/**/*.pem)", r#"PathPattern("~/**/*.pem")"#),
@@ -141,12 +141,33 @@ fn an_allowance_waits_for_the_restriction_that_limits_it() {
 }
 
 #[test]
+fn an_ask_rule_holds_back_only_the_allowances_that_it_limits() {
+    for (ask, allow, is_held_back) in [
+        ("Bash(git push *)", "Bash(git *)", true),
+        ("Bash(git push *)", "Bash(git push origin main)", true),
+        ("Bash(git push *)", "Bash(git pull *)", false),
+        ("Bash(git *)", "Bash(gitk *)", false),
+        ("Bash", "Bash(make)", true),
+        ("Edit(/docs/api/**)", "Edit(/docs/**)", true),
+        ("Edit(/docs/api/**)", "Edit", true),
+        ("Edit(/docs/api/**)", "Edit(/src/**)", false),
+        ("WebFetch(domain:a.example)", "WebFetch", true),
+        ("WebFetch(domain:a.example)", "WebFetch(domain:b.example)", false),
+        ("mcp__db__drop", "mcp__db", true),
+        ("mcp__db__drop", "mcp__db__list", false),
+    ] {
+        let outcome = import(Host::Claude, false, json!({"permissions": {"allow": [allow], "ask": [ask]}}).to_string());
+        assert_eq!(outcome.contains("allow "), !is_held_back, "{ask}, {allow}: {outcome}");
+    }
+}
+
+#[test]
 fn codexs_plain_rules_are_read_and_nothing_is_evaluated() {
     for (text, expected) in [
         (r#"prefix_rule(pattern=["cargo", ["test", "check"]])"#, "allow cargo test :*; allow cargo check :*"),
         (
             "prefix_rule(  # why\n  pattern = ['gh', 'pr'],\n  decision = 'prompt',\n  match = [['gh', 'pr']],\n)",
-            "ask gh pr :*",
+            "Asks(Codex)",
         ),
         (r#"prefix_rule(["rm"], "forbidden", justification="""no "way" """)"#, "deny rm :*"),
         (r#"prefix_rule(pattern=["ls", "*", ":*"])"#, "allow ls '*' ':*' :*"),

@@ -49,7 +49,7 @@ fn each_form_of_record_is_read() {
         (json!({"type": "assistant", "message": {"content": "text"}}), nothing),
         (json!({"type": "user", "message": {"content": [{"type": "tool_result", "tool_use_id": "a"}]}}), nothing),
         (function("exec_command", &json!({"cmd": "ls", "workdir": "$HOME/project"})), allowed),
-        (function("shell_command", &json!({"command": "make"})), asked),
+        (function("shell_command", &json!({"command": "ls"})), allowed),
         (function("shell", &json!({"command": ["bash", "-lc", "ls | wc"]})), allowed),
         (function("update_plan", &json!({})), nothing),
         (codex(&json!({"type": "local_shell_call", "action": {"command": ["echo", "a; make"]}})), allowed),
@@ -80,7 +80,7 @@ fn a_call_counts_once_however_often_it_is_recorded() {
 fn the_project_is_where_the_session_started() {
     let list = |id, cwd| claude(id, cwd, "Bash", &json!({"command": "ls .."}));
     let counts = replay(&[list("a", "$HOME/project"), list("b", "$HOME/project/src"), list("c", "$HOME/gone")]).counts;
-    assert_eq!(counts, CallCounts { allowed: 1, asked: 2, moved: 1, ..CallCounts::default() });
+    assert_eq!(counts, CallCounts { allowed: 1, left_to_agent: 2, moved: 1, ..CallCounts::default() });
 }
 
 #[test]

@@ -7,6 +7,7 @@ use grants::{Anchors, Item, Rule};
 use hosts::replay::{ReplayReport, SuggestedGrants};
 use serde_json::{Value, json};
 
+use super::caution;
 use crate::here::Here;
 use crate::rule::show;
 use crate::text::{HEADING, colour, count};
@@ -21,6 +22,7 @@ pub(super) fn write(out: &mut impl Write, report: &ReplayReport, files: usize, h
     writeln!(out, "{HEADING}{} in {}{HEADING:#}", count(calls, "call"), count(files as u64, "file"))?;
     let shares = [
         (Verdict::Allow, "allowed", counts.allowed),
+        (Verdict::Allow, "left to the agent, with no prompt to spare", counts.left_to_agent),
         (Verdict::Ask, "asked", counts.asked),
         (Verdict::Deny, "denied", counts.denied),
     ];
@@ -40,6 +42,12 @@ pub(super) fn write(out: &mut impl Write, report: &ReplayReport, files: usize, h
             writeln!(out, "  {} {calls:width$}  {}: {}", bar(calls, most, verdict), verdict.as_str(), Visible(why))?;
         }
     }
+    if !report.stops.is_empty() {
+        writeln!(out, "\n{HEADING}What Hallpass would have stopped{HEADING:#}")?;
+    }
+    for (verdict, what, calls) in &report.stops {
+        writeln!(out, "  {calls:width$}  {}: {}", verdict.as_str(), Visible(what))?;
+    }
     if let Some(most) = report.savings.iter().map(|saving| saving.prompts).max() {
         let saved: u64 = report.savings.iter().map(|saving| saving.prompts).sum();
         writeln!(
@@ -51,38 +59,48 @@ pub(super) fn write(out: &mut impl Write, report: &ReplayReport, files: usize, h
             let bar = bar(saving.prompts, most, Verdict::Allow);
             writeln!(out, "  {bar} {:width$}  {number:2}. {}", saving.prompts, label(saving, here))?;
         }
-        writeln!(out, "With them, {}% of the calls would be allowed.", percent(counts.allowed + saved, calls))?;
+        writeln!(out, "With them, you would be asked about {}% of the calls.", percent(counts.asked - saved, calls))?;
     }
     Ok(())
 }
 
 pub(super) fn json(report: &ReplayReport, files: usize, here: &Here) -> Value {
-    let reasons = report
-        .reasons
-        .iter()
-        .map(|(verdict, why, calls)| json!({"decision": verdict.as_str(), "reason": why, "calls": calls}));
+    let listed = |entries: &[(Verdict, String, u64)]| {
+        let entry = |(verdict, why, calls): &(Verdict, _, _)| json!({"decision": verdict.as_str(), "reason": why, "calls": calls});
+        entries.iter().map(entry).collect::<Value>()
+    };
     let suggestions = report.savings.iter().map(|saving| {
         let project = saving.project.as_ref();
         let anchors =
             project.map_or_else(|| Anchors::global(here.home(), None), |root| Anchors::project(here.home(), root));
         let items = saving.rules.iter().filter_map(|rule| serde_json::to_value(Item::from_rule(rule, &anchors)).ok());
-        json!({"allow": items.collect::<Value>(), "project": project.map(ToString::to_string), "saves": saving.prompts})
+        let mut suggestion =
+            json!({"allow": items.collect::<Value>(), "project": project.map(ToString::to_string), "saves": saving.prompts});
+        if let Some(danger) = saving.rules.iter().find_map(|rule| caution::about(rule, project, here)) {
+            suggestion["warning"] = danger.into();
+        }
+        suggestion
     });
     let counts = report.counts;
     json!({
         "files": files, "calls": counts.calls(),
-        "allowed": counts.allowed, "asked": counts.asked, "denied": counts.denied,
+        "allowed": counts.allowed, "left_to_agent": counts.left_to_agent,
+        "asked": counts.asked, "denied": counts.denied,
         "moved": counts.moved, "broken_lines": counts.broken_lines,
-        "reasons": reasons.collect::<Value>(), "suggestions": suggestions.collect::<Value>(),
+        "reasons": listed(&report.reasons), "stops": listed(&report.stops),
+        "suggestions": suggestions.collect::<Value>(),
     })
 }
 
-/// The grants, each with the place where it would hold.
+/// The grants, each with the place where it would hold and any danger.
 pub(super) fn label(saving: &SuggestedGrants, here: &Here) -> String {
     let grant = |rule: &Rule| {
         let place =
             rule.scope.path().map_or_else(|| "everywhere".to_owned(), |path| format!("in {}", here.abbreviate(path)));
-        format!("`{}` {place}", show::subject(rule))
+        let warning = caution::about(rule, saving.project.as_ref(), here)
+            .map(|danger| format!(" (warning: it {danger})"))
+            .unwrap_or_default();
+        format!("`{}` {place}{warning}", show::subject(rule))
     };
     Visible(saving.rules.iter().map(grant).collect::<Vec<_>>().join(" and ")).to_string()
 }

@@ -2,6 +2,7 @@
 
 pub(super) mod hook;
 mod path_rules;
+mod prompts;
 mod rules;
 mod transcript;
 

@@ -13,17 +13,18 @@ const WILDCARDS: [char; 4] = ['*', '?', '[', '\\'];
 
 /// Adds a rule for each of `tools` if `pattern` names one file or folder, and notes what such a rule cannot cover.
 pub(super) fn add(entry: &mut Entry, tools: &[Tool], pattern: &str, place: &FileContext<'_>) {
-    let root = place.project.map(AsRef::as_ref);
+    let root = place.base();
+    let spelled_root = || place.subfolder.map_or_else(|| "./".to_owned(), |folder| format!("{}/", folder.display()));
     // The folder that it starts in, how `blocked_paths` spells that, and the rest.
     let (base, start, rest) = if let Some(rest) = pattern.strip_prefix("//") {
         (Some(Path::new("/")), "/".to_owned(), rest)
     } else if let Some(rest) = pattern.strip_prefix("~/") {
         (Some(place.home.as_path()), "~/".to_owned(), rest)
     } else if let Some(rest) = pattern.strip_prefix('/') {
-        let start = if root.is_some() { "./".to_owned() } else { format!("{}/", place.folder.display()) };
+        let start = if root.is_some() { spelled_root() } else { format!("{}/", place.folder.display()) };
         (root.or(Some(place.folder)), start, rest)
     } else if let Some(rest) = pattern.strip_prefix("./") {
-        (root, "./".to_owned(), rest)
+        (root, spelled_root(), rest)
     } else {
         (root, String::new(), pattern)
     };
@@ -53,7 +54,7 @@ pub(super) fn add(entry: &mut Entry, tools: &[Tool], pattern: &str, place: &File
 pub(super) fn folder(text: &str, place: &FileContext<'_>) -> Entry {
     let mut entry = Entry::new(RuleAction::Allow, &format!("additionalDirectories({text})"));
     let path = expand_tilde(Path::new(text), place.home);
-    let path = place.project.map_or_else(|| path.to_path_buf(), |root| root.as_path().join(&path));
+    let path = place.base().map_or_else(|| path.to_path_buf(), |root| root.join(&path));
     if path.is_absolute() {
         entry.add_tools(&[Tool::Capability(Capability::Read)], &Scope::Folder(clean(&path).into()));
     } else {

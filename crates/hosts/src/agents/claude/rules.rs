@@ -9,11 +9,14 @@ use crate::import::{Affected, Entry, FileContext, Omission, RulesFormat};
 
 pub(super) const FORMAT: RulesFormat = RulesFormat {
     files: |folder, is_project| {
-        let names = ["settings.json"].into_iter().chain(is_project.then_some("settings.local.json"));
+        let names = ["settings.json"].into_iter().chain(is_project.then_some(PERSONAL_FILE));
         Ok(names.map(|name| folder.join(name)).collect())
     },
+    personal_file: Some(PERSONAL_FILE),
     entries: |text, place| entries(text, place).map_err(|error| error.to_string()),
 };
+
+const PERSONAL_FILE: &str = "settings.local.json";
 
 /// These programs can run other commands or delete files. Claude Code's prefix rules do not cover such uses, but ours
 /// would, so a prefix rule for one of them is not imported.
@@ -84,7 +87,7 @@ fn entry(effect: RuleAction, text: &str, place: &FileContext<'_>) -> Entry {
     entry
 }
 
-fn unescape(specifier: &str) -> String {
+pub(super) fn unescape(specifier: &str) -> String {
     specifier.replace("\\(", "(").replace("\\)", ")").replace("\\\\", "\\")
 }
 

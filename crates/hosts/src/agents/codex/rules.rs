@@ -9,8 +9,11 @@ use subjects::{CommandPattern, Environment, PatternTail};
 use super::starlark::{self, Call, Value};
 use crate::import::{Affected, Entry, FileContext, Omission, RulesFormat};
 
-pub(super) const FORMAT: RulesFormat =
-    RulesFormat { files: |folder, _| files(&folder.join("rules")), entries: |text, place| Ok(entries(text, place)) };
+pub(super) const FORMAT: RulesFormat = RulesFormat {
+    files: |folder, _| files(&folder.join("rules")),
+    personal_file: None,
+    entries: |text, place| Ok(entries(text, place)),
+};
 
 /// The most commands that one rule's alternatives may expand to.
 const MAX_COMMANDS: usize = 256;

@@ -1,7 +1,7 @@
 //! Codex's transcripts. Different versions record a command in different ways, and all of them are read.
 
 use std::borrow::Cow;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde::Deserialize;
 use serde_json::value::RawValue;
@@ -11,7 +11,9 @@ use crate::json::{Object, parse};
 use crate::replay::{Record, TranscriptFormat};
 use crate::tool::{InputError, Intent};
 
-pub(super) const FORMAT: TranscriptFormat = TranscriptFormat { folders: &["sessions", "archived_sessions"], read };
+/// Codex asks when a call is to leave its sandbox, and Hallpass approves no such command. So no prompt is counted.
+pub(super) const FORMAT: TranscriptFormat =
+    TranscriptFormat { folders: &["sessions", "archived_sessions"], read, prompting: None };
 
 /// The `payload` of a line. Which fields it has depends on its kind.
 #[derive(Default, Deserialize)]
@@ -24,7 +26,7 @@ struct Item<'a> {
     name: Option<String>,
     #[serde(alias = "arguments", alias = "action", alias = "item")]
     input: Option<&'a RawValue>,
-    cwd: Option<PathBuf>,
+    cwd: Option<String>,
 }
 
 /// A command as a list of words.
@@ -38,8 +40,12 @@ struct Execution {
 fn read(kind: &str, line: &Object<'_>) -> Result<Option<Record>, InputError> {
     let Some(payload) = line.raw("payload") else { return Ok(None) };
     Ok(match kind {
-        "session_meta" | "turn_context" => Some(Record { cwd: parse::<Item<'_>>(payload)?.cwd, calls: Vec::new() }),
-        "response_item" | "event_msg" => call(parse(payload)?)?.map(|call| Record { cwd: None, calls: vec![call] }),
+        "session_meta" | "turn_context" => {
+            Some(Record { cwd: parse::<Item<'_>>(payload)?.cwd.map(|cwd| folder(cwd).into()), ..Record::default() })
+        }
+        "response_item" | "event_msg" => {
+            call(parse(payload)?)?.map(|call| Record { calls: vec![call], ..Record::default() })
+        }
         _ => None,
     })
 }
@@ -75,7 +81,13 @@ impl Execution {
             [program, option, script] if is_shell(program) && matches!(&**option, "-c" | "-lc") => script.clone(),
             words => shellwords::join(words),
         };
-        let folder = self.cwd.map(|cwd| cwd.strip_prefix("file://").unwrap_or(&cwd).to_owned());
-        Intent { folder, ..Intent::shell(command) }
+        Intent { folder: self.cwd.map(folder), ..Intent::shell(command) }
     }
+}
+
+/// The path of a folder that is recorded as a path or as a `file:` URL. Only in a URL does `%20` stand for a space.
+fn folder(recorded: String) -> String {
+    let Some(path) = recorded.strip_prefix("file://") else { return recorded };
+    let path = path.strip_prefix("localhost").unwrap_or(path);
+    percent_encoding::percent_decode_str(path).decode_utf8_lossy().into_owned()
 }
