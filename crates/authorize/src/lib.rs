@@ -23,7 +23,7 @@ mod visible;
 
 pub use arguments::PathUse;
 pub use audit::{AuditError, AuditEvent, JsonLines, Record, RevokeError, RuleRecord, Sink};
-pub use decide::StoredQuestion;
+pub use decide::{Attempt, Backlog, BacklogItem, Obstacle, StoredQuestion};
 pub use decision::{Decision, Outcome, Permit, PermitBasis};
 pub use denial::{Denial, DeniedBy, ToolResult};
 pub use engine::{Engine, OpenError};

@@ -6,6 +6,8 @@ use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsE
 use std::path::{Path, PathBuf};
 
 use grants::Locations;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use super::{Record, Sink};
 
@@ -50,17 +52,30 @@ impl JsonLines {
     /// # Errors
     /// If a file is there and cannot be read.
     pub fn read(&self) -> io::Result<impl Iterator<Item = io::Result<Option<Record>>> + use<>> {
+        let is_current = |record: &Record| record.version == Record::VERSION;
+        Ok(self.read_json()?.map(move |line| line.map(|record| record.filter(is_current))))
+    }
+
+    /// The value on each line, the oldest first. A line that is not a `T` comes as `None`.
+    pub(crate) fn read_json<T: DeserializeOwned>(
+        &self,
+    ) -> io::Result<impl Iterator<Item = io::Result<Option<T>>> + use<T>> {
         let open = |path: &Path| match File::open(path) {
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
             opened => opened.map(Some).map_err(|error| self.named(&error)),
         };
         let files = [open(&self.older())?, open(&self.path)?];
         let lines = files.into_iter().flatten().flat_map(|file| BufReader::new(file).split(b'\n'));
-        let parse =
-            |line: Vec<u8>| serde_json::from_slice(&line).ok().filter(|it: &Record| it.version == Record::VERSION);
+        let parse = |line: Vec<u8>| serde_json::from_slice(&line).ok();
         Ok(lines
             .filter(|line| !line.as_ref().is_ok_and(|line| line.trim_ascii().is_empty()))
             .map(move |line| line.map(parse)))
+    }
+
+    pub(crate) fn append_json(&self, value: &impl Serialize) -> io::Result<()> {
+        let mut line = serde_json::to_vec(value)?;
+        line.push(b'\n');
+        self.append(&line).map_err(|error| self.named(&error))
     }
 
     fn append(&self, line: &[u8]) -> io::Result<()> {
@@ -107,8 +122,6 @@ impl JsonLines {
 
 impl Sink for JsonLines {
     fn record(&self, record: &Record) -> io::Result<()> {
-        let mut line = serde_json::to_vec(record)?;
-        line.push(b'\n');
-        self.append(&line).map_err(|error| self.named(&error))
+        self.append_json(record)
     }
 }

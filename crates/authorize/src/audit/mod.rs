@@ -2,7 +2,7 @@
 
 mod file;
 mod record;
-mod redact;
+pub(crate) mod redact;
 
 use std::{fmt, io};
 

@@ -13,7 +13,7 @@ const MAX_NAME_LEN: usize = 128;
 const MAX_TEXT_LEN: usize = 1 << 20;
 
 /// The request's text, unless it holds a secret.
-pub(super) fn text(request: &Request, judgement: &Judgement) -> Option<String> {
+pub(crate) fn text(request: &Request, judgement: &Judgement) -> Option<String> {
     let mut invocations = judgement.steps().iter().filter_map(|step| step.invocation.as_ref());
     let mut text = request.action.to_string();
     text.truncate(text.floor_char_boundary(MAX_TEXT_LEN));
@@ -21,14 +21,14 @@ pub(super) fn text(request: &Request, judgement: &Judgement) -> Option<String> {
 }
 
 /// A program's or a tool's name, if it looks like one.
-pub(super) fn name(name: &str) -> String {
+pub(crate) fn name(name: &str) -> String {
     let is_plain = |letter: char| letter.is_alphanumeric() || "-_.+[:".contains(letter);
     let is_name = name.len() <= MAX_NAME_LEN && name.chars().all(is_plain) && !text_holds_secret(name);
     if is_name { name } else { WITHHELD }.to_owned()
 }
 
 /// The program with its described subcommands, and whether there are other words.
-pub(super) fn program(words: &[Arg<'_>]) -> (String, bool) {
+pub(crate) fn program(words: &[Arg<'_>]) -> (String, bool) {
     let program = words.first().and_then(Arg::text).and_then(|path| path.rsplit('/').next()).unwrap_or(WITHHELD);
     let path = programs::describe(words).path;
     let named = path.iter().skip(1).fold(name(program), |text, subcommand| text + " " + subcommand);

@@ -1,6 +1,7 @@
 //! From judgements to decisions: the turn's answers, unattended runs, tokens and the audit trail.
 
 mod answer;
+mod backlog;
 mod confirm;
 mod grant;
 mod offers;
@@ -11,6 +12,7 @@ mod turn;
 use grants::{Notice, NoticeKind, Settings};
 use safety_tokens::Confirmed;
 
+pub use self::backlog::{Attempt, Backlog, BacklogItem, Obstacle};
 use self::grant::Placed;
 pub use self::stored::StoredQuestion;
 pub(crate) use self::ticket::Ticket;

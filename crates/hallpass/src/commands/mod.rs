@@ -8,6 +8,7 @@ mod hook;
 mod import;
 mod log;
 mod replay;
+mod review;
 mod revoke;
 mod rules;
 mod run;
@@ -46,6 +47,7 @@ pub(crate) enum Command {
     Log(log::Args),
     /// Judge your agents' past calls, and suggest the grants that would save the most prompts
     Replay(replay::Args),
+    Review(review::Args),
     /// Remove a saved rule
     Revoke(revoke::Args),
     /// List the rules that hold here, each with its source
@@ -71,6 +73,7 @@ impl Command {
             Self::Import(args) => args.run(),
             Self::Log(args) => args.run(),
             Self::Replay(args) => args.run(),
+            Self::Review(args) => args.run(),
             Self::Revoke(args) => args.run(),
             Self::Rules(args) => args.run(),
             Self::Run(args) => args.run(),

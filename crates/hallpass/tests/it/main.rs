@@ -13,6 +13,7 @@ mod paste;
 mod prompts;
 mod replay;
 mod restrictions;
+mod review;
 mod rules;
 mod run;
 mod scratch;

@@ -42,7 +42,7 @@ pub(crate) enum Asking {
 }
 
 const ADVICE: &str = "This needs the user's approval, which cannot be asked for here. \
-    Do it another way, or ask the user to do it or to change the rule.";
+    Do it another way, or ask the user to";
 
 impl Gate {
     /// The gate to answer at before the payload has been read. If the call really came from another of the agent's
@@ -54,7 +54,7 @@ impl Gate {
 
     /// What to print, with exit status 0, when the call could not be judged. It never lets the call through unasked.
     pub fn failure(self, cause: &str) -> String {
-        self.write(&self.fit(Answer::Ask(format!("could not judge this call: {}", authorize::Visible(cause)))))
+        self.write(&self.ask(format!("could not judge this call: {}", authorize::Visible(cause)), None))
     }
 
     /// What to print for `answer`, with exit status 0.
@@ -76,14 +76,18 @@ impl Gate {
         (self.format)(decision, &format!("Hallpass: {reason}")).to_string() + "\n"
     }
 
-    /// Replaces an ask with another answer, if the agent cannot be told to ask at this gate.
-    pub(super) fn fit(self, answer: Answer) -> Answer {
-        match (answer, self.asking) {
-            (Answer::Ask(_), Asking::Underway) => Answer::NoOpinion,
-            (Answer::Ask(reason), Asking::Cannot) => {
-                Answer::Deny(format!("{}. {ADVICE}", reason.trim_end_matches('.')))
+    /// The answer for a call that a person must agree to. `number` is the one under which they can approve it later.
+    pub(super) fn ask(self, reason: String, number: Option<u32>) -> Answer {
+        match self.asking {
+            Asking::Asks => Answer::Ask(reason),
+            Asking::Underway => Answer::NoOpinion,
+            Asking::Cannot => {
+                let request = number.map_or_else(
+                    || "do it or to change the rule".to_owned(),
+                    |it| format!("run `hallpass review --once {it}` in their own terminal, then repeat this very call"),
+                );
+                Answer::Deny(format!("{}. {ADVICE} {request}.", reason.trim_end_matches('.')))
             }
-            (answer, _) => answer,
         }
     }
 }

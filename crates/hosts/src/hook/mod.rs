@@ -5,6 +5,7 @@
 
 mod gate;
 mod payload;
+mod review;
 
 use std::cmp::Reverse;
 use std::ffi::OsString;
@@ -16,6 +17,7 @@ use serde_json::Value;
 pub use self::gate::Gate;
 pub(crate) use self::gate::{Allowing, Asking};
 pub(crate) use self::payload::{Evidence, Payload, Protocol};
+use self::review::{Particulars, Review};
 use crate::Host;
 use crate::text::without_mark;
 use crate::tool::{InputError, mended_arguments, path_of};
@@ -33,6 +35,7 @@ pub struct Call {
     pub(crate) may_allow: bool,
     /// The tool's arguments, if it is one whose calls may be mended.
     arguments: Option<String>,
+    particulars: Particulars,
 }
 
 /// What a host is told, with the reason.
@@ -106,6 +109,7 @@ impl Call {
                 start: "/".into(),
                 may_allow: false,
                 arguments: None,
+                particulars: Particulars::default(),
             });
         };
         let mut call = Self::new(gate, protocol, &payload)
@@ -129,25 +133,31 @@ impl Call {
 
     /// Has `engine` judge everything that the call would do, and turns the strictest verdict into an answer that the
     /// gate can give. Both the verdict and the answer go to the audit log.
+    ///
+    /// A call that is not allowed also goes to the [backlog](Engine::backlog). A question that a person has approved
+    /// there is not asked.
     pub fn decide(&self, engine: &Engine) -> HookOutcome {
-        let judged = self.requests.iter().map(|request| (request, engine.judge(request, &self.run)));
-        let Some((request, judgement)) = judged.min_by_key(|(_, judgement)| Reverse(judgement.verdict())) else {
+        let judged: Vec<_> = self.requests.iter().map(|request| (request, engine.judge(request, &self.run))).collect();
+        let Some((request, judgement)) = judged.iter().min_by_key(|(_, judgement)| Reverse(judgement.verdict())) else {
             return HookOutcome { answer: Answer::NoOpinion, unrecorded: None };
         };
-        let answer = self.gate.fit(match judgement.verdict() {
-            Verdict::Allow if self.may_allow => Answer::Allow(judgement.message()),
-            Verdict::Allow | Verdict::NotCovered => Answer::NoOpinion,
-            Verdict::Guarded | Verdict::Ask => Answer::Ask(stop_message(engine, request, &judgement)),
-            Verdict::Deny => Answer::Deny(stop_message(engine, request, &judgement)),
-        });
-        let mut answer = self.with_mend(answer, &judgement);
+        let stop = || stop_message(engine, request, judgement);
+        let answer = match (judgement.verdict(), self.review(engine, &judged, judgement.verdict())) {
+            (Verdict::Deny, _) => Answer::Deny(stop()),
+            (Verdict::Allow, _) if self.may_allow => Answer::Allow(judgement.message()),
+            (_, Review::Approved) if self.may_allow => Answer::Allow("the user approved this call once".to_owned()),
+            (Verdict::Allow | Verdict::NotCovered, _) | (_, Review::Approved) => Answer::NoOpinion,
+            (Verdict::Guarded | Verdict::Ask, Review::Approvable(number)) => self.gate.ask(stop(), Some(number)),
+            (Verdict::Guarded | Verdict::Ask, Review::Unconcerned) => self.gate.ask(stop(), None),
+        };
+        let mut answer = self.with_mend(answer, judgement);
         let told = match answer {
             Answer::NoOpinion | Answer::Mended { allowance: None, .. } => Verdict::NotCovered,
             Answer::Allow(_) | Answer::Mended { .. } => Verdict::Allow,
             Answer::Ask(_) => Verdict::Ask,
             Answer::Deny(_) => Verdict::Deny,
         };
-        let unrecorded = engine.record_told(request, &self.run, &judgement, told).err();
+        let unrecorded = engine.record_told(request, &self.run, judgement, told).err();
         match &mut answer {
             Answer::Allow(_) if unrecorded.is_some() => answer = Answer::NoOpinion,
             Answer::Mended { allowance, .. } if unrecorded.is_some() => *allowance = None,
@@ -193,6 +203,7 @@ impl Call {
         Ok(Self {
             gate,
             may_allow: is_certain && gate_allows,
+            particulars: Particulars::of(payload, &intent),
             requests: intent.actions.into_iter().map(|action| Request::from(action).in_folder(cwd)).collect(),
             run: Run { mode: payload.mode, host_enforces_mode: true, applies_mends, ..Run::default() },
             start,

@@ -8,6 +8,7 @@ pub(super) const PROGRAMS: &[Description] = &[program("hallpass", "Hallpass")
     .subcommands(&[
         harmless("check"),
         harmless("completions"),
+        harmless("doctor"),
         harmless("rules"),
         harmless("log"),
         harmless("help"),
@@ -38,6 +39,8 @@ fn examples() {
         ("hallpass check --json 'rm a'", "nothing"),
         ("hallpass --version", "nothing"),
         ("hallpass allow 'rm :*'", "change rules"),
+        ("hallpass doctor codex", "nothing"),
+        ("hallpass review", "change rules"),
         ("hallpass run ls", "change rules"),
         ("hallpass --novel check", "change rules"),
         ("hallpass replay", "change; grant hallpass replay :*"),
