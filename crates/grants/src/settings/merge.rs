@@ -156,7 +156,8 @@ impl<'a> Merger<'a> {
         let rules = self.add_restrictions(document, Slot::Project, &source, &mut allowances);
         if let Some(digest) = digest.filter(|_| !rules.is_empty() || !allowances.is_empty()) {
             self.merged.notices.push(Notice { file: source.file, kind: NoticeKind::Untrusted });
-            self.merged.untrusted.push(TrustReview { file: path, rules, allowances, digest });
+            let is_lapsed = !self.trusted.is_empty();
+            self.merged.untrusted.push(TrustReview { file: path, rules, allowances, is_lapsed, digest });
         }
     }
 

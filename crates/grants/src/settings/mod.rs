@@ -47,6 +47,8 @@ pub struct TrustReview {
     pub rules: Vec<Rule>,
     /// What else trust would allow.
     pub allowances: Allowances,
+    /// Whether the user trusted other content in this project before.
+    pub is_lapsed: bool,
     /// The SHA-256 of the bytes that were reviewed, so that an edit made during the review is not trusted.
     digest: String,
 }

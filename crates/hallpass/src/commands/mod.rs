@@ -4,6 +4,7 @@ mod add;
 mod check;
 mod completions;
 mod dialog;
+mod doctor;
 mod hook;
 mod import;
 mod log;
@@ -40,6 +41,7 @@ pub(crate) enum Command {
     /// Put Hallpass's question to a person, for a plug-in that `setup` installs
     #[command(hide = true)]
     Dialog(dialog::Args),
+    Doctor(doctor::Args),
     /// Answer a coding agent's question about one tool call
     Hook(Hook),
     /// Copy the permission rules that you already gave your coding agents
@@ -69,6 +71,7 @@ impl Command {
             Self::Completions(args) => args.run(),
             Self::Deny(args) => args.run(RuleAction::Deny),
             Self::Dialog(args) => args.run(),
+            Self::Doctor(args) => args.run(),
             Self::Hook(args) => args.run(),
             Self::Import(args) => args.run(),
             Self::Log(args) => args.run(),

@@ -4,6 +4,7 @@
 
 mod check;
 mod decisions;
+mod doctor;
 mod entries;
 mod formats;
 mod hook;

@@ -4,6 +4,7 @@
 //! judged.
 
 mod gate;
+mod marks;
 mod payload;
 mod review;
 
@@ -36,6 +37,8 @@ pub struct Call {
     /// The tool's arguments, if it is one whose calls may be mended.
     arguments: Option<String>,
     particulars: Particulars,
+    /// The agent that the hook was set up for, unless another one sent the call.
+    host: Option<Host>,
 }
 
 /// What a host is told, with the reason.
@@ -110,10 +113,12 @@ impl Call {
                 may_allow: false,
                 arguments: None,
                 particulars: Particulars::default(),
+                host: None,
             });
         };
         let mut call = Self::new(gate, protocol, &payload)
             .map_err(|error| UnreadablePayload { gate, cause: error.to_string() })?;
+        call.host = (sender == host).then_some(host);
         call.may_allow &= sender == host;
         // A mend is trusted as an approval is: the agent must then do exactly what was judged.
         call.run.applies_mends &= sender == host && call.requests.len() == 1;
@@ -204,6 +209,7 @@ impl Call {
             gate,
             may_allow: is_certain && gate_allows,
             particulars: Particulars::of(payload, &intent),
+            host: None,
             requests: intent.actions.into_iter().map(|action| Request::from(action).in_folder(cwd)).collect(),
             run: Run { mode: payload.mode, host_enforces_mode: true, applies_mends, ..Run::default() },
             start,

@@ -34,6 +34,16 @@ pub(crate) trait Protocol: Sync {
         false
     }
 
+    /// The key of an answer under which the agent takes a message for the person, if it has one.
+    fn message_key(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// Whether the agent skips a new or changed hook in silence, until the user has trusted it.
+    fn skips_untrusted_hooks(&self) -> bool {
+        false
+    }
+
     /// What the agent's built-in tool with this name does.
     fn tool(&self, name: &str) -> Option<KnownTool>;
 

@@ -93,7 +93,7 @@ fn unique_keys(object: &CstObject) -> Result<(), String> {
     twice.map_or(Ok(()), |name| Err(format!("it has the key {name:?} twice")))
 }
 
-fn value_of(item: CstInputValue) -> Option<Value> {
+pub(super) fn value_of(item: CstInputValue) -> Option<Value> {
     let root = CstRootNode::parse("", &ParseOptions::default()).ok()?;
     root.set_value(item);
     root.to_serde_value()
@@ -116,11 +116,17 @@ fn remove_ours(list: &CstArray, keep: Option<usize>) -> bool {
 
 /// Whether a hook runs `hallpass hook` and nothing else, wherever the program is.
 fn is_ours(hook: &CstNode) -> bool {
-    let Some(hook) = hook.to_serde_value() else { return false };
-    let Some(command) = hook.get("command").or(hook.get("bash")).and_then(Value::as_str) else { return false };
+    hook.to_serde_value().as_ref().and_then(our_words).is_some()
+}
+
+/// The program and the arguments of a hook, if it [is ours](is_ours).
+pub(super) fn our_words(hook: &Value) -> Option<Vec<String>> {
+    let command = hook.get("command").or(hook.get("bash"))?.as_str()?;
     let words = shellwords::tokenize(command).unwrap_or_default();
     let arguments = hook.get("args").and_then(Value::as_array).into_iter().flatten().filter_map(Value::as_str);
     let words: Vec<&str> = words.iter().map(|word| &*word.value).chain(arguments).collect();
     let is_plain = |word: &&str| word.chars().all(|letter| letter.is_ascii_alphanumeric() || "-=.".contains(letter));
-    matches!(&words[..], [program, "hook", rest @ ..] if Path::new(program).ends_with("hallpass") && rest.iter().all(is_plain))
+    let [program, "hook", rest @ ..] = &words[..] else { return None };
+    let is_ours = Path::new(program).ends_with("hallpass") && rest.iter().all(is_plain);
+    is_ours.then(|| words.into_iter().map(str::to_owned).collect())
 }

@@ -1,6 +1,7 @@
 //! Adding the hook to a host's user settings, and taking it out again.
 
 mod edit;
+mod inspect;
 
 use std::fs;
 use std::io::{self, Write};
@@ -10,6 +11,7 @@ use jsonc_parser::cst::CstInputValue;
 use pathscope::{FinalLink, ResolvedPath};
 
 use self::edit::Document;
+pub use self::inspect::{HookCommand, Installation};
 use crate::host::on_path;
 use crate::{Host, text};
 

@@ -63,7 +63,9 @@ fn answer(host: Host) -> anyhow::Result<Infallible> {
     };
     let engine = Engine::open(folder)?;
     let decision = call.decide(&engine);
-    let status = guard::answer(&call.gate().write(&decision.answer));
+    let status = guard::answer(&call.write(&engine, &decision.answer));
+    // Only `hallpass doctor` needs the time, and it reports a folder that cannot be written.
+    _ = call.note_time(&engine);
     if let Some(error) = decision.unrecorded {
         _ = warn(error);
     }

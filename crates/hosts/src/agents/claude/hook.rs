@@ -64,6 +64,10 @@ impl Protocol for Hook {
             && (verdict["hook"].is_null() || is_from_us())
     }
 
+    fn message_key(&self) -> Option<&'static str> {
+        Some("systemMessage")
+    }
+
     fn tool(&self, name: &str) -> Option<KnownTool> {
         Some(match name {
             "Bash" | "Monitor" => Confirmed(ToolKind::Shell),

@@ -29,6 +29,14 @@ impl Protocol for Hook {
         }
     }
 
+    fn message_key(&self) -> Option<&'static str> {
+        Some("systemMessage")
+    }
+
+    fn skips_untrusted_hooks(&self) -> bool {
+        true
+    }
+
     fn tool(&self, name: &str) -> Option<KnownTool> {
         Some(match name {
             "exec_command" | "shell_command" => Confirmed(ToolKind::Shell),

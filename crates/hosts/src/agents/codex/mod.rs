@@ -25,7 +25,9 @@ pub(super) static AGENT: Agent = Agent {
         }),
         files: &[],
         next_steps: &[
-            "Start Codex and trust both hooks in /hooks. Until then it skips them.",
+            "NOTHING IS GUARDED YET: Codex skips a new hook in silence until you trust it.",
+            "Start Codex, trust both hooks in /hooks, and have it run one command. `hallpass doctor` then confirms it.",
+            "Hallpass denies there what it would ask about. `hallpass review` approves such a call.",
             "Hallpass guards Codex's commands, but never approves one that asks to leave the sandbox.",
         ],
     },

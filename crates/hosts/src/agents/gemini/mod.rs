@@ -75,6 +75,10 @@ impl Protocol for Hook {
         (payload.event.as_deref()? == "BeforeTool").then_some((Evidence::Unique, BEFORE_TOOL))
     }
 
+    fn message_key(&self) -> Option<&'static str> {
+        Some("systemMessage")
+    }
+
     fn tool(&self, name: &str) -> Option<KnownTool> {
         Some(match name {
             "run_shell_command" => Confirmed(ToolKind::Shell),
