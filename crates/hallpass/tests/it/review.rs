@@ -97,6 +97,26 @@ fn worktrees_share_a_list_and_other_projects_do_not() {
 }
 
 #[test]
+fn a_call_that_a_wider_grant_allows_by_now_is_not_listed() {
+    let scratch = furnished();
+    codex(&scratch, "cargo test");
+    assert_eq!(listed(&scratch).len(), 1);
+    scratch.stdout(&["allow", "cargo :*", "--yes"]);
+    assert_eq!(listed(&scratch).len(), 0);
+}
+
+#[test]
+fn what_the_guard_stops_in_an_agent_that_cannot_ask_can_be_approved() {
+    for host in ["codex", "gemini", "opencode"] {
+        let scratch = Scratch::new();
+        let call = json!({"cwd": scratch.project, "tool_name": "Bash", "tool_input": {"command": "terraform destroy"}});
+        approve(&scratch, &send(&scratch, host, &call));
+        assert!(matches!(send(&scratch, host, &call).trim(), "" | "{}"));
+        assert!(send(&scratch, host, &call).contains("deny"));
+    }
+}
+
+#[test]
 fn an_approval_lets_exactly_one_of_many_calls_through() {
     let scratch = furnished();
     approve(&scratch, &codex(&scratch, "git push origin main"));
@@ -179,6 +199,9 @@ fn no_secret_code_or_document_is_kept_and_the_call_can_still_be_approved() {
         "deploy <(printf hunter2)",
         "deploy; echo hunter2 > notes",
         "deploy 'hunter2",
+        "bash -c 'deploy; login hunter2'",
+        "cd . && sh -c 'deploy; login hunter2' | tail",
+        "deploy; ssh host 'login hunter2'",
     ] {
         approve(&scratch, &codex(&scratch, command));
         assert_eq!(codex(&scratch, command), "", "{command}");
@@ -187,8 +210,8 @@ fn no_secret_code_or_document_is_kept_and_the_call_can_still_be_approved() {
     }
     let mode = |path| fs::metadata(scratch.home.join(path)).unwrap().permissions().mode() & 0o777;
     assert_eq!((mode(FOLDER), mode(CALLS)), (0o700, 0o600));
-    codex(&scratch, "deploy staging && echo done");
-    assert_eq!(listed(&scratch)[0]["call"], "deploy staging && echo done");
+    codex(&scratch, "deploy -m 'a note' && echo done");
+    assert_eq!(listed(&scratch)[0]["call"], "deploy -m 'a note' && echo done");
 }
 
 #[test]

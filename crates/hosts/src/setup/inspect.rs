@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::edit::{Document, our_words, value_of};
+use super::edit::{our_words, value_of};
 use super::{HookSettings, OwnFile, PROGRAM_LINE, SettingsEdit, SetupError, read};
 use crate::Host;
 use crate::host::on_path;
@@ -56,8 +56,7 @@ impl Installation {
             found.read_glue(host, folder.join(own.path), own)?;
         }
         let in_project = root.into_iter().flat_map(|root| PROJECT_SETTINGS.map(|it| root.join(agent.folder).join(it)));
-        let disables =
-            |file: &PathBuf| SettingsEdit::open(file.clone()).is_ok_and(|(_, it)| Document::disables_hooks(&it));
+        let disables = |file: &PathBuf| SettingsEdit::open(file.clone()).is_ok_and(|(_, it)| it.disables_hooks());
         found.disabling.extend(in_project.filter(disables));
         Ok(found)
     }

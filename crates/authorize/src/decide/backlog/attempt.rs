@@ -4,11 +4,12 @@ use effects::{EffectKind, EffectOrigin, OpaqueConstruct, Step};
 use grants::{Item, Rule, Timestamp};
 use programs::{CodeSource, Widening};
 use safety_tokens::Digest;
-use subjects::{Invocation, names_secret, text_holds_secret};
+use subjects::{Invocation, Subject, names_secret, text_holds_secret};
 
-use super::{Entry, Obstacle};
+use super::{Entry, Obstacle, is_saved};
 use crate::audit::{first_distinct, redact};
 use crate::decide::answer::reasons_to_ask;
+use crate::decide::grant::distinct;
 use crate::decide::turn::Key;
 use crate::{Action, Engine, Judgement, Request, Run, Verdict};
 
@@ -65,7 +66,8 @@ impl Attempt<'_> {
             is_fingerprint: fingerprint.is_some(),
             key: fingerprint.or_else(row)?,
             folder: judgement.cwd().map(ToString::to_string).unwrap_or_default(),
-            request: (is_plain && self.judged.len() == 1).then(|| (*request).clone()),
+            request: (is_plain && obstacle == Obstacle::NotCovered && self.judged.len() == 1)
+                .then(|| (*request).clone()),
             project,
             obstacle,
             call,
@@ -78,12 +80,15 @@ impl Attempt<'_> {
         Obstacle::of(self.judged.iter().map(|(_, judgement)| judgement.verdict()).max()?)
     }
 
-    /// The grants that together allow the whole call, if there are such.
+    /// The grants that together allow the whole call, if there are such and they may be kept.
     fn suggested(&self, engine: &Engine) -> Vec<Rule> {
         let open = self.judged.iter().filter(|(_, judgement)| judgement.verdict() != Verdict::Allow);
-        let each: Vec<_> = open.map(|(request, judgement)| engine.suggest(request, judgement)).collect();
-        let is_usable = |rules: &Vec<Rule>| !rules.is_empty() && !rules.iter().any(|rule| rule.subject.holds_secret());
-        if each.iter().all(is_usable) { crate::decide::grant::distinct(each.concat()) } else { Vec::new() }
+        let each = open.map(|(request, judgement)| {
+            let (rules, is_plain) = (engine.suggest(request, judgement), is_plain(request, judgement));
+            let may_keep = |rule: &Rule| !rule.subject.holds_secret() && (is_plain || !spells_arguments(&rule.subject));
+            (rules.iter().any(|rule| !is_saved(rule, engine)) && rules.iter().all(may_keep)).then_some(rules)
+        });
+        distinct(each.collect::<Option<Vec<_>>>().unwrap_or_default().concat())
     }
 
     fn text(&self) -> String {
@@ -113,6 +118,7 @@ fn is_plain(request: &Request, judgement: &Judgement) -> bool {
             let steps = judgement.steps();
             !steps.is_empty()
                 && !text.contains("<<")
+                && !quotes_a_script(text, steps)
                 && !text.trim().contains('\n')
                 && steps.iter().all(|step| !carries_data(step, text))
         }
@@ -123,6 +129,24 @@ fn is_plain(request: &Request, judgement: &Judgement) -> bool {
     has_no_data
         && request.content.is_none()
         && redact::text(request, judgement).is_some_and(|text| text.len() <= MAX_TEXT_LEN)
+}
+
+/// Whether the command `text` hands a script to another shell, as `bash -c 'a b'` and `ssh host 'a b'` do.
+fn quotes_a_script(text: &str, steps: &[Step]) -> bool {
+    let phrases = |step: &Step| step.invocation.iter().flat_map(Invocation::words).any(|it| it.start().contains(' '));
+    let is_remote = |step: &Step| step.invocation.as_ref().and_then(Invocation::program_name) == Some("ssh");
+    // The steps of a script all have the span of the word that holds it.
+    let is_in_script = |step: &Step| text.get(step.span.range()).is_none_or(|word| word.starts_with(['\'', '"', '$']));
+    steps.iter().any(phrases) && steps.iter().any(|step| is_remote(step) || is_in_script(step))
+}
+
+/// Whether a grant holds words other than a program and its known subcommands.
+fn spells_arguments(subject: &Subject) -> bool {
+    match subject {
+        Subject::Command(pattern) => redact::program(pattern.words()).1,
+        Subject::Compound(_) | Subject::Literal(_) => true,
+        Subject::Tool(_) => false,
+    }
 }
 
 /// Whether a step of the command `text` has code or data among its words.

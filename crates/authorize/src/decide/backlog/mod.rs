@@ -78,7 +78,8 @@ struct Entry {
     folder: String,
     reason: String,
     suggested: Vec<Item>,
-    /// The request, if it may be kept. It is judged again, to see whether it has been allowed since.
+    /// A request that was not covered, if it may be kept. It is judged again, to see whether it has been allowed since.
+    /// A question is not, as it may come from another worktree's settings and must stay open to approval.
     request: Option<Request>,
 }
 
@@ -101,7 +102,7 @@ impl Backlog<'_> {
         Ok(entry.is_fingerprint.then(|| number_of(&entry.key)))
     }
 
-    /// The calls of the last seven days that are still not allowed. Questions come first, the latest at the top. Then
+    /// The calls of the last seven days that have not been granted since. Questions come first, the latest at the top. Then
     /// come the calls that are not covered and the denied ones, the most frequent at the top.
     ///
     /// # Errors
@@ -126,13 +127,10 @@ impl Backlog<'_> {
     fn item(&self, count: u64, entry: Entry) -> Option<BacklogItem> {
         let Entry { time: last, key, is_fingerprint, obstacle, call, folder, reason, suggested, request, .. } = entry;
         let settings = &self.engine.settings;
-        let is_saved = |rule: &Rule| {
-            let mut in_force = settings.rules().iter().filter(|held| held.expires.is_none());
-            in_force.any(|held| held.identity() == rule.identity())
-        };
         let rule = |item: Item| item.into_rule(RuleAction::Allow, &settings.anchors(), Layer::Saved.into()).ok();
         let had_suggestion = !suggested.is_empty();
-        let suggested: Vec<_> = suggested.into_iter().filter_map(rule).filter(|rule| !is_saved(rule)).collect();
+        let suggested: Vec<_> =
+            suggested.into_iter().filter_map(rule).filter(|rule| !is_saved(rule, self.engine)).collect();
         let is_settled = (had_suggestion && suggested.is_empty())
             || request.is_some_and(|request| self.engine.judge(&request, &Run::default()).verdict() == Verdict::Allow);
         let (number, fingerprint) = (number_of(&key), is_fingerprint.then_some(key));
@@ -165,6 +163,10 @@ impl BacklogItem {
     pub fn is_approvable(&self) -> bool {
         self.fingerprint.is_some()
     }
+}
+
+fn is_saved(rule: &Rule, engine: &Engine) -> bool {
+    engine.settings.rules().iter().any(|held| held.expires.is_none() && held.identity() == rule.identity())
 }
 
 fn number_of(key: &str) -> u32 {
