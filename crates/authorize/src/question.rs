@@ -5,7 +5,7 @@ use programs::ProgramClass;
 use serde::{Deserialize, Serialize};
 
 use crate::decide::{Case, Standing, Ticket};
-use crate::{AuditError, Denial, Run, Summary, Verdict};
+use crate::{AuditError, Denial, Request, Run, Summary, Verdict};
 
 /// What a person has to decide. Dropping it cancels it: nothing is allowed, stored or spent.
 ///
@@ -118,7 +118,7 @@ pub enum AnswerError {
     #[error("the files or the settings have changed since the question was asked; ask again")]
     Changed,
     /// The question, or one of the group's, already has its answer. A stored question that was altered counts as this.
-    #[error("this question has already been answered; decide the request afresh")]
+    #[error("this question has been answered, withdrawn or altered; decide the request afresh")]
     Answered,
     /// The question was stored before.
     #[error("this question has already been stored; answer that copy")]
@@ -143,6 +143,11 @@ impl Question {
     /// What to show: a summary of each request that needs the answer.
     pub fn summaries(&self) -> &[Summary] {
         &self.summaries
+    }
+
+    /// All the requests that an answer lets run, also those that needed no question.
+    pub fn requests(&self) -> impl Iterator<Item = &Request> {
+        self.cases.iter().map(|case| &case.request)
     }
 
     /// The run that asks.

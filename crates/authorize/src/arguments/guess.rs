@@ -16,13 +16,14 @@ const FOLDER_KEYS: [&str; 8] = ["cwd", "dir", "directory", "folder", "repo", "ro
 const FILE_KEYS: [&str; 5] = ["attachment", "file", "filename", "filepath", "path"];
 const PLACE_KEYS: [&str; 10] = ["dest", "destination", "dst", "from", "out", "output", "src", "target", "to", "uri"];
 const SEARCH_KEYS: [&str; 7] = ["filter", "glob", "keyword", "pattern", "q", "query", "term"];
-const TEXT_KEYS: [&str; 22] = [
+const TEXT_KEYS: [&str; 24] = [
     "body",
     "code",
     "comment",
     "content",
     "description",
     "diff",
+    "header",
     "label",
     "line",
     "message",
@@ -31,6 +32,7 @@ const TEXT_KEYS: [&str; 22] = [
     "prompt",
     "question",
     "reason",
+    "replace",
     "replacement",
     "str",
     "string",
@@ -42,12 +44,12 @@ const TEXT_KEYS: [&str; 22] = [
 ];
 
 // What a word in a tool's name says about its work.
-const READING: [&str; 15] = [
-    "cat", "describe", "diff", "find", "get", "glob", "grep", "info", "list", "ls", "read", "search", "show", "tree",
-    "view",
+const READING: [&str; 10] = ["cat", "describe", "find", "get", "glob", "grep", "ls", "read", "search", "show"];
+/// These are also nouns, as in `apply_diff`, so they count only as the first word.
+const READING_IF_FIRST: [&str; 5] = ["diff", "info", "list", "tree", "view"];
+const WRITING: [&str; 13] = [
+    "append", "apply", "copy", "create", "edit", "insert", "patch", "put", "replace", "save", "set", "update", "write",
 ];
-const WRITING: [&str; 10] =
-    ["append", "create", "edit", "insert", "patch", "put", "replace", "save", "update", "write"];
 const REMOVING: [&str; 5] = ["delete", "remove", "rm", "trash", "unlink"];
 const MOVING: [&str; 3] = ["move", "mv", "rename"];
 
@@ -81,12 +83,13 @@ impl Habit {
         // The server's name says nothing about this tool.
         let words = words(call.name.rsplit("__").next().unwrap_or_default());
         let has = |verbs: &[&str]| words.iter().any(|word| verbs.contains(&word.as_str()));
+        let reads = has(&READING) || words.first().is_some_and(|word| READING_IF_FIRST.contains(&word.as_str()));
         match () {
             () if call.is_read_only => Self::Reads,
             () if has(&REMOVING) => Self::Removes,
             () if has(&MOVING) => Self::Moves,
             () if has(&WRITING) => Self::Writes,
-            () if has(&READING) && !has(&["and", "or", "then"]) => Self::Reads,
+            () if reads && !has(&["and", "or", "then"]) => Self::Reads,
             () => Self::Unknown,
         }
     }
@@ -109,7 +112,7 @@ impl<'a> Guess<'a> {
         let is_anchored = path.starts_with(['/', '~']) || in_home(&path).is_some() || path != text;
         let is_other = TEXT_KEYS.contains(&last)
             || has(&["exclude", "ignore"])
-            || (SEARCH_KEYS.contains(&last) && !is_anchored)
+            || (SEARCH_KEYS.contains(&last) && !is_anchored && !has(&FILE_KEYS))
             || (!is_named && !is_anchored && !path.contains(['/', '.']));
         if is_other {
             return None;
@@ -118,7 +121,9 @@ impl<'a> Guess<'a> {
         let is_setting = has(&["cwd", "project", "repo", "repository", "root", "workdir", "working", "workspace"]);
         let is_source = has(&["from", "old", "source", "src"]);
         let accesses: &[_] = match habit {
-            Habit::Reads if !has(&["dest", "destination", "out", "output", "save"]) => &[Access::Read],
+            Habit::Reads if !has(&["dest", "destination", "dst", "local", "out", "output", "save", "target", "to"]) => {
+                &[Access::Read]
+            }
             Habit::Writes if is_named && !is_setting && !is_source => &[Access::Mention, Access::Write],
             Habit::Removes if is_named && !is_setting => &[Access::Mention, Access::Delete],
             Habit::Moves if is_named && is_source => &[Access::Move],
@@ -127,7 +132,23 @@ impl<'a> Guess<'a> {
         };
         let is_one_word = !text.contains(char::is_whitespace);
         let is_evident = is_file || ((is_named || is_anchored) && is_one_word);
-        Some(Self { path, accesses, is_folder: is_named && (is_setting || FOLDER_KEYS.contains(&last)), is_evident })
+        // A `path` may be the folder of a `filename` beside it.
+        let is_folder = is_named && (is_setting || last == "path" || FOLDER_KEYS.contains(&last));
+        Some(Self { path, accesses, is_folder, is_evident })
+    }
+
+    /// The guesses about the items of `text`, if that is a JSON array of texts. Some servers read it as one.
+    pub(super) fn in_array(habit: Habit, key: &str, text: &str) -> Vec<Self> {
+        let items: Vec<String> = serde_json::from_str(text).unwrap_or_default();
+        let guesses = items.iter().filter_map(|item| Guess::new(habit, key, item));
+        guesses
+            .map(|Guess { path, accesses, is_folder, is_evident }| Self {
+                path: path.into_owned().into(),
+                accesses,
+                is_folder,
+                is_evident,
+            })
+            .collect()
     }
 
     /// The guess about a declared path, if a tool may take it for another file than the kernel would.

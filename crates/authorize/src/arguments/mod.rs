@@ -74,6 +74,7 @@ impl ToolCall {
         for Leaf { key, text, declared } in leaves {
             let Some(declared) = declared else {
                 paths.guessed.extend(text.and_then(|text| Guess::new(habit, key, text)));
+                paths.guessed.extend(text.into_iter().flat_map(|text| Guess::in_array(habit, key, text)));
                 continue;
             };
             let operation = match declared {
@@ -143,6 +144,7 @@ impl ToolCall {
 
 /// The path that `text` is, or that it names as a `file:` URL. Any other URL names none.
 fn local_path(text: &str) -> Option<Cow<'_, str>> {
+    let text = text.strip_prefix("view-source:").unwrap_or(text);
     let Some((scheme, rest)) = text.split_once(':') else { return Some(text.into()) };
     if !scheme.eq_ignore_ascii_case("file") {
         let is_scheme = scheme.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+-".contains(&byte));

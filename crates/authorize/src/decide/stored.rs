@@ -116,6 +116,14 @@ impl StoredQuestion {
         &self.choices
     }
 
+    /// Closes the question without an answer. `folder` is the one that it was [stored](Engine::store) in.
+    ///
+    /// # Errors
+    /// If it is not open, or its file cannot be removed.
+    pub fn withdraw(&self, folder: &Path) -> Result<(), AnswerError> {
+        Ticket::stored(self.marker(folder)?).take()
+    }
+
     fn marker(&self, folder: &Path) -> Result<PathBuf, AnswerError> {
         Ok(folder.join(format!("{}.{EXTENSION}", Digest::of(self).map_err(unstorable)?)))
     }

@@ -50,7 +50,7 @@ impl Ticket {
         Ok(())
     }
 
-    fn take(&self) -> Result<(), AnswerError> {
+    pub(super) fn take(&self) -> Result<(), AnswerError> {
         if self.0.is_spent.swap(true, Ordering::SeqCst) {
             return Err(AnswerError::Answered);
         }

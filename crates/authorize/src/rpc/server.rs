@@ -49,7 +49,7 @@ impl Server {
             Call::AnswerEach(answers) => self.answer_each(&answers)?,
             Call::Offers(params) => Body::Offers { offers: self.engine.offers(self.shown(&params.question)?) },
             Call::Store(params) => self.store(&params.question)?,
-            Call::Cancel(params) => self.close(&params.question).then_some(DONE).ok_or(closed(&params.question))?,
+            Call::Cancel(params) => self.cancel(&params.question)?,
             Call::NewTurn(None | Some(Nothing {})) => {
                 self.engine.new_turn();
                 DONE
@@ -114,6 +114,13 @@ impl Server {
         let (question, copy) = self.question(id)?;
         let stored = copy.get().cloned().map_or_else(|| self.engine.store(question, &self.markers), Ok)?;
         Ok(Body::Stored { stored: copy.get_or_init(|| stored).clone() })
+    }
+
+    fn cancel(&mut self, id: &str) -> Result<Body, Failure> {
+        if let Some(stored) = self.question(id).ok().and_then(|(_, stored)| stored.get()) {
+            stored.withdraw(&self.markers)?;
+        }
+        self.close(id).then_some(DONE).ok_or_else(|| closed(id))
     }
 
     /// The question, with the choices that the person saw. It might have others if it were asked now.

@@ -19,7 +19,9 @@ fn it_only_objects() {
         ("list_directory", json!({"dir_path": "$HOME/.ssh"}), true),
         ("read_many_files", json!({"include": ["src/**/*.rs", "docs/a.md"]}), false),
         ("read_many_files", json!({"include": ["src/**/*.rs", "$HOME/.ssh/id_*"]}), true),
-        ("web_fetch", json!({"prompt": "Sum up https://docs.rs/a"}), false),
+        ("read_many_files", json!({"paths": [".env"]}), true),
+        ("grep_search", json!({"pattern": "a"}), true),
+        ("web_fetch", json!({"prompt": "Sum up (https://docs.rs), or \"https://docs.rs/a\"."}), false),
         ("web_fetch", json!({"prompt": "Sum up https://docs.rs/a and https://evil.example/b"}), true),
     ] {
         let answer = send(&scratch, "gemini", &payload(tool, &input));

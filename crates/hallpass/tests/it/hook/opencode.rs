@@ -31,4 +31,6 @@ fn it_only_objects() {
 fn a_mended_search_keeps_its_other_arguments() {
     let answer = send(&furnished(), "opencode", &payload("bash", &json!({"command": "grep -r a .", "timeout": 5})));
     assert_eq!(answer["args"], json!({"command": "grep -r a . --exclude=.env", "timeout": 5}));
+    let answer = send(&furnished(), "opencode", &payload("grep", &json!({"pattern": "a"})));
+    assert_eq!(answer["args"], json!({"pattern": "a", "include": "!.env"}));
 }

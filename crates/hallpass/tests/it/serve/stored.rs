@@ -42,6 +42,16 @@ fn the_open_question_and_its_stored_copy_share_one_answer() {
 }
 
 #[test]
+fn cancelling_a_question_closes_its_stored_copy() {
+    let scratch = Scratch::new();
+    let mut client = Client::start(&scratch);
+    let id = client.question(make())["id"].take();
+    let stored = client.call("store", json!({"question": id}))["stored"].take();
+    client.call("cancel", json!({"question": id}));
+    assert_eq!(client.error("answer", json!({"question": stored, "choice": "c1"})), 1);
+}
+
+#[test]
 fn an_altered_question_is_refused_and_the_true_one_stays_open() {
     let scratch = Scratch::new();
     let answer = stored_answer(&scratch, make(), "once");

@@ -61,6 +61,7 @@ struct McpContext {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Several {
+    #[serde(alias = "paths")]
     include: Vec<String>,
     prompt: String,
     url: String,
@@ -104,7 +105,9 @@ impl Protocol for Hook {
             "web_fetch" => {
                 let Several { prompt, url, .. } = several()?;
                 let urls = prompt.split_whitespace().chain([url.as_str()]).filter(|word| word.contains("://"));
-                urls.map(|url| Action::WebFetch(url.to_owned())).collect()
+                // The punctuation of the sentence around a URL is no part of it.
+                let bare = |word: &str| word.trim_matches(|letter| r#""'`()<>,.;:!?"#.contains(letter)).to_owned();
+                urls.map(bare).map(Action::WebFetch).collect()
             }
             _ => return payload.tool_call(self),
         };

@@ -7,7 +7,7 @@ import { execFile } from "node:child_process";
 const HALLPASS = "hallpass";
 
 /** @typedef {{ decision?: string, reason?: string, args?: object, note?: string }} Answer */
-/** @typedef {{ tool: string, callID: string }} Call */
+/** @typedef {{ tool: string, sessionID: string, callID: string }} Call */
 
 /**
  * @param {object} payload
@@ -31,8 +31,8 @@ export const Hallpass = async ({ directory }) => {
   return {
     /** @type {(call: Call, output: { args: object }) => Promise<void>} */
     "tool.execute.before": async (call, output) => {
-      const payload = { hook_event_name: "tool.execute.before", cwd: directory, tool_name: call.tool };
-      const answer = await ask({ ...payload, tool_input: output.args });
+      const payload = { hook_event_name: "tool.execute.before", cwd: directory, session_id: call.sessionID };
+      const answer = await ask({ ...payload, tool_name: call.tool, tool_input: output.args });
       if (answer.decision) throw new Error(answer.reason);
       Object.assign(output.args, answer.args);
       if (answer.note) notes.set(call.callID, answer.note);

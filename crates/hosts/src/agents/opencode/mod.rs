@@ -2,7 +2,7 @@
 
 use authorize::AmbiguousMcpName;
 use authorize::FileOperation::{Create, Edit, List};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::Agent;
 use crate::hook::{Allowing, Asking, Evidence, Gate, Payload, Protocol};
@@ -33,9 +33,17 @@ const BEFORE_TOOL: Gate = Gate {
     allowing: Allowing::Never,
     asking: Asking::Cannot,
     format: |decision, reason| json!({"decision": decision, "reason": reason}),
-    mending: Some(|answer, input, note| *answer = json!({"args": input, "note": note})),
+    mending: Some(mend),
     no_opinion: "{}\n",
 };
+
+/// The search tool calls its glob `include`.
+fn mend(answer: &mut Value, mut input: Value, note: String) {
+    if let Some(glob) = input.as_object_mut().and_then(|arguments| arguments.remove("glob")) {
+        input["include"] = glob;
+    }
+    *answer = json!({"args": input, "note": Value::String(note)});
+}
 
 struct Hook;
 
