@@ -52,7 +52,7 @@ impl Screen {
     ) -> io::Result<Option<usize>> {
         discard_typed()?;
         loop {
-            match self.press(title, items, "Enter chooses, Ctrl-C denies", &mut selected)? {
+            match self.press(title, items, "Enter chooses, Ctrl-C cancels", &mut selected)? {
                 Some(Key::Enter) => return Ok(Some(selected)),
                 Some(_) => {}
                 None => return Ok(None),
