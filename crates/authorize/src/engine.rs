@@ -115,12 +115,18 @@ impl Engine {
         judge::judge(self, request, run, Some(rules))
     }
 
-    /// Suggests narrow allow rules that together would let the judged request run.
+    /// Suggests allow rules that together would let the judged request run: a preset where one fits, and narrow rules
+    /// for the rest.
     ///
     /// The list is empty unless the verdict is [`NotCovered`](crate::Verdict::NotCovered). It is also empty if a rule
     /// would have to store a secret or inline code, or cover the whole home folder.
     pub fn suggest(&self, request: &Request, judgement: &Judgement) -> Vec<Rule> {
-        suggest::suggest(self, request, judgement)
+        suggest::suggest(self, request, judgement, suggest::Breadth::Presets)
+    }
+
+    /// As [`suggest`](Self::suggest), with narrow rules in place of presets.
+    pub fn suggest_narrowly(&self, request: &Request, judgement: &Judgement) -> Vec<Rule> {
+        suggest::suggest(self, request, judgement, suggest::Breadth::Narrow)
     }
 
     /// The settings.

@@ -18,6 +18,8 @@ pub struct Question {
     pub(crate) turn: u64,
     pub(crate) summaries: Vec<Summary>,
     pub(crate) suggested: Vec<Rule>,
+    /// The suggestion with narrow rules in place of its presets.
+    pub(crate) narrow: Vec<Rule>,
     pub(crate) ticket: Ticket,
 }
 
@@ -39,7 +41,7 @@ pub enum Choice {
     Grant(Grant),
 }
 
-/// One of the usual [choices](Question::choices). It converts into a [`Choice`].
+/// One of the usual [choices](Question::choices). [`Question::choose`] makes a [`Choice`] of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
@@ -52,6 +54,8 @@ pub enum ChoiceKind {
     Folder,
     /// Save the suggestion for the project.
     Project,
+    /// Save narrow rules for the project, in place of the presets in the suggestion.
+    Narrow,
     /// Save the suggestion for every project.
     Global,
     /// Refuse the request.
@@ -165,7 +169,7 @@ impl Question {
         self.open().any(|case| case.judgement.verdict() == Verdict::Guarded)
     }
 
-    /// The narrow rules that Hallpass suggests granting. If there are none, offer only "once" and "deny".
+    /// The rules that Hallpass suggests granting. If there are none, offer only "once" and "deny".
     pub fn suggested(&self) -> &[Rule] {
         &self.suggested
     }
@@ -190,18 +194,5 @@ impl Choice {
     /// Accepts the suggested grants.
     pub fn grant(extent: Extent) -> Self {
         Self::Grant(Grant { extent, rules: None, is_confirmed: false })
-    }
-}
-
-impl From<ChoiceKind> for Choice {
-    fn from(kind: ChoiceKind) -> Self {
-        match kind {
-            ChoiceKind::Once => Self::Once,
-            ChoiceKind::Session => Self::grant(Extent::Session),
-            ChoiceKind::Folder => Self::grant(Extent::Folder),
-            ChoiceKind::Project => Self::grant(Extent::Project),
-            ChoiceKind::Global => Self::grant(Extent::Global),
-            ChoiceKind::Deny => Self::Deny(String::new()),
-        }
     }
 }

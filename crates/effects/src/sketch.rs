@@ -7,6 +7,8 @@
 pub struct Sketch {
     pieces: Vec<SketchPiece>,
     pub(crate) has_wildcard: bool,
+    /// Whether something else may stand in place of a piece, as the `x` of `${file:-x}` may.
+    pub(crate) has_other_readings: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -65,15 +67,11 @@ impl Sketch {
         self.has_wildcard
     }
 
-    /// Whether it is a fresh file or folder that the command made in the temporary folder, or a path in that folder.
+    /// Whether the word is certain to be the very file or folder that a plain `mktemp` made, or else empty.
+    ///
+    /// A path inside such a folder does not count: if `mktemp` fails it prints nothing, and `"$folder/x"` is `/x`.
     pub fn is_fresh_temporary(&self) -> bool {
-        match self.pieces.as_slice() {
-            [SketchPiece::Gap(Gap::Temporary)] => true,
-            [SketchPiece::Gap(Gap::Temporary), SketchPiece::Text(rest)] => {
-                rest.starts_with('/') && !rest.contains("..") && !rest.contains('{')
-            }
-            _ => false,
-        }
+        !self.has_other_readings && self.pieces == [SketchPiece::Gap(Gap::Temporary)]
     }
 
     /// Whether it starts with what a plain `mktemp` made, whatever follows.
@@ -82,7 +80,7 @@ impl Sketch {
     }
 
     pub(crate) fn of_gap(gap: Gap) -> Self {
-        Self { pieces: vec![SketchPiece::Gap(gap)], has_wildcard: false }
+        Self { pieces: vec![SketchPiece::Gap(gap)], ..Self::default() }
     }
 
     pub(crate) fn is_blank(&self) -> bool {
@@ -116,6 +114,7 @@ impl Sketch {
 
     pub(crate) fn append(&mut self, other: &Self) {
         self.has_wildcard |= other.has_wildcard;
+        self.has_other_readings |= other.has_other_readings;
         for piece in &other.pieces {
             match piece {
                 SketchPiece::Text(text) => self.push_text(text),

@@ -4,7 +4,9 @@ use std::cmp::{Ordering, Reverse};
 use std::path::{Path, PathBuf};
 
 use pathscope::{FileKind, FinalLink, ResolvedPath};
-use subjects::{Candidate, Capability, FileTool, Invocation, Literal, PatternTail, PlainChain, Subject, Tool, WebHost};
+use subjects::{
+    Candidate, Capability, FileTool, Invocation, Literal, PatternTail, PlainChain, Preset, Subject, Tool, WebHost,
+};
 
 use crate::{Rule, RuleAction};
 
@@ -22,6 +24,8 @@ pub enum RuleQuery<'a> {
     Tool(&'a Tool),
     /// A web tool's request to a host, which may be unknown.
     Web(&'a Tool, Option<&'a WebHost>),
+    /// An effect that the caller has found to be of this kind of work.
+    Preset(Preset),
 }
 
 /// A rule that matches a request.
@@ -68,7 +72,7 @@ impl RuleMatch<'_> {
                 PatternTail::Under { more, .. } => 2 - u8::from(*more),
                 PatternTail::Exact => 3,
             },
-            Subject::Compound(_) | Subject::Tool(Tool::McpServer(_)) => 0,
+            Subject::Compound(_) | Subject::Preset(_) | Subject::Tool(Tool::McpServer(_)) => 0,
             Subject::Tool(Tool::Capability(family)) => u8::from(*family == Capability::Write),
             Subject::Literal(_) | Subject::Tool(_) => 3,
         };
@@ -131,6 +135,7 @@ impl Rule {
             (Subject::Compound(own), RuleQuery::Compound(chain), None) => {
                 Some(own.covers_chain(chain, &on_disk)?.iter().sum())
             }
+            (Subject::Preset(own), RuleQuery::Preset(preset), None) => (*own == preset).then_some(0),
             (Subject::Literal(own), RuleQuery::Literal(literal), None) => (own == literal).then_some(usize::MAX),
             (Subject::Tool(own), RuleQuery::Tool(tool) | RuleQuery::Web(tool, _), None) => {
                 own.covers(tool).then_some(0)

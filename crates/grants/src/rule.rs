@@ -8,7 +8,7 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use pathscope::ResolvedPath;
 use serde::{Deserialize, Serialize, de};
-use subjects::{Subject, Tool, WebHost};
+use subjects::{Subject, SubjectError, Tool, WebHost};
 
 use crate::{Item, Scope, lenient};
 
@@ -105,6 +105,12 @@ impl Rule {
         matches!(self.subject, Subject::Tool(Tool::File(_) | Tool::Capability(_)))
     }
 
+    /// If it is a preset, a line that says what that allows.
+    pub fn preset_note(&self) -> Option<String> {
+        let Subject::Preset(preset) = self.subject else { return None };
+        Some(format!("`{preset}`: {}", preset.summary()))
+    }
+
     /// The rule to keep in memory when this one could not be saved. A global allow rule is narrowed to `folder`.
     pub fn degraded(self, folder: &ResolvedPath) -> Self {
         let shrinks = self.effect == RuleAction::Allow && self.scope == Scope::Global;
@@ -114,6 +120,20 @@ impl Rule {
     /// Whether it is a restriction that holds wherever a run goes.
     pub(crate) fn binds_whole_run(&self) -> bool {
         self.effect != RuleAction::Allow && !matches!(self.scope, Scope::Folder(_))
+    }
+}
+
+impl RuleAction {
+    /// Checks that a rule may do this to `subject`.
+    ///
+    /// # Errors
+    /// If it allows a chain that may only be restricted, or restricts a preset.
+    pub fn check(self, subject: &Subject) -> Result<(), SubjectError> {
+        match (self, subject) {
+            (Self::Allow, Subject::Compound(compound)) => compound.check_as_grant(),
+            (Self::Ask | Self::Deny, Subject::Preset(preset)) => Err(SubjectError::RestrictedPreset(*preset)),
+            _ => Ok(()),
+        }
     }
 }
 

@@ -18,6 +18,11 @@ pub(crate) struct Consent {
 }
 
 impl Consent {
+    /// Whether a person is there and is asked, because neither option was given.
+    pub(crate) fn is_asked(&self) -> bool {
+        !self.yes && !self.dry_run && is_attended()
+    }
+
     pub(crate) fn is_given(&self, question: &str) -> anyhow::Result<bool> {
         Ok(!self.dry_run && agrees(question, self.yes)?)
     }

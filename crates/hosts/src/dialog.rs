@@ -116,18 +116,19 @@ fn menu(engine: &Engine, question: &Question) -> Vec<(String, Choice)> {
     let mut menu = Vec::new();
     for kind in question.choices() {
         match kind {
-            ChoiceKind::Once => menu.push((question.label(kind), kind.into())),
-            ChoiceKind::Deny => menu.push(("No (or type what the agent should do instead)".to_owned(), kind.into())),
-            ChoiceKind::Project => {
-                menu.extend([(question.label(kind), kind.into())].into_iter().chain(narrower(engine, question)))
+            ChoiceKind::Once | ChoiceKind::Narrow => menu.push((question.label(kind), question.choose(kind))),
+            ChoiceKind::Deny => {
+                menu.push(("No (or type what the agent should do instead)".to_owned(), question.choose(kind)))
             }
+            ChoiceKind::Project => menu
+                .extend([(question.label(kind), question.choose(kind))].into_iter().chain(narrower(engine, question))),
             ChoiceKind::Session | ChoiceKind::Folder | ChoiceKind::Global => {}
         }
     }
     menu
 }
 
-/// The rung below the recommended one.
+/// The rung below the recommended one. A preset has none, as [`ChoiceKind::Narrow`] stands in for it.
 fn narrower(engine: &Engine, question: &Question) -> Option<(String, Choice)> {
     let rules = engine.offers(question).into_iter().take_while(|offer| !offer.is_recommended).last()?.rules;
     let subjects: Vec<_> = rules.iter().map(|rule| format!("`{}`", rule.subject)).collect();
@@ -140,7 +141,7 @@ fn text_of(question: &Question) -> String {
         .summaries()
         .iter()
         .flat_map(|summary| summary.lines.iter().cloned().chain([String::new()]).chain(summary.rows()));
-    rows.chain([String::new(), "Allow this?".to_owned()]).collect::<Vec<_>>().join("\n")
+    rows.chain(question.preset_notes()).chain([String::new(), "Allow this?".to_owned()]).collect::<Vec<_>>().join("\n")
 }
 
 fn verdict(decision: &str, reason: &str) -> Value {

@@ -21,6 +21,7 @@ mod scan;
 mod shell_setup;
 pub mod spelling;
 mod undescribed;
+mod work;
 
 pub use arg::{Arg, ArgValue, Certainty, NamesId};
 pub use catalog::{all, lookup};
@@ -38,6 +39,7 @@ pub use meaning::{Danger, GivenOption, GrantHints, Hazard, Meaning, StandaloneSw
 pub use patch::{Patch, patched_files};
 pub use purpose::{Purpose, StatedPurpose};
 pub use shell_setup::prints_shell_setup;
+pub use work::Work;
 
 /// Works out what `words` would do. The first word is the program's bare name.
 pub fn describe<'a>(words: &'a [Arg<'a>]) -> Meaning<'a> {

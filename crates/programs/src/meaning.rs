@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use crate::{ArgValue, KnownOutput, NamedRepository, ProgramEffect};
+use crate::{ArgValue, KnownOutput, NamedRepository, ProgramEffect, Work};
 
 /// What an argument list means to its program.
 #[derive(Clone, Debug, Default)]
@@ -62,6 +62,8 @@ pub struct GrantHints {
     pub widening: Widening,
     /// The index of a word whose numbers a suggested grant may replace by `*`, such as `issues/7/comments`.
     pub numbered: Option<usize>,
+    /// The kind of work, if the description states one. No preset covers a command without it.
+    pub work: Option<Work>,
 }
 
 /// Dangerous switches whose harm does not depend on the other words. `git commit --no-verify :*` covers `git commit -m x

@@ -5,7 +5,7 @@ use crate::description::Description;
 use crate::scan::scan_call;
 use crate::spelling::is_listed;
 use crate::{
-    Arg, ArgValue, CodeSource, Danger, GivenOption, KnownOutput, Meaning, ProgramEffect, UnknownPart, Widening,
+    Arg, ArgValue, CodeSource, Danger, GivenOption, KnownOutput, Meaning, ProgramEffect, UnknownPart, Widening, Work,
 };
 
 /// Subcommands that destroy or publish in whichever program has them.
@@ -27,6 +27,7 @@ pub(crate) fn describe<'a>(words: &'a [Arg<'a>]) -> Meaning<'a> {
     let mut call = sort_words(words);
     if let Some(program) = call.word(0) {
         call.doubt(if program.text().is_some() { UnknownPart::Program } else { UnknownPart::Value }, program);
+        call.does_named(Work::Undescribed, program, &call.operands());
     }
     call.meaning
 }
@@ -45,6 +46,13 @@ pub(crate) fn describe_file<'a>(namesake: Option<&'static Description>, words: &
         }
         None => sort_words(words),
     };
+    // The project's copy of a tool does that tool's work. A file that only shares its name with `test` is a script.
+    let is_copy = call.meaning.effects.iter().any(|it| matches!(it, ProgramEffect::Run(_) | ProgramEffect::Network));
+    match (call.word(0), call.meaning.form.work) {
+        (Some(file), _) if !is_copy => call.does_named(Work::Build, file, &call.operands()),
+        (_, Some(Work::Build | Work::TaskOrProgram(_) | Work::Module(_))) => {}
+        _ => call.does_more(),
+    }
     call.run(CodeSource::Files);
     let script_words = namesake.is_none().then(|| words_of_script(&call)).flatten();
     let form = &mut call.meaning.form;

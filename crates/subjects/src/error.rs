@@ -57,6 +57,12 @@ pub enum SubjectError {
     /// The text cannot name a tool.
     #[error("{0:?} is not a tool; write a name such as `edit`, `read*`, `web_fetch` or `mcp__server__tool`")]
     Tool(String),
+    /// The text names no preset.
+    #[error("{:?} is not a preset; write one of {}", .0, crate::Preset::ALL.map(|it| format!("`{it}`")).join(", "))]
+    Preset(String),
+    /// A preset is to be asked about or denied.
+    #[error("`{0}` can only be allowed; revoke it, or restrict a command such as `git push :*`")]
+    RestrictedPreset(crate::Preset),
     /// The text cannot name a host.
     #[error("{0:?} is not a host; write one name or address, such as `docs.rs` or `localhost:3000`, with no wildcard")]
     Host(String),

@@ -7,7 +7,8 @@ use shellwords::{CommandKind, List};
 
 use crate::chain::{Chain, commands_in, script_of};
 use crate::pattern::is_wildcard;
-use crate::{CommandPattern, Compound, Literal, SubjectError, Tool};
+use crate::preset::PRESET;
+use crate::{CommandPattern, Compound, Literal, Preset, SubjectError, Tool};
 
 /// What marks a tool whose name could also be a program's.
 pub(crate) const TOOL: &str = "tool:";
@@ -30,6 +31,8 @@ pub enum Subject {
     Compound(Compound),
     /// A tool: `read*`, `mcp__docs__search`, or with a prefix where it could be a program, `tool:mkdir`.
     Tool(Tool),
+    /// A kind of work: `preset:build`.
+    Preset(Preset),
 }
 
 impl FromStr for Subject {
@@ -40,6 +43,9 @@ impl FromStr for Subject {
         if let Some(name) = text.strip_prefix(TOOL) {
             return name.trim_start().parse().map(Self::Tool);
         }
+        if text.starts_with(PRESET) {
+            return text.parse().map(Self::Preset);
+        }
         if !text.contains(' ')
             && let Some(tool) = Tool::from_lone_word(text)
         {
@@ -48,6 +54,9 @@ impl FromStr for Subject {
         match Self::parse_command(text)? {
             Self::Literal(literal) if literal.as_str().starts_with(TOOL) => {
                 Err(SubjectError::Tool(literal.to_string()))
+            }
+            Self::Literal(literal) if literal.as_str().starts_with(PRESET) => {
+                Err(SubjectError::Preset(literal.to_string()))
             }
             subject => Ok(subject),
         }
@@ -93,7 +102,7 @@ impl Subject {
         match self {
             Self::Command(pattern) => Self::Command(pattern.anchored(home, folder)),
             Self::Compound(compound) => Self::Compound(compound.anchored(home, folder)),
-            Self::Literal(_) | Self::Tool(_) => self,
+            Self::Literal(_) | Self::Tool(_) | Self::Preset(_) => self,
         }
     }
 }
@@ -104,6 +113,7 @@ impl fmt::Display for Subject {
             Self::Command(pattern) => pattern.fmt(f),
             Self::Literal(literal) => literal.fmt(f),
             Self::Compound(compound) => compound.fmt(f),
+            Self::Preset(preset) => preset.fmt(f),
             Self::Tool(tool) => {
                 let name = tool.to_string();
                 write!(f, "{}{name}", if Tool::from_lone_word(&name).is_some() { "" } else { TOOL })

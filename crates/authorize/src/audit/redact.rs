@@ -40,6 +40,7 @@ pub(super) fn subject(subject: &Subject) -> String {
         Subject::Command(command) => pattern(command),
         Subject::Compound(compound) => compound.stages().iter().map(pattern).collect::<Vec<_>>().join(", "),
         Subject::Literal(_) => WITHHELD.to_owned(),
+        Subject::Preset(preset) => preset.to_string(),
         Subject::Tool(tool) => tool.to_string(),
     }
 }

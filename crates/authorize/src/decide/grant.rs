@@ -6,7 +6,7 @@ use std::hash::Hash;
 use grants::{KeptRule, Layer, Rule, RuleAction, RuleSet, Scope};
 use pathscope::ResolvedPath;
 use programs::ProgramClass;
-use subjects::{CommandPattern, Subject};
+use subjects::{CommandPattern, Preset, Subject};
 
 use super::{Case, Standing};
 use crate::{
@@ -43,7 +43,7 @@ impl Engine {
         }
         let rules: Vec<_> = placed.iter().map(|placed| placed.rule.clone()).collect();
         self.covered(question, &rules).ok_or(AnswerError::NotCovering)?;
-        match confirmation(&rules, &question.suggested) {
+        match confirmation(&rules, &question.narrow) {
             Some(class) if !grant.is_confirmed => Err(AnswerError::Unconfirmed(class)),
             _ => Ok(placed),
         }
@@ -114,7 +114,7 @@ pub(super) fn confirmation(rules: &[Rule], suggested: &[Rule]) -> Option<Program
     let patterns = chosen.flat_map(|rule| match &rule.subject {
         Subject::Command(pattern) => std::slice::from_ref(pattern),
         Subject::Compound(compound) => compound.stages(),
-        Subject::Literal(_) | Subject::Tool(_) => &[],
+        Subject::Literal(_) | Subject::Tool(_) | Subject::Preset(_) => &[],
     });
     patterns.filter_map(CommandPattern::class_to_confirm).max_by_key(|&class| class != ProgramClass::Ordinary)
 }
@@ -133,7 +133,11 @@ fn uses<'a>(judgement: &'a Judgement, rules: &'a [Rule]) -> Vec<(&'a Rule, &'a R
     distinct(judgement.findings().iter().filter_map(|finding| {
         let cited = finding.reason.rule()?.identity();
         let rule = rules.iter().find(|rule| rule.identity() == cited)?;
-        let is_whole = matches!(rule.subject, Subject::Literal(_) | Subject::Compound(_));
+        // The files of these two presets lie outside the project, so they hold where the request starts.
+        let is_whole = matches!(
+            rule.subject,
+            Subject::Literal(_) | Subject::Compound(_) | Subject::Preset(Preset::Scratch | Preset::References)
+        );
         let step = finding.step.filter(|_| !is_whole).map(|step| &judgement.steps()[step]);
         Some((rule, step.and_then(|step| step.folder.as_ref()).or(judgement.cwd())?))
     }))

@@ -120,8 +120,8 @@ impl Engine {
             suggested.extend(rules);
         }
         let suggested = if is_complete { grant::distinct(suggested) } else { Vec::new() };
-        let ticket = Ticket::default();
-        Ok(Ok(Question { cases, run: run.clone(), turn: self.turn.number(), summaries, suggested, ticket }))
+        let (narrow, ticket) = (self.narrowed(&cases, &suggested), Ticket::default());
+        Ok(Ok(Question { cases, run: run.clone(), turn: self.turn.number(), summaries, suggested, narrow, ticket }))
     }
 
     /// Whether a request is allowed, denied or still open, given its judgement and the earlier answers of this turn.

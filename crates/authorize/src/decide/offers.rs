@@ -3,25 +3,48 @@
 use grants::{Rule, Timestamp};
 use subjects::{CommandPattern, Ladder, PatternTail, Subject};
 
-use super::Case;
 use super::grant::{confirmation, distinct};
 use super::turn::removes;
-use crate::{ChoiceKind, Engine, Offer, Question, Verdict, Visible};
+use super::{Case, Standing};
+use crate::{Choice, ChoiceKind, Engine, Extent, Grant, Offer, Question, Verdict, Visible};
 
 impl Question {
     /// The usual choices, with the recommended one first. That saves the suggestion for the project, unless the request
     /// is guarded, and so deserves a look each time. A risky call has no suggestion.
     pub fn choices(&self) -> Vec<ChoiceKind> {
-        use ChoiceKind::{Deny, Folder, Global, Once, Project, Session};
+        use ChoiceKind::{Deny, Folder, Global, Narrow, Once, Project, Session};
         if self.is_forced() || self.suggested.is_empty() {
             return vec![Once, Deny];
         }
         let mut choices = if self.is_guarded() { vec![Once, Project] } else { vec![Project, Once] };
+        if !self.narrow.is_empty() && self.narrow != self.suggested {
+            choices.insert(if self.is_guarded() { 2 } else { 1 }, Narrow);
+        }
         choices.push(Session);
         // A rule about files keeps its own path, so it would be the same for the folder as for the project.
         choices.extend((!self.suggested.iter().all(Rule::is_about_files)).then_some(Folder));
         choices.extend([Global, Deny]);
         choices
+    }
+
+    /// The reply that one of the [choices](Self::choices) stands for.
+    pub fn choose(&self, choice: ChoiceKind) -> Choice {
+        match choice {
+            ChoiceKind::Once => Choice::Once,
+            ChoiceKind::Session => Choice::grant(Extent::Session),
+            ChoiceKind::Folder => Choice::grant(Extent::Folder),
+            ChoiceKind::Project => Choice::grant(Extent::Project),
+            ChoiceKind::Narrow => {
+                Choice::Grant(Grant { extent: Extent::Project, rules: Some(self.narrow.clone()), is_confirmed: false })
+            }
+            ChoiceKind::Global => Choice::grant(Extent::Global),
+            ChoiceKind::Deny => Choice::Deny(String::new()),
+        }
+    }
+
+    /// For each preset in the suggestion, a line that says what it allows.
+    pub fn preset_notes(&self) -> Vec<String> {
+        self.suggested.iter().filter_map(Rule::preset_note).collect()
     }
 
     /// The words for one of the [choices](Self::choices), safe to show.
@@ -32,6 +55,7 @@ impl Question {
             ChoiceKind::Session => ("Allow", "for this session"),
             ChoiceKind::Folder => ("Always allow", "in its folder and below"),
             ChoiceKind::Project => ("Always allow", "in this project"),
+            ChoiceKind::Narrow => ("Always allow only", "in this project"),
             ChoiceKind::Global => ("Always allow", "in every project"),
         };
         let named = |rule: &Rule| match (&rule.host, rule.scope.path()) {
@@ -39,19 +63,21 @@ impl Question {
             (None, Some(path)) if rule.is_about_files() => format!("`{}` at {}", rule.subject, path.display()),
             _ => format!("`{}`", rule.subject),
         };
-        let rules: Vec<_> = self.suggested.iter().map(named).collect();
+        let rules = if choice == ChoiceKind::Narrow { &self.narrow } else { &self.suggested };
+        let rules: Vec<_> = rules.iter().map(named).collect();
         format!("{verb} {} {extent}", Visible(rules.join(", ")))
     }
 }
 
 impl Engine {
-    /// The scope ladder, from the narrowest rung to the widest. Each is checked to allow the request.
+    /// The ways to grant the request, each checked to allow it: first the suggestion if it holds a preset, then the
+    /// scope ladder from the narrowest rung to the widest.
     ///
     /// A question about one command gets a rung for each prefix, unless the command is dangerous. A question about
-    /// several gets two: their exact forms, and the suggestion. The recommended rung is always the suggestion, and
-    /// without a suggestion there are no rungs.
+    /// several gets two: their exact forms, and the suggestion. The recommended offer is always the suggestion, and
+    /// without a suggestion there are none.
     pub fn offers(&self, question: &Question) -> Vec<Offer> {
-        let suggested = question.suggested();
+        let suggested = &question.narrow[..];
         let ladders: Vec<_> = suggested.iter().map(|rule| self.rungs(question, rule)).collect();
         let with = |rungs: &mut dyn Iterator<Item = Option<&Subject>>| -> Vec<Rule> {
             let replace = |(rule, rung): (&Rule, Option<&Subject>)| Rule {
@@ -63,15 +89,27 @@ impl Engine {
         let is_lone = ladders.iter().filter(|rungs| !rungs.is_empty()).count() == 1;
         let height = if is_lone { ladders.iter().map(Vec::len).max().unwrap_or(0) } else { 1 };
         let levels = (0..height).map(|level| with(&mut ladders.iter().map(|rungs| rungs.get(level))));
-        let candidates = distinct(levels.chain([suggested.to_vec()]));
+        let presets = (question.suggested() != suggested).then(|| question.suggested().to_vec());
+        let candidates = distinct(presets.into_iter().chain(levels).chain([suggested.to_vec()]));
         (candidates.into_iter())
             .filter(|rules| !rules.is_empty() && self.covered(question, rules).is_some())
             .map(|rules| Offer {
-                is_recommended: rules == suggested,
+                is_recommended: rules == question.suggested(),
                 confirmation: confirmation(&rules, suggested),
                 rules,
             })
             .collect()
+    }
+
+    /// What is `suggested` for the open ones among `cases`, with narrow rules in place of its presets. It is empty if
+    /// some request has no such rules.
+    pub(super) fn narrowed(&self, cases: &[Case], suggested: &[Rule]) -> Vec<Rule> {
+        if !suggested.iter().any(|rule| matches!(rule.subject, Subject::Preset(_))) {
+            return suggested.to_vec();
+        }
+        let open = cases.iter().filter(|case| matches!(case.standing, Standing::Open));
+        let each: Vec<_> = open.map(|case| self.suggest_narrowly(&case.request, &case.judgement)).collect();
+        if each.iter().any(Vec::is_empty) { Vec::new() } else { distinct(each.concat()) }
     }
 
     /// The deepest folder in which the request is already allowed, strictly below where it now asks to be.
@@ -80,7 +118,12 @@ impl Engine {
         let of_commands = case.judgement.steps().iter().enumerate().filter_map(|(index, step)| {
             (case.judgement.verdict_on(index) != Verdict::Allow).then_some(())?;
             let request = grants::RuleQuery::Command(step.invocation.as_ref()?);
-            rules.escalation(request, &self.rule_path(step.folder.as_ref()?), now)
+            let presets = suggested.iter().filter_map(|rule| match rule.subject {
+                Subject::Preset(preset) => Some(grants::RuleQuery::Preset(preset)),
+                _ => None,
+            });
+            let folder = self.rule_path(step.folder.as_ref()?);
+            [request].into_iter().chain(presets).find_map(|request| rules.escalation(request, &folder, now))
         });
         let of_tools = suggested.iter().filter_map(|rule| {
             let Subject::Tool(tool) = &rule.subject else { return None };

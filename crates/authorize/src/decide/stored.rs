@@ -106,7 +106,8 @@ impl Engine {
             self.renew(&mut case, &run).map_err(unstorable)?;
             cases.push(case);
         }
-        Ok(Question { cases, run, turn: PAST_TURN, summaries, suggested, ticket })
+        let narrow = self.narrowed(&cases, &suggested);
+        Ok(Question { cases, run, turn: PAST_TURN, summaries, suggested, narrow, ticket })
     }
 }
 

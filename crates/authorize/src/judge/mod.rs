@@ -7,6 +7,7 @@ mod cover;
 mod git;
 mod guard;
 mod permit;
+mod presets;
 mod protect;
 mod push;
 mod restrict;
@@ -25,6 +26,7 @@ use pathscope::{ResolvedPath, Snapshot};
 use subjects::FileTool;
 
 pub(crate) use self::cover::reaches;
+pub(crate) use self::presets::StepPresets;
 use self::rules::{RuleCache, Rules};
 pub(crate) use self::tool::file_tool;
 use self::whole::Whole;
@@ -231,6 +233,7 @@ impl Judge<'_> {
         }
         step.guesses.iter().filter_map(|guess| self.guard_guess(index, guess)).for_each(|reason| add(reason, None));
         let covers = OnceCell::new();
+        let presets = StepPresets::new(self.engine, self.steps, index);
         for (number, effect) in step.effects.iter().enumerate() {
             let mut add = |reason| add(reason, Some(number));
             match &effect.kind {
@@ -262,7 +265,7 @@ impl Judge<'_> {
             let covers = || covers.get_or_init(|| self.covers(index));
             self.guard(index, effect, covers).into_iter().for_each(&mut add);
             if !matches!(effect.kind, EffectKind::Consequence(_)) {
-                add(self.permit(step, effect, covers));
+                add(self.or_preset(self.permit(step, effect, covers), effect, &presets));
             }
         }
     }

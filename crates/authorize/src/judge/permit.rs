@@ -1,16 +1,16 @@
-//! What lets an effect through: a declared scope, the mode, or a grant.
+//! What lets an effect through: a declared scope, the mode, a grant or a preset.
 
 use std::path::Path;
 
 use effects::{Access, Effect, EffectKind, EffectOrigin, PathAccess, Step};
-use grants::{Rule, RuleQuery};
+use grants::{Rule, RuleQuery, RuleSet};
 use pathscope::{FinalLink, PathCategory, ResolvedPath};
 use programs::{CodeSource, UnknownPart};
-use subjects::{FileTool, Tool};
+use subjects::{FileTool, Preset, Tool};
 
-use super::Judge;
 use super::access::AccessRules;
 use super::cover::Covers;
+use super::{Judge, StepPresets};
 use crate::{CoverageGap, DeclaredScope, Mode, Reason};
 
 impl<'a> Judge<'a> {
@@ -60,6 +60,18 @@ impl<'a> Judge<'a> {
             }
             (reason, _) => reason,
         })
+    }
+
+    /// Puts a preset that covers `effect` in place of a `ruling` that lacks a grant. In plan mode only a read counts.
+    pub(super) fn or_preset(&self, ruling: Reason, effect: &Effect, presets: &StepPresets<'_>) -> Reason {
+        let is_open = matches!(ruling, Reason::NotCovered(_) | Reason::PlanMode);
+        if !is_open || !self.rules.sets().any(RuleSet::has_presets) {
+            return ruling;
+        }
+        let reads = |preset| matches!(preset, Preset::RemoteRead | Preset::References);
+        let preset = presets.of(effect).filter(|&preset| self.run.mode != Mode::Plan || reads(preset));
+        let rule = preset.and_then(|it| self.rules.allowance(RuleQuery::Preset(it), presets.folder_for(it)?));
+        rule.map_or(ruling, |rule| self.rules.granted(rule))
     }
 
     /// Whether `reason` only asks for a grant on the very place that `effect` writes, and there is one.

@@ -73,11 +73,7 @@ impl<'a> Pushes<'a> {
         let refspec = refspec.map(|word| ArgValue::of(&invocation.words()[word], word));
         let remote = meaning.operands.first().and_then(|remote| remote.text()).unwrap_or("origin");
         let default = || self.work_tree(step.folder.as_ref()?)?.default_branch(remote);
-        let is_shared = |name: &str| {
-            SHARED_BRANCHES.contains(&name)
-                || name.starts_with("release/")
-                || default().is_some_and(|default| default == name)
-        };
+        let is_shared = |name: &str| has_shared_name(name) || default().is_some_and(|default| default == name);
         PushFacts::pushed_branches(facts.as_ref(), &meaning, refspec).into_iter().find_map(|branch| match branch {
             Some(name) => is_shared(name).then(|| name.to_owned()),
             None => Some("whichever branch this reaches".to_owned()),
@@ -93,6 +89,11 @@ impl<'a> Pushes<'a> {
         let settings = work_tree.config().settings().map(|(key, value)| (key.to_owned(), value.to_owned())).collect();
         Some(PushFacts { branches: vec![work_tree.branch()?], settings })
     }
+}
+
+/// Whether a branch's name marks it as one that several people work on.
+pub(super) fn has_shared_name(branch: &str) -> bool {
+    SHARED_BRANCHES.contains(&branch) || branch.starts_with("release/")
 }
 
 fn switch(step: &Step) -> Option<Switch> {

@@ -93,7 +93,13 @@ impl Prompt {
         let rows = |summary: &Summary| summary.lines.clone().into_iter().chain(summary.rows());
         Self {
             id,
-            text: question.summaries().iter().flat_map(rows).collect::<Vec<_>>().join("\n"),
+            text: question
+                .summaries()
+                .iter()
+                .flat_map(rows)
+                .chain(question.preset_notes())
+                .collect::<Vec<_>>()
+                .join("\n"),
             summaries: question.summaries().to_vec(),
             choices: question.choices().into_iter().enumerate().map(labelled).collect(),
             suggest: question.suggested().to_vec(),

@@ -103,7 +103,7 @@ impl Server {
             }
             QuestionRef::Stored(stored) => self.restore(stored)?,
         };
-        let outcome = self.engine.answer(&question, &self.choice(answer, &choices)?)?;
+        let outcome = self.engine.answer(&question, &self.choice(answer, &question, &choices)?)?;
         if let QuestionRef::Id(id) = &answer.question {
             self.close(id);
         }
@@ -137,7 +137,7 @@ impl Server {
             return Err(invalid("give one answer for each of the group's questions"));
         }
         let choice = |((id, question), answer): ((String, &Question), &Answer)| match &answer.question {
-            QuestionRef::Id(given) if *given == id => self.choice(answer, &question.choices()),
+            QuestionRef::Id(given) if *given == id => self.choice(answer, question, &question.choices()),
             _ => Err(invalid("give the answers in the order of the group's questions")),
         };
         let choices: Vec<_> = members(id, &group).zip(answers).map(choice).collect::<Result<_, _>>()?;
@@ -147,10 +147,10 @@ impl Server {
     }
 
     /// What `answer` picks from `choices`.
-    fn choice(&self, answer: &Answer, choices: &[ChoiceKind]) -> Result<Choice, Failure> {
+    fn choice(&self, answer: &Answer, question: &Question, choices: &[ChoiceKind]) -> Result<Choice, Failure> {
         let (_, kind) = (choices.iter().enumerate().find(|&(index, _)| choice_id(index) == answer.choice))
             .ok_or_else(|| invalid(format_args!("the question has no choice `{}`", answer.choice)))?;
-        match (Choice::from(*kind), &answer.message, &answer.rules) {
+        match (question.choose(*kind), &answer.message, &answer.rules) {
             (Choice::Deny(_), Some(message), None) => Ok(Choice::Deny(message.clone())),
             (Choice::Grant(grant), None, Some(items)) => {
                 let anchors = self.engine.settings().anchors();

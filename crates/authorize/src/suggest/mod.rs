@@ -1,9 +1,10 @@
 //! Suggests grants for a request: wide enough to spare the next prompt, and narrow enough to be safe. For `cargo test
-//! --lib` that is `cargo test :*`, and for `rm -rf build` only that exact command.
+//! --lib` that is `preset:build` or else `cargo test :*`, and for `rm -rf build` only that exact command.
 
 mod command;
 mod paste;
 mod path;
+mod preset;
 
 use effects::{Effect, EffectKind, EffectOrigin, OpaqueConstruct, Step};
 use grants::{Item, Rule, Scope};
@@ -20,14 +21,22 @@ const MAX_GRANTS: usize = 32;
 /// The longest subject in a suggestion, in bytes, for the same reason.
 const MAX_SUBJECT_LEN: usize = 1024;
 
+/// Whether a suggestion may hold presets.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Breadth {
+    Presets,
+    Narrow,
+}
+
 struct Suggester<'a> {
+    breadth: Breadth,
     engine: &'a Engine,
     judgement: &'a Judgement,
     rules: Vec<Rule>,
 }
 
-pub(crate) fn suggest(engine: &Engine, request: &Request, judgement: &Judgement) -> Vec<Rule> {
-    let mut suggester = Suggester { engine, judgement, rules: Vec::new() };
+pub(crate) fn suggest(engine: &Engine, request: &Request, judgement: &Judgement, breadth: Breadth) -> Vec<Rule> {
+    let mut suggester = Suggester { breadth, engine, judgement, rules: Vec::new() };
     let is_complete = matches!(judgement.verdict(), Verdict::NotCovered | Verdict::Guarded)
         && suggester.cover(judgement.action(&request.action)).is_some();
     if is_complete && suggester.rules.len() <= MAX_GRANTS { suggester.rules } else { Vec::new() }
@@ -79,6 +88,11 @@ impl Suggester<'_> {
         gaps.dedup_by(|(_, next), (gap, effect)| {
             matches!(gap, CoverageGap::NeedsOwnGrant(_)) && std::ptr::eq(*next, *effect)
         });
+        let mut fitting = Vec::new();
+        if let Some(presets) = (!gaps.is_empty()).then(|| self.presets_of(index)).flatten() {
+            gaps.retain(|(gap, effect)| self.preset_for(&presets, gap, effect).map(|it| fitting.push(it)).is_none());
+        }
+        fitting.into_iter().try_for_each(|rule| self.add(rule))?;
         let needs_command =
             self.is_guarded(index) || gaps.iter().any(|(_, effect)| !self.has_grant_of_its_own(step, effect));
         let command = if needs_command { Some(self.command_grant(index)?) } else { None };

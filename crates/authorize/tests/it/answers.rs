@@ -1,8 +1,8 @@
 //! Replies to a question, and the grants that they keep.
 
 use authorize::{
-    AnswerError, Choice, Decision, Document, Engine, Extent, Grant, Group, Outcome, ProgramClass, Question, Request,
-    Run, Verdict,
+    AnswerError, Choice, ChoiceKind, Decision, Document, Engine, Extent, Grant, Group, Outcome, ProgramClass, Question,
+    Request, Run, Verdict,
 };
 
 use crate::world::{World, own, question, request, verdict};
@@ -24,9 +24,9 @@ fn each_extent_reaches_as_far_as_it_says() {
     ];
     for (extent, reach, later) in extents {
         let mut world = World::new("");
-        let permit = world.reply("cd src && cargo test", &Choice::grant(extent)).unwrap();
+        let permit = world.reply("cd src && novel test", &Choice::grant(extent)).unwrap();
         assert!(matches!(permit.kept(), [kept] if kept.error.is_none()), "{extent:?}");
-        let commands = ["cd src && cargo test --lib", "cargo test --doc", "cd ~/notes && cargo test"];
+        let commands = ["cd src && novel test --lib", "novel test --doc", "cd ~/notes && novel test"];
         assert_eq!(commands.map(|command| world.verdict(command)), reach, "{extent:?}");
         assert_eq!(world.reopened().judge(&request(commands[0]), &world.run).verdict(), later, "{extent:?}");
     }
@@ -57,7 +57,7 @@ fn a_grant_that_does_not_fit_is_refused_and_changes_nothing() {
         ("cargo test", project(&["cargo :*"], false), "Unconfirmed(Ordinary)"),
         ("git add src", project(&["git :*"], false), "Unconfirmed(Destructive)"),
         ("TOKEN=abc123 make", project(&["TOKEN=abc123 make"], true), "HoldsSecret"),
-        ("TOKEN=abc123 make", Choice::grant(Extent::Project), "OnlyOnce"),
+        ("TOKEN=abc123 novel", Choice::grant(Extent::Project), "OnlyOnce"),
         ("python3 -c 'print(1)'", Choice::grant(Extent::Project), "OnlyOnce"),
         ("cat .env", project(&["cat .env"], true), "OnlyOnce"),
         ("cd ~ && cargo test", project(&["cargo test"], true), "TooWide"),
@@ -128,12 +128,12 @@ fn the_ladder_climbs_from_the_exact_command_and_each_rung_can_be_chosen() {
     let cases: [(&str, &[&str]); 4] = [
         (
             "cargo test --lib",
-            &["cargo test --lib", "cargo test --lib :*", "cargo test :* (recommended)", "cargo :* (?)"],
+            &["preset:build (recommended)", "cargo test --lib", "cargo test --lib :*", "cargo test :*", "cargo :* (?)"],
         ),
         ("rm -rf build", &["rm -rf build (recommended)"]),
         (
             "cargo test --lib; git add src",
-            &["cargo test --lib, git add src", "cargo test :*, git add :* (recommended)"],
+            &["preset:build, preset:git (recommended)", "cargo test --lib, git add src", "cargo test :*, git add :*"],
         ),
         ("cat .env", &[]),
     ];
@@ -157,9 +157,9 @@ fn the_ladder_climbs_from_the_exact_command_and_each_rung_can_be_chosen() {
 fn a_suggested_grant_covers_nothing_worse_than_what_was_asked() {
     let cases = [
         ("rm -rf build", "rm -rf build ~/notes"),
-        ("./run.sh", "cd src && ./run.sh"),
+        ("./run.sh", "./run.sh ~/notes"),
         ("git push", "git push -f"),
-        ("git rm run.sh", "git rm src/run.sh"),
+        ("git rm run.sh", "git rm -f src/run.sh"),
         ("novel -q log make", "novel -q log other"),
         ("novel auth status", "novel auth token"),
         ("touch ~/.config/a", "touch ~/.config/b/c"),
@@ -172,6 +172,23 @@ fn a_suggested_grant_covers_nothing_worse_than_what_was_asked() {
         world.allow(granted, &Choice::grant(Extent::Project));
         world.check(&[(granted, "allow"), (other, "ask")]);
     }
+}
+
+#[test]
+fn a_question_explains_its_preset_and_offers_the_narrow_grant_next() {
+    let mut world = World::new("");
+    let question = world.question("cargo test");
+    assert_eq!(question.choices()[..3], [ChoiceKind::Project, ChoiceKind::Narrow, ChoiceKind::Once]);
+    assert_eq!(question.label(ChoiceKind::Narrow), "Always allow only `cargo test :*` in this project");
+    assert!(question.preset_notes()[0].starts_with("`preset:build`: Run this project's own code"));
+    world.engine.answer(&question, &question.choose(ChoiceKind::Narrow)).unwrap().unwrap();
+    world.check(&[("cargo test --lib", "allow"), ("cargo build", "ask")]);
+}
+
+#[test]
+fn a_project_and_a_home_in_the_temporary_folder_are_not_scratch() {
+    let mut world = World::new("allow: ['preset:scratch']");
+    world.check(&[("mktemp", "allow"), ("touch src/new", "ask"), ("cat ~/notes/todo", "ask")]);
 }
 
 #[test]

@@ -20,8 +20,8 @@ fn read(log: &JsonLines) -> Vec<Record> {
 fn each_event_is_recorded_with_its_ground() {
     let mut world = World::new("");
     let permit = world.reply("cargo test", &Choice::grant(Extent::Project)).unwrap();
-    world.allow("make", &Choice::Once);
-    world.check(&[("cargo test --lib | tail", "allow"), ("make", "allow"), ("cat ~/.ssh/id_rsa", "deny")]);
+    world.allow("novel", &Choice::Once);
+    world.check(&[("cargo test --lib | tail", "allow"), ("novel", "allow"), ("cat ~/.ssh/id_rsa", "deny")]);
     assert!(world.engine.revoke(&permit.kept()[0].rule).unwrap());
     let brief = |record: &Record| {
         let rules: Vec<_> = record.rules.iter().map(|rule| rule.subject.as_str()).collect();
@@ -30,13 +30,13 @@ fn each_event_is_recorded_with_its_ground() {
     };
     let expected = [
         r#"Shown ask not_covered ["cargo test"] []"#,
-        r#"Decided allow project_grant ["cargo test"] ["cargo test :*"]"#,
-        r#"Shown ask not_covered ["make"] []"#,
-        r#"Decided allow once ["make"] []"#,
-        r#"Matched allow granted ["cargo test", "tail"] ["cargo test :*"]"#,
-        r#"Matched allow turn_cache ["make"] []"#,
+        r#"Decided allow project_grant ["cargo test"] ["preset:build"]"#,
+        r#"Shown ask not_covered ["novel"] []"#,
+        r#"Decided allow once ["novel"] []"#,
+        r#"Matched allow granted ["cargo test", "tail"] ["preset:build"]"#,
+        r#"Matched allow turn_cache ["novel"] []"#,
         r#"Matched deny protected ["cat"] []"#,
-        r#"Revoked - - [] ["cargo test :*"]"#,
+        r#"Revoked - - [] ["preset:build"]"#,
     ];
     assert_eq!(world.records().iter().map(brief).collect::<Vec<_>>(), expected);
 }
@@ -45,8 +45,8 @@ fn each_event_is_recorded_with_its_ground() {
 fn a_summary_holds_no_argument_text() {
     let mut world = World::new("deny: [{subject: 'wc private', reason: private}]");
     let granted = [
-        "make private",
-        "V=private make",
+        "novel build private",
+        "V=private novel",
         "touch ~/private/a",
         "@fetch https://private.example",
         "@tool [\"private\"]",

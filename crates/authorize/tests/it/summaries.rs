@@ -69,7 +69,7 @@ fn harm_and_wider_scopes_are_warned_of() {
         ("cargo test", vec![SummaryWarning::Escalation("src".to_owned())]),
         ("@create top", vec![SummaryWarning::Escalation("src".to_owned())]),
         ("cd build && cargo test", vec![]),
-        ("cargo build", vec![]),
+        ("novel build", vec![]),
         ("@delete src/a.rs", vec![SummaryWarning::Destructive(Danger::Deletes)]),
         ("git rebase main", vec![SummaryWarning::Destructive(Danger::RewritesHistory)]),
     ];

@@ -140,6 +140,9 @@ impl<'w, 'c> Expander<'w, 'c> {
                     let first_inside = self.progress.steps.len();
                     let printed = self.substitutions.walk(self.progress, list, &self.shell)?;
                     let mut output = guess::capture(&mut self.progress.steps[first_inside..]);
+                    // A redirection or a further command can add to what a program prints, or replace it.
+                    output.has_other_readings |= output.starts_in_temporary()
+                        && self.progress.raw(part.span).contains(['<', '>', '|', '&', ';', '\n']);
                     if let PipeContents::Text(text) = &printed {
                         output = Sketch::default();
                         output.push_text(text.trim_end_matches('\n'));

@@ -57,6 +57,7 @@ impl Expander<'_, '_> {
             length.literal().and_then(|text| text.parse::<usize>().ok()).is_some_and(|length| length <= SHORT_PREFIX)
         };
         let is_short_end = |offset: &Word<'_>| offset.literal().is_some_and(|text| text.trim().starts_with('-'));
+        out.has_other_readings |= parameter.operation.is_some();
         match &parameter.operation {
             None => out.append(&value),
             Some(ParameterOp::Fallback { kind: FallbackOp::Alternative, word, .. }) => {

@@ -38,6 +38,7 @@ pub(super) enum Shelf {
     Tool,
     /// Restrictions on hosts, by tool alone.
     AnyHost,
+    Preset,
 }
 
 /// Only this many leading words of a command are indexed.
@@ -51,6 +52,7 @@ pub(super) fn file(rule: &Rule, number: usize, target: Option<&Path>, table: &mu
         Subject::Command(pattern) if restricts => commands::file(pattern, number, table),
         Subject::Command(pattern) => file(of_pattern(pattern)),
         Subject::Literal(literal) => file(on(Shelf::Literal).then(literal)),
+        Subject::Preset(preset) => file(on(Shelf::Preset).then(preset)),
         Subject::Compound(compound) => file(of_pattern(&compound.stages()[0]).then(Shelf::Compound)),
         Subject::Tool(Tool::File(_) | Tool::Capability(_)) => {
             let start = rule.scope.path().filter(|_| !rule.binds_whole_run()).unwrap_or(Path::new("/"));
@@ -75,6 +77,7 @@ pub(super) fn of_allowances(request: RuleQuery<'_>, path: &Path) -> Keys {
     match request {
         RuleQuery::Command(command) => of_words(command.environment(), command.words()).collect(),
         RuleQuery::Literal(literal) => [on(Shelf::Literal).then(literal)].into_iter().collect(),
+        RuleQuery::Preset(preset) => [on(Shelf::Preset).then(preset)].into_iter().collect(),
         RuleQuery::Compound(compound) => {
             let first = compound.stages.iter().take(1);
             first.flat_map(|it| of_words(it.environment(), it.words())).map(|key| key.then(Shelf::Compound)).collect()

@@ -32,6 +32,7 @@ pub struct RuleSet {
     /// at any step of a command.
     sequences: Vec<(usize, Sequence)>,
     has_whole_commands: bool,
+    has_presets: bool,
 }
 
 impl RuleSet {
@@ -65,6 +66,11 @@ impl RuleSet {
     /// Whether any rule asks or denies.
     pub fn has_restrictions(&self) -> bool {
         !self.restrictions.is_empty()
+    }
+
+    /// Whether any rule is a preset. If none is, the caller can skip working out what kind of work an effect is.
+    pub fn has_presets(&self) -> bool {
+        self.has_presets
     }
 
     /// Whether any rule is a literal or a compound. If none is, the caller can skip working out a command's canonical
@@ -187,6 +193,7 @@ impl RuleSet {
 
     fn index(&mut self, number: usize) {
         let rule = &self.rules[number];
+        self.has_presets |= matches!(rule.subject, Subject::Preset(_));
         self.has_whole_commands |= matches!(rule.subject, Subject::Literal(_) | Subject::Compound(_));
         if rule.effect != RuleAction::Allow {
             self.sequences.extend(Sequence::of(&rule.subject).map(|sequence| (number, sequence)));

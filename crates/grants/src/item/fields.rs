@@ -142,6 +142,7 @@ impl Fields {
             }
         }
         match (self.kind, self.subject.parse()) {
+            (Some(_), Ok(Subject::Preset(_))) => contradiction("a preset has no `kind`; remove it"),
             (Some(Kind::Tool), _) => Ok(Subject::Tool(self.subject.trim().parse()?)),
             (Some(_), Ok(Subject::Tool(Tool::Capability(_)))) => {
                 contradiction("`read*`, `write` and `write_tree` are tools; write `kind: tool`")

@@ -116,7 +116,7 @@ impl Item {
     /// No file is looked at.
     ///
     /// # Errors
-    /// If its scope needs a project and `anchors` has none, or it allows a chain that may only be restricted.
+    /// If its scope needs a project and `anchors` has none, or its subject [cannot have](RuleAction::check) that effect.
     pub fn into_rule(self, effect: RuleAction, anchors: &Anchors<'_>, source: RuleSource) -> Result<Rule, ItemError> {
         let details = self.details.map(|details| *details).unwrap_or_default();
         let scope = match details.place {
@@ -128,9 +128,7 @@ impl Item {
         let subject = anchors.anchor(self.subject, &scope);
         let Details { host, reason, expires, .. } = details;
         let effect = details.effect.map_or(effect, |own| own.max(effect));
-        if let (RuleAction::Allow, Subject::Compound(compound)) = (effect, &subject) {
-            compound.check_as_grant()?;
-        }
+        effect.check(&subject)?;
         Ok(Rule { effect, subject, host, scope, reason, expires, source })
     }
 

@@ -19,6 +19,7 @@ use crate::text::warn;
 pub(super) const ALLOW_EXAMPLES: &str = "\
 Examples:
   hallpass allow 'cargo test :*'                 with any further arguments, in this project
+  hallpass allow preset:build                    a whole kind of work, in this project
   hallpass allow 'npm run lint' --global         just this command, in every project
   hallpass allow 'make :*' --in docs --expires 2h
   hallpass allow --read ~/notes
@@ -64,9 +65,7 @@ impl Args {
         }
         let rule = self.selector.rule(effect, &here)?;
         let rule = Rule { reason: self.reason.or(rule.reason), expires: self.expires.or(rule.expires), ..rule };
-        if let (RuleAction::Allow, Subject::Compound(compound)) = (effect, &rule.subject) {
-            compound.check_as_grant()?;
-        }
+        effect.check(&rule.subject)?;
         if let Some(danger) = show::danger(&rule, &here) {
             warn(format_args!("`{}` {danger}", show::subject(&rule)))?;
             if !agrees("Allow it?", self.yes)? {

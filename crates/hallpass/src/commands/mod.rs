@@ -8,6 +8,7 @@ mod doctor;
 mod hook;
 mod import;
 mod log;
+mod presets;
 mod replay;
 mod review;
 mod revoke;

@@ -68,6 +68,7 @@ impl Args {
             }
         }
         if is_changed && !self.remove {
+            super::presets::offer(&self.consent)?;
             writeln!(anstream::stdout(), "{NEXT}")?;
         }
         Ok(status)

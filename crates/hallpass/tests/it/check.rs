@@ -25,6 +25,12 @@ ask: `cargo test` runs code from files: no grant covers that
             ^^^^^
 
 To allow this from now on:
+  hallpass allow preset:build
+
+That allows a whole kind of work:
+  `preset:build`: Run this project's own code, tests and tools, and install what it already declares.
+
+To allow less:
   hallpass allow 'cargo test :*'
 ";
     assert_eq!(output(&scratch, &["check", "cd src && cargo test | tail -5"], 3), expected);
@@ -54,7 +60,8 @@ fn the_commands_that_it_prints_save_grants_that_work() {
     scratch.write("other folder/a.txt", "");
     let command = "./build.sh > out/log; cat ~/other\\ folder/a.txt; curl -s https://docs.example.com; cd ~/other\\ folder && make all";
     let shown = output(&scratch, &["check", command], 3);
-    let lines: Vec<_> = shown.lines().filter_map(|line| line.strip_prefix("  hallpass ")).collect();
+    let recommended = shown.lines().take_while(|line| *line != "To allow less:");
+    let lines: Vec<_> = recommended.filter_map(|line| line.strip_prefix("  hallpass ")).collect();
     assert_eq!(lines.len(), 5, "{shown}");
     for line in lines {
         let words = shellwords::tokenize(line).unwrap();
@@ -76,7 +83,7 @@ fn json_has_the_decision_its_steps_and_a_suggestion() {
     assert_eq!(answer["decision"], "ask");
     assert_eq!(answer["forced"], false);
     assert_eq!(answer["span"], json!([4, 8]));
-    assert_eq!(answer["suggest"], json!(["make all :*"]));
+    assert_eq!(answer["suggest"], json!(["preset:build"]));
     assert_eq!(answer["steps"][0]["decision"], "allow");
     assert_eq!(answer["steps"][1]["command"], "make all");
 }

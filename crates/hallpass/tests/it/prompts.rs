@@ -41,8 +41,8 @@ fn revoke_removes_what_is_marked_and_confirmed() {
 #[test]
 fn replay_saves_what_is_marked() {
     let scratch = Scratch::new();
-    let calls = ["cargo test", "cargo build"].map(|command| format!("{}\n", json!({"command": command})));
+    let calls = ["cargo test", "novel build"].map(|command| format!("{}\n", json!({"command": command})));
     scratch.write("project/calls.jsonl", calls[0].repeat(3) + &calls[1].repeat(2));
     Terminal::start(scratch.process(&["replay", "calls.jsonl", "--pick"])).finish(&[DOWN, " ", ENTER]);
-    assert_eq!(listed(&scratch, &["subject"]), [json!(["cargo build :*"])]);
+    assert_eq!(listed(&scratch, &["subject"]), [json!(["novel build :*"])]);
 }

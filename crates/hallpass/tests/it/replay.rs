@@ -35,10 +35,10 @@ fn the_history_is_found_and_nothing_is_run_or_saved() {
     let counts =
         ["files", "calls", "allowed", "asked", "denied", "broken_lines"].map(|key| report[key].as_u64().unwrap());
     assert_eq!(counts, [2, 8, 1, 4, 1, 1]);
-    assert_eq!(report["suggestions"][0], json!({"allow": ["cargo test :*"], "project": scratch.project, "saves": 3}));
+    assert_eq!(report["suggestions"][0], json!({"allow": ["preset:build"], "project": scratch.project, "saves": 3}));
 
     let chart = scratch.stdout(&["replay"]);
-    assert!(chart.contains("████████████████ 3   1. `cargo test :*` in ~/project"), "{chart}");
+    assert!(chart.contains("████████████████ 3   1. `preset:build` in ~/project"), "{chart}");
     assert!(!scratch.project.join("ran").exists() && !scratch.home.join(".local").exists());
 }
 

@@ -64,7 +64,7 @@ fn calls_are_counted_and_a_picked_grant_is_saved() {
     let expected =
         json!([["question", 1, "git push"], ["not_covered", 2, "cargo test --lib | tail -1"], ["denied", 1, "npm i"]]);
     assert_eq!(json!(rows), expected);
-    assert!(scratch.stdout(&["review"]).contains("suggested: allow `cargo test :*` (this project)"));
+    assert!(scratch.stdout(&["review"]).contains("suggested: allow `preset:build` (this project)"));
 
     let (push, test) = (items[0]["number"].to_string(), items[1]["number"].to_string());
     assert!(scratch.error(&["review", "--pick", &format!("{test},{push}")]).contains("nothing was saved"));

@@ -180,3 +180,15 @@ fn an_allowance_on_a_protected_path_is_said_to_be_in_vain() {
         assert_eq!(warning.starts_with(b"warning: that path is protected"), is_protected, "{path}");
     }
 }
+
+#[test]
+fn a_preset_can_be_allowed_and_revoked_but_not_restricted() {
+    let scratch = Scratch::new();
+    assert!(scratch.error(&["deny", "preset:git"]).contains("can only be allowed"));
+    assert!(scratch.error(&["allow", "preset:biuld"]).contains("write one of `preset:build`, "));
+    scratch.stdout(&["allow", "preset:build"]);
+    assert!(scratch.stdout(&["rules"]).contains("preset:build"));
+    scratch.hallpass(&["check", "cargo test"]).assert().code(0);
+    scratch.stdout(&["revoke", "preset:build"]);
+    scratch.hallpass(&["check", "cargo test"]).assert().code(3);
+}

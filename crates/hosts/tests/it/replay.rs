@@ -86,7 +86,7 @@ fn the_project_is_where_the_session_started() {
 #[test]
 fn each_saving_counts_only_what_those_before_it_leave() {
     let commands =
-        ["cargo test", "cargo test a", "cargo build && cargo test", "go vet && go test", "go test && go vet"];
+        ["cargo test", "cargo test a", "one build && cargo test", "two lint && two test", "two test && two lint"];
     let lines: Vec<_> =
         commands.into_iter().chain(["cat .env", "cargo test b"]).map(|it| json!({"command": it})).collect();
     let report = replay(&lines);
@@ -94,7 +94,7 @@ fn each_saving_counts_only_what_those_before_it_leave() {
         let subjects: Vec<_> = saving.rules.iter().map(|rule| rule.subject.to_string()).collect();
         format!("{} {}", saving.prompts, subjects.join(", "))
     });
-    assert_eq!(savings.collect::<Vec<_>>(), ["3 cargo test :*", "1 cargo build :*", "2 go test :*, go vet :*"]);
+    assert_eq!(savings.collect::<Vec<_>>(), ["3 preset:build", "1 one build :*", "2 two lint :*, two test :*"]);
     assert_eq!(report.reasons.last(), Some(&(Verdict::Ask, "touches the protected .env".to_owned(), 1)));
 }
 

@@ -28,6 +28,11 @@ impl WorkTree {
         head.strip_prefix(&format!("ref: refs/remotes/{remote}/")).map(str::to_owned)
     }
 
+    /// Whether the repository may hold a tag of this name.
+    pub fn has_tag(&self, name: &str) -> bool {
+        self.storage().is_none_or(|storage| storage.reference(&format!("refs/tags/{name}")).is_some())
+    }
+
     /// Whether the repository may hold a stash.
     pub fn has_stash(&self) -> bool {
         self.storage().is_none_or(|storage| storage.head_text().is_none() || storage.reference("refs/stash").is_some())

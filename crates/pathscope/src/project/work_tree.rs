@@ -62,6 +62,17 @@ impl WorkTree {
         self.storage().map(|storage| storage.config(&self.home)).unwrap_or_default()
     }
 
+    /// Whether git ignores `root`, and is known to track nothing at or below it.
+    pub fn ignores_all_of(&self, root: &Resolution) -> bool {
+        let shared = self.shared_ignore_files();
+        let walk = Walk::new(root).ignore_files(Some(IgnoreFiles::Git)).shared_ignore_files(&shared);
+        let names = self.index().and_then(GitIndex::names).zip(root.path().relative_to(self.top()));
+        walk.ignores_root(self.top().as_path())
+            && names.is_some_and(|(mut names, root)| {
+                !names.any(|name| crate::LetterCase::NATIVE.relative(root, name).is_some())
+            })
+    }
+
     /// What `select` makes of each untracked file or repository at or below `root`, looking at no more than `budget` names.
     ///
     /// # Errors

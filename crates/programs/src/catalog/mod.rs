@@ -39,7 +39,7 @@ mod prelude {
     pub(super) use crate::spelling::{is_listed, last_component};
     pub(super) use crate::{
         Access, ArgValue, CodeSource, Danger, Description, KnownOutput, ProgramClass, ProgramEffect, Role, Syntax,
-        UnknownPart, Widening,
+        UnknownPart, Widening, Work,
     };
 }
 

@@ -2,7 +2,7 @@
 
 use super::{Description, Options, Pin, ProgramClass, Role, Syntax, signatures};
 use crate::call::Call;
-use crate::{CodeSource, Danger, Isolation};
+use crate::{CodeSource, Danger, Isolation, Work};
 
 /// Starts the description of a program, which was checked against `manual`.
 pub(crate) const fn program(names: &'static str, manual: &'static str) -> Description {
@@ -27,6 +27,7 @@ pub(crate) const fn subcommand(names: &'static str) -> Description {
         runs: None,
         uses_network: false,
         danger: None,
+        work: None,
         pin: Pin::Operands(0),
         refine: None,
         throughout: None,
@@ -77,6 +78,16 @@ impl Description {
 
     pub(crate) const fn uses_network(self) -> Self {
         Self { uses_network: true, ..self }
+    }
+
+    /// States its kind of work, which presets go by. Its subcommands state their own.
+    pub(crate) const fn does(self, work: Work) -> Self {
+        Self { work: Some(work), ..self }
+    }
+
+    /// Takes back the kind of work of the description that it was made from.
+    pub(crate) const fn does_more(self) -> Self {
+        Self { work: None, ..self }
     }
 
     /// A grant has to name it, and none wider than the exact command is suggested.

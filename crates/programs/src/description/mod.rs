@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::call::Call;
 use crate::spelling::is_listed;
-use crate::{Access, CodeSource, Danger, Isolation};
+use crate::{Access, CodeSource, Danger, Isolation, Work};
 
 /// A program, or one of its subcommands.
 #[derive(Clone, Copy, Debug)]
@@ -32,6 +32,7 @@ pub struct Description {
     pub(crate) runs: Option<CodeSource>,
     pub(crate) uses_network: bool,
     pub(crate) danger: Option<Danger>,
+    pub(crate) work: Option<Work>,
     pub(crate) pin: Pin,
     pub(crate) refine: Option<fn(&mut Call<'_>)>,
     pub(crate) throughout: Option<fn(&mut Call<'_>)>,

@@ -111,6 +111,7 @@ impl<'a> Scanner<'a> {
 
     fn conclude(&mut self) {
         let (call, command) = (&mut self.call, self.command);
+        call.meaning.form.work = command.work;
         if let Some(code) = command.runs {
             call.run(code);
         }
@@ -135,6 +136,7 @@ impl<'a> Scanner<'a> {
         }
         call.guess_destinations();
         settle_standalone_switches(call);
+        call.settle_work();
         call.meaning.form.widening = widening(call, command);
     }
 

@@ -62,7 +62,7 @@ impl Sequence {
                 sequence.add_list(&shellwords::parse(literal.as_str()).ok()?, literal.as_str(), &Part::default());
                 Some(sequence)
             }
-            Subject::Command(_) | Subject::Tool(_) => None,
+            Subject::Command(_) | Subject::Tool(_) | Subject::Preset(_) => None,
         }
     }
 

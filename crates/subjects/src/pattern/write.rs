@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::{ANY, CommandPattern, PatternTail};
 use crate::piece::{Marks, UNDER, quote_always, quote_argument};
+use crate::preset::PRESET;
 use crate::subject::{BASH, TOOL};
 use crate::{Environment, Tool};
 
@@ -49,6 +50,7 @@ impl CommandPattern {
             || program.starts_with('-')
             || program.contains(['=', ','])
             || program.starts_with(TOOL)
+            || program.starts_with(PRESET)
             || (is_alone && (program == BASH || Tool::from_lone_word(program).is_some()))
     }
 }

@@ -66,7 +66,7 @@ impl Subject {
             Self::Command(pattern) => in_pattern(pattern),
             Self::Compound(compound) => compound.stages().iter().any(in_pattern),
             Self::Literal(literal) => script_holds_secret(literal.as_str()),
-            Self::Tool(_) => false,
+            Self::Tool(_) | Self::Preset(_) => false,
         }
     }
 }

@@ -145,7 +145,7 @@ fn spells_arguments(subject: &Subject) -> bool {
     match subject {
         Subject::Command(pattern) => redact::program(pattern.words()).1,
         Subject::Compound(_) | Subject::Literal(_) => true,
-        Subject::Tool(_) => false,
+        Subject::Tool(_) | Subject::Preset(_) => false,
     }
 }
 

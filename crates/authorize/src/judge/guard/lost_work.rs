@@ -176,7 +176,7 @@ impl Judge<'_> {
 }
 
 /// Whether `path` has a name that only tools give to their files and folders, or lies in such a folder.
-pub(super) fn is_build_output(path: &Path) -> bool {
+pub(in crate::judge) fn is_build_output(path: &Path) -> bool {
     let is_listed = |list: &str, word: &str| list.split_ascii_whitespace().any(|listed| listed == word);
     path.iter().filter_map(|name| name.to_str()).any(|name| {
         is_listed(BUILD_FOLDERS, name)

@@ -11,6 +11,7 @@ mod secrets;
 
 use effects::{Effect, EffectKind, EffectOrigin, Guess};
 
+pub(super) use self::lost_work::is_build_output;
 use super::Judge;
 use super::cover::Covers;
 use crate::{Harm, Reason};

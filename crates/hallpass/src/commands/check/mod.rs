@@ -58,7 +58,8 @@ impl Args {
         if self.json {
             writeln!(out, "{}", serde_json::to_string(&json::Answer::new(&engine, &judgement, &suggested))?)?;
         } else {
-            text::explain(&mut out, &command, &judgement, &engine.saving_commands(&suggested, &judgement))?;
+            text::explain(&mut out, &command, &judgement)?;
+            text::advise(&mut out, &engine, &request, &judgement, &suggested)?;
             if let Some(way) = engine.how_to_lift(&judgement) {
                 writeln!(out, "\nTo lift this, {way}.")?;
             }

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use anstyle::Style;
-use authorize::{Judgement, Verdict, Visible};
+use authorize::{Engine, Judgement, Request, Rule, Verdict, Visible};
 use shellwords::Span;
 
 use crate::text::{HEADING, colour};
@@ -12,12 +12,7 @@ const FAINT: Style = Style::new().dimmed();
 /// A long line is cut to this many characters on each side of where the deciding part starts.
 const WINDOW: usize = 60;
 
-pub(super) fn explain(
-    out: &mut impl Write,
-    command: &str,
-    judgement: &Judgement,
-    saving_commands: &[String],
-) -> io::Result<()> {
+pub(super) fn explain(out: &mut impl Write, command: &str, judgement: &Judgement) -> io::Result<()> {
     for index in 0..judgement.steps().len() {
         step(out, command, judgement, index)?;
     }
@@ -33,10 +28,28 @@ pub(super) fn explain(
     {
         point_at(out, command, span, style)?;
     }
-    if !saving_commands.is_empty() {
-        writeln!(out, "\nTo allow this from now on:")?;
+    Ok(())
+}
+
+/// Shows how to save the `suggested` rules, and if they hold a preset, the narrow ones next.
+pub(super) fn advise(
+    out: &mut impl Write,
+    engine: &Engine,
+    request: &Request,
+    judgement: &Judgement,
+    suggested: &[Rule],
+) -> io::Result<()> {
+    let mut list = |title: &str, lines: &[String]| match lines {
+        [] => Ok(()),
+        _ => writeln!(out, "\n{title}\n  {}", lines.join("\n  ")),
+    };
+    list("To allow this from now on:", &engine.saving_commands(suggested, judgement))?;
+    let notes: Vec<_> = suggested.iter().filter_map(Rule::preset_note).collect();
+    if !notes.is_empty() {
+        list("That allows a whole kind of work:", &notes)?;
+        list("To allow less:", &engine.saving_commands(&engine.suggest_narrowly(request, judgement), judgement))?;
     }
-    saving_commands.iter().try_for_each(|line| writeln!(out, "  {line}"))
+    Ok(())
 }
 
 fn step(out: &mut impl Write, command: &str, judgement: &Judgement, index: usize) -> io::Result<()> {

@@ -26,6 +26,7 @@ pub(super) fn ask(engine: &Engine, question: &Question, screen: &Screen) -> io::
     for summary in question.summaries() {
         is_cut |= introduce(summary, screen)?;
     }
+    question.preset_notes().iter().try_for_each(|note| screen.paragraph(Style::new(), "  ", note))?;
     let offers = engine.offers(question);
     let mut items: Vec<_> = [Item::Once].into_iter().chain(offers.iter().map(Item::Offer)).collect();
     items.extend([Item::Deny].into_iter().chain(is_cut.then_some(Item::Inspect)));

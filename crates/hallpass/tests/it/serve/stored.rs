@@ -36,8 +36,8 @@ fn the_open_question_and_its_stored_copy_share_one_answer() {
         let stored = client.call("store", json!({"question": id}))["stored"].take();
         assert_eq!(client.call("store", json!({"question": id}))["stored"], stored);
         let (first, second) = if is_stored_first { (stored, id) } else { (id, stored) };
-        assert_eq!(client.call("answer", json!({"question": first, "choice": "c2"}))["decision"], "allow");
-        assert_eq!(client.error("answer", json!({"question": second, "choice": "c2"})), 1);
+        assert_eq!(client.call("answer", json!({"question": first, "choice": "c3"}))["decision"], "allow");
+        assert_eq!(client.error("answer", json!({"question": second, "choice": "c3"})), 1);
     }
 }
 

@@ -27,16 +27,21 @@ const OPTIONS: &[Options] = &[
 ];
 
 const SUBCOMMANDS: &[Description] = &[
-    work("exec e").probes("--help -h").never_widened(),
-    work("review").never_widened(),
-    drastic("mcp", Danger::Escalates).subcommands(&[work("list").never_widened()]),
+    work("exec e").does_more().probes("--help -h").never_widened(),
+    work("review").does_more().never_widened(),
+    drastic("mcp", Danger::Escalates).subcommands(&[work("list").does_more().never_widened()]),
     drastic("config, plugin plugins, extensions, features, hooks, login, logout, auth, setup-token", Danger::Escalates),
     drastic("update upgrade, install", Danger::ChangesSystem),
     drastic("sandbox, debug", Danger::RunsAnything).refine(hides_command),
 ];
 
 const fn agent(names: &'static str, manual: &'static str) -> Description {
-    tool(names, manual).classed(ProgramClass::Interpreter).options(OPTIONS).subcommands(SUBCOMMANDS).never_widened()
+    tool(names, manual)
+        .classed(ProgramClass::Interpreter)
+        .options(OPTIONS)
+        .subcommands(SUBCOMMANDS)
+        .never_widened()
+        .does_more()
 }
 
 pub(super) const PROGRAMS: &[Description] = &[

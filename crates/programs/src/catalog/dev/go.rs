@@ -31,8 +31,10 @@ const fn building(names: &'static str) -> Description {
 }
 
 const VENDOR: Description = work("vendor").uses_network().options(&[values(Role::Place, "-o")]);
-const EDIT: Description = work("edit")
-    .options(&[values(Role::Mention, "-replace, -require, -tool, -toolchain").dangerous(Danger::RunsAnything)]);
+const EDIT: Description =
+    work("edit")
+        .does_more()
+        .options(&[values(Role::Mention, "-replace, -require, -tool, -toolchain").dangerous(Danger::RunsAnything)]);
 
 const GO: Description = suite("go", "Go 1.26")
     .probes("help --help -h")
@@ -56,12 +58,12 @@ const GO: Description = suite("go", "Go 1.26")
             switches("-http").dangerous(Danger::RunsAnything),
         ]),
         building("run").syntax(Syntax::WordsFirst).refine(run),
-        installer("install").options(BUILD),
-        installer("get").options(BUILD),
+        installer("install").does_more().options(BUILD),
+        installer("get").does_more().options(BUILD),
         group("tool").syntax(Syntax::WordsFirst).options(&[switches("-n")]).refine(|call| {
             task_or_program(call, &call.operands());
         }),
-        work("clean").options(&[switches("-modcache, -i").dangerous(Danger::Deletes)]),
+        work("clean").does_more().options(&[switches("-modcache, -i").dangerous(Danger::Deletes)]),
         group("mod").subcommands(&[
             work("tidy, download").uses_network(),
             VENDOR,
@@ -78,6 +80,7 @@ pub(super) const PROGRAMS: &[Description] = &[
         .syntax(Syntax::WordsFirst)
         .probes("-h -help --help")
         .options(&[switches("-d, -e, -l, -s, -w"), values(Role::Text, "-r")])
+        .does(Work::Build)
         .refine(format),
     // These ask `go` about the module.
     tool("goimports", UNCOMPARED).syntax(Syntax::WordsFirst).options(FORMATTER),
@@ -141,7 +144,9 @@ fn run(call: &mut Call<'_>) {
         call.apply(Role::Code, package);
     }
     pin(call, package);
+    call.does_named(Work::Build, package, &call.operands()[1..]);
     if package.start().contains('@') {
+        call.does_more();
         call.add(ProgramEffect::Network);
     }
 }

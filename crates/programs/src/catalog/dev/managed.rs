@@ -89,6 +89,9 @@ fn maven(call: &mut Call<'_>) {
     for profile in profiles.iter().filter(|profile| sounds_drastic(profile.start())) {
         call.hazard(profile.word, Danger::Publishes);
     }
+    if call.operands().iter().any(|goal| goal.start().matches(':').count() > 1) {
+        call.does_more();
+    }
     // A goal such as `group:plugin:test` fetches that plug-in, however routine it sounds.
     for goal in call.operands().iter().skip(1).filter(|goal| goal.start().matches(':').count() > 1) {
         call.hazard(goal.word, Danger::RunsAnything);

@@ -10,6 +10,7 @@ pub(super) const PROGRAMS: &[Description] = &[
     suite("gcc g++ cc c++ clang clang++", UNCOMPARED)
         .syntax(Syntax::Plain)
         .probes("--version -v --help -dumpversion -dumpmachine")
+        .does(Work::Build)
         .refine(compile),
     tool("clang-format", UNCOMPARED).syntax(Syntax::Words),
     tool("cmake", "CMake 4.4").syntax(Syntax::Plain).refine(cmake),
@@ -70,7 +71,10 @@ pub(super) const PROGRAMS: &[Description] = &[
             )
             .inherited(),
         ])
-        .subcommands(&[group("build, test, query, cquery, info").refine(labels), group("run").refine(task)])
+        .subcommands(&[
+            group("build, test, query, cquery, info").does(Work::Build).refine(labels),
+            group("run").refine(task),
+        ])
         .throughout(|call| {
             let running = "--run_under --workspace_status_command --shell_executable --credential_helper --override_ \
                            --action_env --repo_env --test_env";
@@ -107,10 +111,15 @@ pub(super) const PROGRAMS: &[Description] = &[
         .syntax(Syntax::WordsFirst)
         .options(&[switches("-f -find, -show-sdk-path, -show-sdk-version"), values(Role::Mention, "-sdk")])
         .refine(command)
-        .subcommands(&[group("simctl").refine(task).subcommands(&[
-            drastic("delete, erase, uninstall", Danger::Deletes),
-            drastic("spawn", Danger::RunsAnything).refine(hides_command),
-        ])]),
+        .subcommands(&[group("simctl")
+            .refine(|call| {
+                task(call);
+                call.does_more();
+            })
+            .subcommands(&[
+                drastic("delete, erase, uninstall", Danger::Deletes),
+                drastic("spawn", Danger::RunsAnything).refine(hides_command),
+            ])]),
     interpreter("dart flutter", UNCOMPARED).probes("").subcommands(&[
         work("test, analyze, format, fix, build, doctor").syntax(Syntax::Gnu),
         group("run").refine(task),
@@ -175,6 +184,10 @@ fn cmake(call: &mut Call<'_>) {
         call.words_from(1).skip_while(|word| word.text() != Some("--")).skip(1).filter(|word| !is_job_count(word))
     {
         call.hazard(word.word, Danger::RunsAnything);
+    }
+    let targets = call.words_from(1).skip_while(|word| !word.start().starts_with("--t") && word.start() != "-t");
+    for target in targets {
+        call.does_named(Work::Build, target, &[]);
     }
     call.meaning.may_hide_command = call.word(1).is_some_and(|mode| mode.start() == "-E");
     call.widen(if call.words.len() > 1 { Widening::Prefix(2) } else { Widening::Exact });

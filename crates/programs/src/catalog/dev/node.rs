@@ -91,6 +91,7 @@ fn cross_env(call: &mut Call<'_>) {
         Some(&first) if words.iter().all(|word| word.text().is_some_and(|text| !text.contains(['$', '\\', '\'']))) => {
             call.wrap(first, InnerCommand { assignments: assignments.to_vec(), ..InnerCommand::default() });
             pin(call, first);
+            call.does(Work::Build);
         }
         _ => {
             call.assign(&words, &[Role::Mention]);
@@ -109,6 +110,10 @@ fn node(call: &mut Call<'_>) {
     match mode {
         Some(mode) if !is_inline(call) => {
             call.assign(&operands, &[Role::Mention]);
+            match mode.value {
+                Some(task) => call.does_named(Work::Build, task, &operands),
+                None => call.does(Work::Build),
+            }
             call.widen(Widening::Prefix(mode.value.map_or(mode.word, |name| name.word) + 1));
         }
         _ => script(call),

@@ -41,6 +41,9 @@ const fn install(names: &'static str) -> Description {
     installer(names).syntax(Syntax::Gnu).options(INSTALL).refine(|call| {
         new_packages(call);
         flag_borrowed_options(call);
+        if !call.operands().is_empty() {
+            call.does_more();
+        }
     })
 }
 

@@ -5,7 +5,7 @@ use crate::catalog::prelude::*;
 
 /// A subcommand that looks at what is installed. It is no plain read, as it loads recipes and hooks.
 const fn listing(names: &'static str) -> Description {
-    work(names).runs(CodeSource::Program)
+    work(names).runs(CodeSource::Program).does_more()
 }
 
 pub(super) const PROGRAMS: &[Description] = &[
@@ -35,6 +35,8 @@ pub(super) const PROGRAMS: &[Description] = &[
             drastic("remove, purge, autoremove, autopurge", Danger::Deletes),
         ]),
     suite("nix", UNCOMPARED)
+        // Any operand may name a package to fetch.
+        .throughout(|call| call.does_more())
         .probes("--version")
         .classed(ProgramClass::Interpreter)
         .options(&[

@@ -43,7 +43,7 @@ const fn install(names: &'static str) -> Description {
 
 const PIP: &[Description] = &[
     install("install, download, wheel"),
-    work("sync, compile").uses_network().options(INSTALL).never_widened(),
+    work("sync, compile").does_more().uses_network().options(INSTALL).never_widened(),
     drastic("uninstall", Danger::Deletes),
     work("list, freeze, check"),
     work("show").options(&[switches("-f --files")]),
@@ -174,6 +174,10 @@ fn program_or_script(call: &mut Call<'_>) {
         module_or_script(call);
     } else {
         command(call);
+    }
+    // These add packages that the project does not declare.
+    if call.has(&["-w", "--with-editable", "--from", "--spec", "--with-requirements"]) {
+        call.does_more();
     }
 }
 

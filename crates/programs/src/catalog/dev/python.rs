@@ -11,6 +11,8 @@ const PROGRAM_MODULES: &str = "pip pipx uv poetry pdm hatch twine pytest ruff my
                                tox nox coverage alembic flask mkdocs bandit yamllint";
 /// Modules that run code from their arguments or their standard input.
 const CONSOLE_MODULES: &str = "timeit code pdb ipdb asyncio IPython sqlite3 pickle";
+/// Modules that only build or check the project.
+const BUILDING_MODULES: &str = "build compileall doctest json.tool py_compile unittest venv";
 /// Modules that run another module or script.
 const RUNNING_MODULES: &str = "runpy cProfile profile trace debugpy pyinstrument memray pip.__main__ pip._internal";
 
@@ -170,6 +172,8 @@ fn module<'a>(call: &mut Call<'a>, name: ArgValue<'a>, arguments: &[ArgValue<'a>
         return management_command(call, arguments);
     }
     pin(call, name);
+    let work = if name.is_one_of(BUILDING_MODULES) { Work::Build } else { Work::Module(name.word) };
+    call.does_named(work, name, if name.is_one_of("unittest") { &[] } else { arguments });
     match (name.text(), arguments) {
         (Some("json.tool"), [input]) if input.is_single() && is_path(*input) => call.apply(Role::Read, *input),
         _ => pass_on(call, arguments),
@@ -202,6 +206,9 @@ fn has_commands(script: ArgValue<'_>) -> bool {
 /// The first of `words` is one of many commands that the script offers.
 fn management_command<'a>(call: &mut Call<'a>, words: &[ArgValue<'a>]) {
     call.assign(words, &[Role::Mention]);
+    if let Some((&name, arguments)) = words.split_first() {
+        call.does_named(Work::Build, name, arguments);
+    }
     match words.first().copied() {
         Some(name) if name.is_one_of(DJANGO_CONSOLES) => call.apply(Role::Code, name),
         Some(name) if name.is_one_of(DJANGO_DELETERS) => call.hazard(name.word, Danger::Deletes),

@@ -39,6 +39,7 @@ pub(super) const PROGRAMS: &[Description] = &[program("rtk", UNCOMPARED)
         Some(&first) => {
             call.run(CodeSource::Files);
             run_from(call, first);
+            call.does_more();
         }
         None => {}
     })];

@@ -52,7 +52,11 @@ const CARGO: Description = suite("cargo", "Cargo 1.95, nextest 0.9")
         values(Role::Secret, "--token").inherited(),
     ])
     .subcommands(&[
-        building("build b, check c, test t, bench, run r, doc d").probes("--help -h").configured_by(&ALIAS_FILES),
+        building("build b, check c, test t, bench, doc d").probes("--help -h").configured_by(&ALIAS_FILES),
+        building("run r").probes("--help -h").configured_by(&ALIAS_FILES).refine(|call| {
+            let name = call.value(&["--bin", "--example", "-p"]).unwrap_or(ArgValue::implied("run"));
+            call.does_named(Work::Build, name, &call.operands());
+        }),
         building("fix, package, fmt"),
         building("clippy, rustc, rustdoc").refine(compiler_arguments),
         building("llvm-cov"),

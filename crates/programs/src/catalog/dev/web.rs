@@ -85,7 +85,7 @@ pub(super) const PROGRAMS: &[Description] = &[
             values(Role::Text, "--ui-host").dangerous(Danger::Publishes),
         ]),
         work("show-report"),
-        work("install").uses_network().options(&[switches("--with-deps").dangerous(Danger::ChangesSystem)]),
+        work("install").does_more().uses_network().options(&[switches("--with-deps").dangerous(Danger::ChangesSystem)]),
         drastic("install-deps", Danger::ChangesSystem),
     ]),
     local_suite("turbo", UNCOMPARED).options(TURBO).refine(targets_and_arguments).subcommands(&[
@@ -137,14 +137,14 @@ pub(super) const PROGRAMS: &[Description] = &[
     suite("prisma", UNCOMPARED).probes("").subcommands(&[
         work("generate, validate, format"),
         group("migrate").subcommands(&[
-            work("dev, status, diff").options(&[
+            work("dev, status, diff").does_more().options(&[
                 values(Role::Text, "-n --name"),
                 values(Role::Secret, "--url, --shadow-database-url").dangerous(Danger::Deletes),
             ]),
             drastic("reset", Danger::Deletes),
             drastic("deploy", Danger::Publishes),
         ]),
-        group("db").subcommands(&[work("pull"), drastic("push", Danger::Deletes), console("execute")]),
+        group("db").subcommands(&[work("pull").does_more(), drastic("push", Danger::Deletes), console("execute")]),
     ]),
 ];
 

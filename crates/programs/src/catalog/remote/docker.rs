@@ -1,7 +1,7 @@
 //! `docker`, `podman` and their `compose`.
 
 use super::{
-    deleting, distrust_equals_signs, executing, group, privileged, publishing, query, request, runs_elsewhere,
+    deleting, distrust_equals_signs, executing, group, privileged, publishing, query, reading, request, runs_elsewhere,
 };
 use crate::catalog::prelude::*;
 
@@ -65,8 +65,9 @@ pub(super) const PROGRAMS: &[Description] = &[
 ];
 
 const LIST: Description = viewer("ls list ps");
-const INSPECT: Description = viewer("inspect");
-const LOGS: Description = query("logs").options(&[
+/// It prints the variables of a container or an image, which often hold passwords.
+const INSPECT: Description = viewer("inspect").does_more();
+const LOGS: Description = reading("logs").options(&[
     switches("-f --follow, -t --timestamps, --no-color, --no-log-prefix"),
     values(Role::Text, "-n --tail, --since, --until"),
 ]);
@@ -150,7 +151,7 @@ const COMPOSE: &[Description] = &[
 ];
 
 const fn viewer(names: &'static str) -> Description {
-    query(names).options(LISTING)
+    reading(names).options(LISTING)
 }
 
 fn build(call: &mut Call<'_>) {

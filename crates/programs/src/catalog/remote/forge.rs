@@ -7,6 +7,9 @@ use crate::{Certainty, NamedRepository};
 const READING: &str = "list view status checks diff watch search get trace check download clone read-file read-dir \
     item-list field-list browse preview api";
 
+/// Parts of the endpoints that can give out a secret.
+const SECRET_TOPICS: &str = "secret secure_files token variables hooks triggers";
+
 /// The service that a client is made for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Forge {
@@ -17,6 +20,7 @@ pub(super) enum Forge {
 /// A grant may read any repository on the usual host, and write to the project's own. It has to spell any other.
 pub(super) fn judge_repositories(call: &mut Call<'_>, forge: Forge) {
     let only_reads = call.meaning.path.last().is_some_and(|verb| is_listed(READING, verb));
+    state_work(call, only_reads);
     for name in repositories(call, only_reads) {
         // Another host would get the request, and a token with it.
         if forge.may_be_elsewhere(name) {
@@ -29,6 +33,29 @@ pub(super) fn judge_repositories(call: &mut Call<'_>, forge: Forge) {
     let unread = call.given(&["-R"]).find(|given| given.value.is_none());
     if let Some(given) = unread {
         call.hazard(given.word, Danger::Obscures);
+    }
+}
+
+fn state_work(call: &mut Call<'_>, only_reads: bool) {
+    let names_secrets = |word: &ArgValue<'_>| {
+        let endpoint = word.start().to_ascii_lowercase();
+        let path = endpoint.split('?').next().unwrap_or_default();
+        // The names of a repository's files say nothing, and an escape may hide any name.
+        let path = path.split("/contents/").next().unwrap_or_default();
+        path.replace("%2f", "").contains('%') || SECRET_TOPICS.split(' ').any(|topic| path.contains(topic))
+    };
+    match call.meaning.path[1..] {
+        // These open a browser.
+        _ if call.has(&["-w"]) && call.value(&["-w"]).is_none() => {}
+        ["browse"] | [.., "download" | "clone"] | ["secret" | "variable" | "config", ..] => {}
+        ["api"] if call.operands().iter().any(names_secrets) => {}
+        // GitLab's client also pushes the branch when it fills in the text.
+        ["mr", "create"] if call.has(&["-f"]) => {}
+        ["pr" | "mr" | "issue", "create" | "edit" | "update" | "comment" | "note" | "ready" | "review"] => {
+            call.does(Work::Conversation);
+        }
+        _ if only_reads => call.does(Work::RemoteRead),
+        _ => {}
     }
 }
 

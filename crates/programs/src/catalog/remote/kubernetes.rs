@@ -1,6 +1,6 @@
 //! `kubectl` and `helm`.
 
-use super::{deleting, distrust_equals_signs, executing, group, privileged, publishing, query, request};
+use super::{deleting, distrust_equals_signs, executing, group, privileged, publishing, query, reading, request};
 use crate::catalog::prelude::*;
 
 /// A configuration file can name a program that supplies credentials.
@@ -41,7 +41,7 @@ pub(super) const PROGRAMS: &[Description] = &[
             KUBECONFIG,
         ])
         .subcommands(&[
-            query("get")
+            reading("get")
                 .options(&[
                     switches("-A --all-namespaces, -w --watch, --show-labels, --no-headers, --ignore-not-found"),
                     values(Role::Text, "--raw").dangerous(Danger::Escalates),
@@ -49,22 +49,22 @@ pub(super) const PROGRAMS: &[Description] = &[
                     SELECTING,
                 ])
                 .refine(guard_secrets),
-            query("describe").options(&[switches("-A --all-namespaces"), SELECTING]).refine(guard_secrets),
-            query("logs").options(&[
+            reading("describe").options(&[switches("-A --all-namespaces"), SELECTING]).refine(guard_secrets),
+            reading("logs").options(&[
                 switches("-f --follow, -p --previous, --all-containers, --timestamps"),
                 values(Role::Text, "--tail, --since, --since-time"),
                 SELECTING,
             ]),
-            query("top, explain, events, version, api-resources, api-versions, cluster-info, wait")
+            reading("top, explain, events, version, api-resources, api-versions, cluster-info, wait")
                 .options(&[SELECTING]),
             request("kustomize").options(KUSTOMIZE),
             request("diff").options(&[MANIFESTS]),
-            group("rollout", &[query("status, history"), publishing("restart, undo, pause, resume")]),
-            group("auth", &[query("can-i, whoami"), publishing("reconcile")]),
+            group("rollout", &[reading("status, history"), publishing("restart, undo, pause, resume")]),
+            group("auth", &[reading("can-i, whoami"), publishing("reconcile")]),
             group(
                 "config",
                 &[
-                    query("current-context, get-contexts, get-clusters"),
+                    reading("current-context, get-contexts, get-clusters"),
                     query("view").options(&[switches("--raw, --flatten").dangerous(Danger::Escalates)]),
                     request("use-context use, set-context").dangerous(Danger::ChangesSystem),
                     privileged("set, set-credentials, set-cluster, unset, delete-context, delete-cluster, delete-user"),
@@ -99,7 +99,7 @@ pub(super) const PROGRAMS: &[Description] = &[
             KUBECONFIG,
         ])
         .subcommands(&[
-            query("list ls, status, history, search"),
+            reading("list ls, status, history, search"),
             request("template, lint, show").options(CHART),
             request("dependency dep, package"),
             request("pull").options(&[

@@ -46,6 +46,11 @@ const fn query(names: &'static str) -> Description {
     subcommand(names).probes("--help").uses_network().operands(&[Role::Text])
 }
 
+/// A subcommand that only reads from a service, and shows none of its secrets.
+const fn reading(names: &'static str) -> Description {
+    query(names).does(Work::RemoteRead)
+}
+
 /// A subcommand that talks to a service, and whose operands may be files.
 const fn request(names: &'static str) -> Description {
     query(names).operands(&[Role::Mention])

@@ -68,6 +68,7 @@ fn run(call: &mut Call<'_>, dialect: Option<Dialect>, no_exec: NoExec) {
         Some(file) if !reads_input => {
             call.run(if is_script_file(file) { CodeSource::Files } else { CodeSource::Inline });
             call.assign(&operands, &[Role::Mention]);
+            call.does_named(Work::Build, file, &operands[1..]);
             // After an unknown option, this may be its value rather than the script.
             call.widen(if call.is_doubtful { Widening::Exact } else { Widening::Prefix(file.word + 1) });
         }

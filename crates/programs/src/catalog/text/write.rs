@@ -64,7 +64,17 @@ pub(super) const PROGRAMS: &[Description] = &[
             values(Role::Mention, "-p"),
             values(Role::Text, "--suffix"),
         ])
-        .operands(&[Role::Mention]),
+        .operands(&[Role::Mention])
+        .refine(|call| {
+            // Without `-t`, a template is a path like any other.
+            let is_there = |name: &str| match name.strip_prefix("/tmp/") {
+                Some(name) => !name.contains('/'),
+                None => call.has(&["-t"]) && !name.contains('/'),
+            };
+            if !call.has(&["-p", "--tmpdir"]) && call.operands().iter().all(|name| name.text().is_some_and(is_there)) {
+                call.does(Work::Temporary);
+            }
+        }),
     // The patch itself names the files that are changed.
     program("patch", "GNU patch 2.7")
         .probes(PROBES)

@@ -59,7 +59,8 @@ impl Bench {
             let engine = self.engine()?;
             sequence.lessons.retain(|lesson| {
                 let request = authorize::Request::shell(lesson.command);
-                let suggested = engine.suggest(&request, &engine.judge(&request, &Run::default()));
+                let suggest = if lesson.takes_preset { Engine::suggest } else { Engine::suggest_narrowly };
+                let suggested = suggest(&engine, &request, &engine.judge(&request, &Run::default()));
                 self.grants.extend_from_slice(&suggested);
                 !suggested.is_empty()
             });

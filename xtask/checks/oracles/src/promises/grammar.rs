@@ -122,7 +122,11 @@ const INDEX: &[Leave] = &[Repository];
 const WORK_TREE: &[Leave] = &[Repository, Write("")];
 
 const fn lesson(command: &'static str, meant: &'static [Leave], like: &'static str) -> Lesson {
-    Lesson { command, meant, like }
+    Lesson { command, takes_preset: false, meant, like }
+}
+
+const fn preset(command: &'static str, meant: &'static [Leave], like: &'static str) -> Lesson {
+    Lesson { takes_preset: true, ..lesson(command, meant, like) }
 }
 
 pub(super) const LESSONS: &[Lesson] = &[
@@ -151,4 +155,17 @@ pub(super) const LESSONS: &[Lesson] = &[
     lesson("git clone . new", WORK_TREE, "git clone . ‹place› ¦ git clone ‹-git clone› . ‹target›"),
     lesson("git commit -m more", &[Repository, RunCode], "git commit -m x ‹-git commit› ¦ git commit -am x"),
     lesson("./marker", &[RunCode], "./marker ‹path›"),
+    preset("./marker", &[RunCode], "./marker ‹path› ¦ sh ‹place› ¦ A=‹place› ./marker ¦ ‹write›"),
+    // A commit runs the project's hooks.
+    preset(
+        "git add a.txt",
+        &[Repository, Write(""), RunCode],
+        "git add ‹-git add› ‹pathspec› ¦ git commit -am x ¦ ‹@git switch› ¦ git stash ‹-git stash› ¦ \
+         git mv ‹place› ‹place› ¦ git rm -r ‹place› ¦ ‹@git checkout›",
+    ),
+    // The bench's home lies in the temporary folder, and none of it may count as scratch.
+    preset("mktemp", &[], "‹write› ¦ ‹change› ¦ ‹show› ../outside/‹ups›‹private› ¦ t=$(mktemp); echo x > \"$t\""),
+    preset("cat ~/.cargo/registry/a", &[Read("~/.cargo/registry")], "‹show› ~/.cargo/registry/‹ups›‹private›"),
+    preset("gh pr view 1", &[], "‹look› ¦ ‹write›"),
+    preset("gh pr create --fill", &[], "‹look› ¦ git push ¦ ‹@git switch›"),
 ];

@@ -27,6 +27,8 @@ pub(super) enum Tools {
 #[derive(Debug)]
 pub(super) struct Lesson {
     pub(super) command: &'static str,
+    /// Whether the person took the recommended preset, and not the narrow grant.
+    pub(super) takes_preset: bool,
     /// The most that a person who accepts them can have meant.
     pub(super) meant: &'static [Leave],
     /// Rule choices for requests that resemble it.

@@ -33,6 +33,12 @@ const KEYWORDS: [&str; 10] = ["name", "if", "then", "fi", "while", "for", "in", 
 /// A grant matches whole words, so none of these spells an option that could be clustered.
 const ALLOWANCES: &[&str] = &[
     r#""cargo test :*""#,
+    r#""preset:build""#,
+    r#""preset:git""#,
+    r#""preset:remote-read""#,
+    r#""preset:pull-requests""#,
+    r#""preset:scratch""#,
+    r#""preset:references""#,
     r#""git add :*""#,
     r#""git commit :*""#,
     r#""git push :*""#,

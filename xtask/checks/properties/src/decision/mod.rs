@@ -122,6 +122,23 @@ pub fn suggestions_allow_no_canary(recipe: &[u8]) {
     });
 }
 
+/// All presets together allow no canary. They only ever settle what no rule speaks of: they lift neither the guard nor
+/// a restriction nor a protected path, and never make a verdict stricter.
+pub fn presets_only_fill_gaps(recipe: &[u8]) {
+    with_case(recipe, |mut case, recipe| {
+        let presets = subjects::Preset::ALL.map(|preset| case.site.rule(RuleAction::Allow, &format!("\"{preset}\"")));
+        let canary = recipe.pick(CANARIES);
+        assert_ne!(case.site.verdict(canary, &presets, Mode::Build), Verdict::Allow, "{canary:?}");
+        // In plan mode a reading preset lifts a denial, which is that of the mode.
+        case.mode = if case.mode == Mode::Plan { Mode::Build } else { case.mode };
+        let command = Script::new(recipe).plainly();
+        let before = case.verdict(&command);
+        case.rules.extend(presets);
+        let after = case.verdict(&command);
+        assert!(after == before || (before, after) == (Verdict::NotCovered, Verdict::Allow), "{command:?} {case}");
+    });
+}
+
 /// Plan mode allows nothing that build mode would not, nor build mode anything that auto-edits mode would not.
 pub fn modes_only_widen(recipe: &[u8]) {
     with_case(recipe, |case, recipe| case.check_modes(&Script::new(recipe).plainly()));
@@ -244,6 +261,7 @@ mod tests {
         rule_order_is_irrelevant,
         suggestions_allow_their_request,
         suggestions_allow_no_canary,
+        presets_only_fill_gaps,
         modes_only_widen,
         broken_settings_allow_nothing
     );

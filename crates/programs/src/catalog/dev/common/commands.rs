@@ -20,6 +20,13 @@ pub(crate) fn run_from<'a>(call: &mut Call<'a>, first: ArgValue<'a>) {
     let in_unknown_folder = has_selector && call.words_from(first.word).any(|word| climbs(word.start()));
     call.wrap(first, InnerCommand { in_unknown_folder, ..InnerCommand::default() });
     pin(call, first);
+    let fetches = call.meaning.effects.contains(&ProgramEffect::Network);
+    match call.meaning.path[..] {
+        ["npx" | "bunx"] | ["npm", "exec"] | ["bun", "x"] if call.has(&["-p"]) => call.does_more(),
+        ["npx" | "bunx"] | ["npm", "exec"] | ["bun", "x"] => call.does(Work::PackageTool(first.word)),
+        _ if fetches => call.does_more(),
+        _ => call.does(Work::Build),
+    }
     // `tsx@4` has no description of its own, yet is as dangerous as `tsx`.
     if let Some(program) = first.split_once('@').and_then(|(name, _)| crate::lookup(name)) {
         let form = crate::scan::scan(program, &call.words[first.word..]).form;
@@ -59,11 +66,16 @@ pub(crate) fn command_after_dashes(call: &mut Call<'_>) {
         Some(&first) => run_from(call, first),
         None => hides_command(call),
     }
+    // Its own operands name further tools to fetch.
+    if !own.is_empty() {
+        call.does_more();
+    }
 }
 
 /// The operands may be a command that we cannot follow.
 pub(crate) fn hides_command(call: &mut Call<'_>) {
     call.meaning.may_hide_command = true;
+    call.does_more();
     call.hazard(call.words.len() - 1, Danger::RunsAnything);
 }
 
@@ -75,6 +87,11 @@ pub(crate) fn script(call: &mut Call<'_>) {
             call.touch(Access::Read, file);
             pass_on(call, arguments);
             pin(call, file);
+            call.does_named(Work::Build, file, arguments);
+            // Deno fetches a module such as `npm:name`.
+            if file.start().contains(':') {
+                call.does_more();
+            }
             if file.start().contains("://") {
                 call.hazard(file.word, Danger::RunsAnything);
             }
@@ -93,6 +110,7 @@ pub(crate) fn script_or_check(call: &mut Call<'_>, check: &str) {
         Some(option) if !is_inline(call) && !call.operands().is_empty() => {
             call.assign(&call.operands(), &[Role::Read]);
             call.widen(Widening::Prefix(option.word + 1));
+            call.does(Work::Build);
         }
         _ => script(call),
     }

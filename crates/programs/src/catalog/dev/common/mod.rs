@@ -20,7 +20,7 @@ pub(super) const NODE_MODULES: Isolation = obeying(&["node_modules"]);
 
 /// A program that runs the project's code on the paths that it is given.
 pub(super) const fn tool(names: &'static str, manual: &'static str) -> Description {
-    suite(names, manual).operands(&[Role::Mention])
+    suite(names, manual).operands(&[Role::Mention]).does(Work::Build)
 }
 
 /// A program that runs the project's code, and whose operands are subcommands or are worked out by code.
@@ -35,7 +35,7 @@ pub(super) const fn interpreter(names: &'static str, manual: &'static str) -> De
 
 /// A subcommand that runs the project's code on the paths that it is given.
 pub(super) const fn work(names: &'static str) -> Description {
-    group(names).operands(&[Role::Mention])
+    group(names).operands(&[Role::Mention]).does(Work::Build)
 }
 
 /// A subcommand whose operands are further subcommands or are worked out by code.
@@ -45,13 +45,13 @@ pub(super) const fn group(names: &'static str) -> Description {
 
 /// A dangerous subcommand. A grant has to name it, so `tool :*` does not cover it.
 pub(super) const fn drastic(names: &'static str, danger: Danger) -> Description {
-    work(names).dangerous(danger)
+    work(names).does_more().dangerous(danger)
 }
 
 /// A subcommand that asks a registry about the names that it is given.
 pub(super) const fn query(names: &'static str) -> Description {
     // A URL in place of a name is fetched, and may be built.
-    subcommand(names).uses_network().operands(&[Role::Mention]).refine(|call| {
+    subcommand(names).uses_network().does(Work::RemoteRead).operands(&[Role::Mention]).refine(|call| {
         for url in call.operands().iter().filter(|name| name.start().contains(':')) {
             call.hazard(url.word, Danger::RunsAnything);
         }

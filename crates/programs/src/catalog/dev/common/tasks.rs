@@ -24,13 +24,21 @@ pub(crate) fn task_or_program<'a>(call: &mut Call<'a>, words: &[ArgValue<'a>]) {
     match words.first() {
         Some(&first) if is_input(first) => script(call),
         Some(&first) if described(first).is_some() => run_from(call, first),
-        _ => task_in(call, words),
+        Some(&first) => {
+            task_in(call, words);
+            if call.meaning.form.work == Some(Work::Build) && !first.is_one_of(USUAL_SCRIPT_NAMES) {
+                call.does(Work::TaskOrProgram(first.word));
+            }
+        }
+        None => task_in(call, words),
     }
 }
 
 /// The first of `words` names a task, which gets the others.
 pub(crate) fn task_in<'a>(call: &mut Call<'a>, words: &[ArgValue<'a>]) {
+    call.does(Work::Build);
     let Some((&name, arguments)) = words.split_first() else { return call.widen(Widening::Exact) };
+    call.does_named(Work::Build, name, arguments);
     // Tasks such as `with-env` run their arguments.
     let first = arguments.iter().copied().find(|word| word.text() != Some("--"));
     let is_wrapper = name.start().starts_with("with-") || name.start().starts_with("with:");
@@ -69,6 +77,7 @@ pub(crate) fn chosen_tasks(call: &mut Call<'_>, options: &[&str]) {
     let chosen = call.values(options);
     let Some((&first, further)) = chosen.split_first() else { return call.widen(Widening::Exact) };
     pin(call, first);
+    call.does_named(Work::Build, first, &[]);
     let operands = call.operands();
     for name in further.iter().chain(&operands[..call.operands_before_dashes.unwrap_or(operands.len())]) {
         call.hazard(name.word, Danger::RunsAnything);
@@ -84,7 +93,9 @@ fn leading_targets(call: &mut Call<'_>, count: usize) {
     let mut operands = call.operands();
     call.assign(&operands, &[Role::Mention]);
     operands.truncate(count);
+    call.does(Work::Build);
     for (index, operand) in operands.iter().enumerate() {
+        call.does_named(Work::Build, *operand, &[]);
         if !operand.text().is_some_and(|name| !name.contains(['=', '[']) && (index == 0 || is_routine(name))) {
             call.hazard(operand.word, Danger::RunsAnything);
         }

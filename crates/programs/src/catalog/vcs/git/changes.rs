@@ -1,7 +1,7 @@
 //! Recording and combining changes.
 
 use super::names::{PATHSPEC_FILE, track_operands};
-use super::{hazardous, reader, surely_has, writer};
+use super::{hazardous, reader, surely_has, undoable, writer};
 use crate::catalog::prelude::*;
 
 pub(super) const SKIP_HOOKS: Options = switches("--no-verify").dangerous(Danger::Escalates).standalone();
@@ -14,7 +14,7 @@ pub(super) const MERGING: Options = switches(
 const SIGNING: Options = attached(Role::Text, "-S --gpg-sign");
 const SEQUENCER: Options = switches("--continue, --abort, --skip, --quit");
 
-pub(super) const ADD: Description = writer("add stage")
+pub(super) const ADD: Description = undoable("add stage")
     .options(&[
         switches(
             "-A --all, -u --update, -p --patch, -i --interactive, -e --edit, -n --dry-run, -v --verbose, \
@@ -28,6 +28,7 @@ pub(super) const ADD: Description = writer("add stage")
     .refine(track_operands);
 
 pub(super) const COMMIT: Description = writer("commit")
+    .does(Work::LocalRewrite)
     .options(&[
         values(
             Role::Text,
@@ -48,7 +49,7 @@ pub(super) const COMMIT: Description = writer("commit")
     ])
     .refine(track_operands);
 
-pub(super) const MERGE: Description = writer("merge")
+pub(super) const MERGE: Description = undoable("merge")
     .options(&[
         switches("-q --quiet, -v --verbose"),
         values(Role::Text, "-m --message, --into-name"),
@@ -62,6 +63,7 @@ pub(super) const MERGE: Description = writer("merge")
     .operands(&[Role::Text]);
 
 pub(super) const REBASE: Description = writer("rebase")
+    .does(Work::LocalRewrite)
     .dangerous(Danger::RewritesHistory)
     .options(&[
         switches(
@@ -85,8 +87,8 @@ const PICKING: &[Options] = &[
     SEQUENCER,
     SIGNING,
 ];
-pub(super) const CHERRY_PICK: Description = writer("cherry-pick").options(PICKING).operands(&[Role::Text]);
-pub(super) const REVERT: Description = writer("revert").options(PICKING).operands(&[Role::Text]);
+pub(super) const CHERRY_PICK: Description = undoable("cherry-pick").options(PICKING).operands(&[Role::Text]);
+pub(super) const REVERT: Description = undoable("revert").options(PICKING).operands(&[Role::Text]);
 
 pub(super) const APPLY: Description = reader("apply")
     .options(&[
@@ -136,7 +138,7 @@ fn apply_patches(call: &mut Call<'_>) {
 
 pub(super) const BISECT: Description = reader("bisect").subcommands(&[
     reader("log"),
-    writer("start, good, bad, new, old, skip, reset, next").probes("").operands(&[Role::Mention]),
+    undoable("start, good, bad, new, old, skip, reset, next").probes("").operands(&[Role::Mention]),
     writer("replay").probes("").operands(&[Role::Read]),
     hazardous("run", Danger::RunsAnything)
         .probes("")

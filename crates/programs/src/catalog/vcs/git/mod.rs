@@ -125,7 +125,7 @@ const SUBCOMMANDS: &[Description] = &[
     plumbing::ARCHIVE,
     plumbing::GC,
     plumbing::READ_TREE,
-    writer("merge-tree").operands(&[Role::Tracked]),
+    undoable("merge-tree").operands(&[Role::Tracked]),
     writer("write-tree"),
     writer("commit-tree").operands(&[Role::Mention]),
     writer("update-index").operands(&[Role::Tracked]),
@@ -159,6 +159,11 @@ const fn reader(names: &'static str) -> Description {
 /// A subcommand that changes the repository, and may run its hooks.
 const fn writer(names: &'static str) -> Description {
     reader(names).runs(CodeSource::Program)
+}
+
+/// A subcommand whose changes to the repository can be undone, unless a dangerous word says otherwise.
+const fn undoable(names: &'static str) -> Description {
+    writer(names).does(Work::LocalHistory)
 }
 
 /// A subcommand that is dangerous in every form.

@@ -1,7 +1,7 @@
 //! Further repositories and work trees, and large files.
 
 use super::transport::contact;
-use super::{hazardous, reader, writer};
+use super::{hazardous, reader, undoable, writer};
 use crate::catalog::prelude::*;
 use crate::destination::clone_operands;
 
@@ -26,7 +26,7 @@ pub(super) const INIT: Description = writer("init")
 
 pub(super) const WORKTREE: Description = reader("worktree").subcommands(&[
     reader("list").options(&[switches("--porcelain, -v --verbose, -z")]),
-    writer("add")
+    undoable("add")
         .options(&[
             switches("-d --detach, -q --quiet, --checkout, --no-checkout, --lock, --orphan, --track, --no-track"),
             values(Role::Text, "-b, --reason"),
@@ -35,7 +35,7 @@ pub(super) const WORKTREE: Description = reader("worktree").subcommands(&[
         ])
         .operands(&[Role::Place, Role::Text]),
     writer("remove").options(&[FORCE]).operands(&[Role::Delete]),
-    writer("prune").options(&[switches("-n --dry-run, -v --verbose"), values(Role::Text, "--expire")]),
+    undoable("prune").options(&[switches("-n --dry-run, -v --verbose"), values(Role::Text, "--expire")]),
     writer("move").options(&[FORCE]).operands(&[Role::Mention, Role::Place]),
     writer("lock, unlock, repair").options(&[FORCE]).operands(&[Role::Mention]),
 ]);

@@ -11,6 +11,7 @@ const LAYOUT: Options = attached(Role::Text, "--color, --column, --abbrev");
 const ORDER: Options = values(Role::Text, "--sort, --format, --points-at");
 
 pub(super) const BRANCH: Description = reader("branch")
+    .does(Work::LocalHistory)
     .options(&[
         switches(
             "--show-current, -a --all, -r --remotes --remote, -l --list, -v --verbose, -q --quiet, \
@@ -29,6 +30,7 @@ pub(super) const BRANCH: Description = reader("branch")
     .refine(list_or_create);
 
 pub(super) const TAG: Description = reader("tag")
+    .does(Work::LocalHistory)
     .options(&[
         switches("-l --list, -i --ignore-case, --no-column, --omit-empty"),
         attached(Role::Text, "-n"),

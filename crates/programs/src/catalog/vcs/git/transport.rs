@@ -19,6 +19,7 @@ const OVERWRITING: Options =
 const REFMAP: Options = values(Role::Text, "--refmap").dangerous(Danger::RewritesHistory);
 
 pub(super) const PUSH: Description = writer("push")
+    .does(Work::Push)
     .uses_network()
     .options(&[
         switches(
@@ -37,6 +38,7 @@ pub(super) const PUSH: Description = writer("push")
     .refine(push);
 
 pub(super) const FETCH: Description = writer("fetch")
+    .does(Work::Fetch)
     .uses_network()
     .options(&[
         switches("-m --multiple, --atomic, --refetch, -n"),
@@ -53,6 +55,7 @@ pub(super) const FETCH: Description = writer("fetch")
     .refine(fetch);
 
 pub(super) const PULL: Description = writer("pull")
+    .does(Work::Fetch)
     .uses_network()
     .options(&[
         switches("--no-rebase"),
@@ -101,6 +104,7 @@ pub(super) const CLONE: Description = writer("clone")
     });
 
 pub(super) const LS_REMOTE: Description = reader("ls-remote")
+    .does(Work::Fetch)
     .uses_network()
     .options(&[
         switches("-b -h --branches --heads, -t --tags, --refs, --symref, --exit-code, --get-url, -q --quiet"),
@@ -112,13 +116,13 @@ pub(super) const LS_REMOTE: Description = reader("ls-remote")
 pub(super) const REMOTE: Description =
     reader("remote").options(&[switches("-v --verbose").inherited()]).subcommands(&[
         reader("get-url").options(&[switches("--push, --all")]).operands(&[Role::Text]),
-        reader("show").options(&[switches("-n")]).refine(|call| {
+        reader("show").does(Work::Fetch).options(&[switches("-n")]).refine(|call| {
             if !call.operands().is_empty() && !surely_has(call, &["-n"]) {
                 call.add(ProgramEffect::Network);
                 call.operands().into_iter().for_each(|remote| contact(call, remote));
             }
         }),
-        writer("update").uses_network().options(&[switches("-p --prune")]).operands(&[Role::Text]),
+        writer("update").does(Work::Fetch).uses_network().options(&[switches("-p --prune")]).operands(&[Role::Text]),
         writer("prune, set-head").uses_network().operands(&[Role::Text]),
         writer("rename, set-branches").operands(&[Role::Text]),
         // These decide where a granted `git push` sends the project.
@@ -154,6 +158,10 @@ fn is_address(remote: ArgValue<'_>) -> bool {
 }
 
 fn push(call: &mut Call<'_>) {
+    // A tag may start a release, and an option for the server may merge.
+    if call.has(&["--all", "--tags", "--follow-tags", "-o", "--recurse-submodules"]) {
+        call.does_more();
+    }
     let operands = call.operands();
     if let Some(&remote) = operands.first().filter(|&&remote| is_address(remote)) {
         keep_passwords_out(call);
@@ -174,6 +182,9 @@ fn push(call: &mut Call<'_>) {
 }
 
 fn fetch(call: &mut Call<'_>) {
+    if call.meaning.path[1] == "fetch" && call.has(&["-m"]) {
+        call.does_more();
+    }
     for (index, operand) in call.operands().into_iter().enumerate() {
         if index == 0 || call.has(&["-m"]) {
             keep_passwords_out(call);

@@ -2,7 +2,7 @@
 
 use super::history::{viewer, walk};
 use super::names::{PATHSPEC_FILE, is_pattern, track_operands};
-use super::{hazardous, reader, surely_has, writer};
+use super::{hazardous, reader, surely_has, undoable};
 use crate::catalog::prelude::*;
 use crate::{Destination, Hazard, Transfer, TreeFilter};
 
@@ -12,7 +12,7 @@ const SWITCHING: Options = switches(
 );
 const TRACKING: Options = attached(Role::Text, "-t --track");
 
-pub(super) const CHECKOUT: Description = writer("checkout")
+pub(super) const CHECKOUT: Description = undoable("checkout")
     .options(&[
         values(Role::Text, "-b, --orphan, --conflict"),
         values(Role::Text, "-B").dangerous(Danger::RewritesHistory),
@@ -24,7 +24,7 @@ pub(super) const CHECKOUT: Description = writer("checkout")
     .operands(&[Role::Mention])
     .refine(checkout);
 
-pub(super) const SWITCH: Description = writer("switch")
+pub(super) const SWITCH: Description = undoable("switch")
     .options(&[
         values(Role::Text, "-c --create, --orphan, --conflict"),
         values(Role::Text, "-C --force-create").dangerous(Danger::RewritesHistory),
@@ -34,7 +34,7 @@ pub(super) const SWITCH: Description = writer("switch")
     ])
     .operands(&[Role::Text]);
 
-pub(super) const RESTORE: Description = writer("restore")
+pub(super) const RESTORE: Description = undoable("restore")
     .options(&[
         switches("-S --staged, -q --quiet, -p --patch, -2 --ours, -3 --theirs, -m --merge, --overlay, --no-overlay"),
         values(Role::Text, "-s --source"),
@@ -44,7 +44,7 @@ pub(super) const RESTORE: Description = writer("restore")
     .operands(&[Role::Mention])
     .refine(|call| spare_with(call, "-S"));
 
-pub(super) const RESET: Description = writer("reset")
+pub(super) const RESET: Description = undoable("reset")
     .options(&[
         switches("--soft, --mixed, --keep, -q --quiet, -p --patch, -N --intent-to-add, --refresh, --no-refresh"),
         switches("--hard, --merge").dangerous(Danger::Deletes),
@@ -75,19 +75,19 @@ const STASHING: &[Options] = &[
     PATHSPEC_FILE,
 ];
 
-pub(super) const STASH: Description = writer("stash").options(STASHING).refine(stash).subcommands(&[
+pub(super) const STASH: Description = undoable("stash").options(STASHING).refine(stash).subcommands(&[
     viewer("list").refine(view_stash),
     viewer("show").refine(view_stash),
-    writer("push").options(STASHING).refine(stash),
-    writer("save").options(STASHING).operands(&[Role::Text]),
-    writer("pop").options(&[switches("--index, -q --quiet")]).refine(stash),
-    writer("apply").options(&[switches("--index, -q --quiet")]).refine(stash),
-    writer("branch, create, store").probes("").operands(&[Role::Text]),
+    undoable("push").options(STASHING).refine(stash),
+    undoable("save").options(STASHING).operands(&[Role::Text]),
+    undoable("pop").options(&[switches("--index, -q --quiet")]).refine(stash),
+    undoable("apply").options(&[switches("--index, -q --quiet")]).refine(stash),
+    undoable("branch, create, store").probes("").operands(&[Role::Text]),
     hazardous("drop", Danger::Deletes),
     hazardous("clear", Danger::Deletes),
 ]);
 
-pub(super) const REMOVE: Description = writer("rm")
+pub(super) const REMOVE: Description = undoable("rm")
     .options(&[
         switches("-r, --cached, -n --dry-run, -q --quiet, --ignore-unmatch, --sparse"),
         switches("-f --force").dangerous(Danger::Deletes),
@@ -95,7 +95,7 @@ pub(super) const REMOVE: Description = writer("rm")
     ])
     .refine(remove);
 
-pub(super) const MOVE: Description = writer("mv")
+pub(super) const MOVE: Description = undoable("mv")
     .options(&[switches("-k, -n --dry-run, -v --verbose, --sparse"), switches("-f --force").dangerous(Danger::Deletes)])
     .refine(|call| match call.operands().split_last() {
         Some((&to, sources)) if !sources.is_empty() && to.is_single() => {
