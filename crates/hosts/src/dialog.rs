@@ -118,7 +118,7 @@ fn menu(engine: &Engine, question: &Question) -> Vec<(String, Choice)> {
         match kind {
             ChoiceKind::Once | ChoiceKind::Narrow => menu.push((question.label(kind), question.choose(kind))),
             ChoiceKind::Deny => {
-                menu.push(("No (or type what the agent should do instead)".to_owned(), question.choose(kind)))
+                menu.push(("No (or type what the agent should do instead)".to_owned(), question.choose(kind)));
             }
             ChoiceKind::Project => menu
                 .extend([(question.label(kind), question.choose(kind))].into_iter().chain(narrower(engine, question))),

@@ -181,7 +181,7 @@ fn a_question_explains_its_preset_and_offers_the_narrow_grant_next() {
     assert_eq!(question.choices()[..3], [ChoiceKind::Project, ChoiceKind::Narrow, ChoiceKind::Once]);
     assert_eq!(question.label(ChoiceKind::Narrow), "Always allow only `cargo test :*` in this project");
     assert!(question.preset_notes()[0].starts_with("`preset:build`: Run this project's own code"));
-    world.engine.answer(&question, &question.choose(ChoiceKind::Narrow)).unwrap().unwrap();
+    assert!(world.engine.answer(&question, &question.choose(ChoiceKind::Narrow)).unwrap().is_ok());
     world.check(&[("cargo test --lib", "allow"), ("cargo build", "ask")]);
 }
 

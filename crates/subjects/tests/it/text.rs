@@ -13,6 +13,7 @@ fn read(text: &str) -> String {
         Subject::Literal(_) => "literal",
         Subject::Compound(_) => "compound",
         Subject::Tool(_) => "tool",
+        Subject::Preset(_) => "preset",
     };
     format!("{kind} {subject}")
 }

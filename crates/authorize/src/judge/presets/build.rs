@@ -16,14 +16,14 @@ const NODE_TOOLS: &str = "node_modules/.bin";
 impl StepPresets<'_> {
     pub(super) fn builds_project(&self, work: Work) -> bool {
         let Some((project, folder)) = self.engine.project().zip(self.project_folder()) else { return false };
-        let words = self.step.invocation.as_ref().map_or(&[][..], |it| it.words());
-        let name = |word: usize| words.get(word)?.text();
+        let arguments = self.step.invocation.as_ref().map_or(&[][..], |it| it.words());
+        let name = |index: usize| arguments.get(index)?.text();
         let is_own_code = match work {
-            Work::TaskOrProgram(word) => {
-                scripts(self.step).next().is_some() || name(word).is_some_and(|name| !self.is_on_path(name))
+            Work::TaskOrProgram(index) => {
+                scripts(self.step).next().is_some() || name(index).is_some_and(|name| !self.is_on_path(name))
             }
-            Work::Module(word) => name(word).is_some_and(|name| has_module(folder, name)),
-            Work::PackageTool(word) => name(word).is_some_and(|name| self.is_installed(folder, &[NODE_TOOLS], name)),
+            Work::Module(index) => name(index).is_some_and(|name| has_module(folder, name)),
+            Work::PackageTool(index) => name(index).is_some_and(|name| self.is_installed(folder, &[NODE_TOOLS], name)),
             // By its bare name, the shell may find another program than the installed one.
             Work::Undescribed => {
                 let outer = self.step.outer.map(|outer| &self.steps[outer.step]);

@@ -36,7 +36,7 @@ pub(super) const PROGRAMS: &[Description] = &[
         ]),
     suite("nix", UNCOMPARED)
         // Any operand may name a package to fetch.
-        .throughout(|call| call.does_more())
+        .throughout(does_more)
         .probes("--version")
         .classed(ProgramClass::Interpreter)
         .options(&[
@@ -57,6 +57,10 @@ pub(super) const PROGRAMS: &[Description] = &[
             console("repl"),
         ]),
 ];
+
+fn does_more(call: &mut Call<'_>) {
+    call.does_more();
+}
 
 /// A command follows `--command`. Without one, a shell reads standard input.
 fn in_nix_shell(call: &mut Call<'_>) {
