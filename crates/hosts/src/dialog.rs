@@ -13,7 +13,6 @@ use std::path::Path;
 
 use authorize::{
     Action, AnswerError, Choice, ChoiceKind, Decision, Engine, Extent, FileOperation, Grant, Question, StoredQuestion,
-    Visible,
 };
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -80,7 +79,7 @@ impl Dialog {
         let markers = engine.settings().locations().data_folder().join("questions");
         if let Some(Answer { question, picked }) = &self.answer {
             let Some(picked) = picked else { return Ok(json!({})) };
-            match apply(engine, question, picked, &markers) {
+            match self.apply(engine, question, picked, &markers) {
                 // While the person thought, the call came to mean something else. It is asked afresh.
                 Err(AnswerError::Changed) => {}
                 applied => return applied,
@@ -96,19 +95,22 @@ impl Dialog {
             Decision::Allow(_) => json!({}),
         })
     }
-}
 
-fn apply(engine: &mut Engine, shown: &Shown, picked: &str, markers: &Path) -> Result<Value, AnswerError> {
-    let question = engine.restore(&shown.stored, markers)?;
-    let choice = match menu(engine, &question).into_iter().find(|(label, _)| label == picked) {
-        Some((_, choice)) => choice,
-        None if shown.labels.iter().any(|label| label == picked) => return Err(AnswerError::Changed),
-        None => Choice::Deny(picked.to_owned()),
-    };
-    Ok(match engine.answer(&question, &choice)? {
-        Ok(_permit) => verdict("allow", "the user allowed it"),
-        Err(denial) => verdict("deny", denial.reason()),
-    })
+    fn apply(&self, engine: &mut Engine, shown: &Shown, picked: &str, markers: &Path) -> Result<Value, AnswerError> {
+        let question = engine.restore(&shown.stored, markers)?;
+        if !question.requests().eq(&self.call.requests) {
+            return Err(AnswerError::Changed);
+        }
+        let choice = match menu(engine, &question).into_iter().find(|(label, _)| label == picked) {
+            Some((_, choice)) => choice,
+            None if shown.labels.iter().any(|label| label == picked) => return Err(AnswerError::Changed),
+            None => Choice::Deny(picked.to_owned()),
+        };
+        Ok(match engine.answer(&question, &choice)? {
+            Ok(_permit) => verdict("allow", "the user allowed it"),
+            Err(denial) => verdict("deny", denial.reason()),
+        })
+    }
 }
 
 /// The recommended choice first. A session's grant is left out, as each message is a process of its own.
@@ -120,8 +122,10 @@ fn menu(engine: &Engine, question: &Question) -> Vec<(String, Choice)> {
             ChoiceKind::Deny => {
                 menu.push(("No (or type what the agent should do instead)".to_owned(), question.choose(kind)));
             }
-            ChoiceKind::Project => menu
-                .extend([(question.label(kind), question.choose(kind))].into_iter().chain(narrower(engine, question))),
+            ChoiceKind::Project => {
+                menu.push((question.label(kind), question.choose(kind)));
+                menu.extend(narrower(engine, question));
+            }
             ChoiceKind::Session | ChoiceKind::Folder | ChoiceKind::Global => {}
         }
     }
@@ -131,8 +135,7 @@ fn menu(engine: &Engine, question: &Question) -> Vec<(String, Choice)> {
 /// The rung below the recommended one. A preset has none, as [`ChoiceKind::Narrow`] stands in for it.
 fn narrower(engine: &Engine, question: &Question) -> Option<(String, Choice)> {
     let rules = engine.offers(question).into_iter().take_while(|offer| !offer.is_recommended).last()?.rules;
-    let subjects: Vec<_> = rules.iter().map(|rule| format!("`{}`", rule.subject)).collect();
-    let label = format!("Always allow only {} in this project", Visible(subjects.join(", ")));
+    let label = question.label_with(ChoiceKind::Narrow, &rules);
     Some((label, Choice::Grant(Grant { extent: Extent::Project, rules: Some(rules), is_confirmed: false })))
 }
 

@@ -49,6 +49,11 @@ impl Question {
 
     /// The words for one of the [choices](Self::choices), safe to show.
     pub fn label(&self, choice: ChoiceKind) -> String {
+        self.label_with(choice, if choice == ChoiceKind::Narrow { &self.narrow } else { &self.suggested })
+    }
+
+    /// As [`label`](Self::label), for a choice that saves other `rules`, such as those of an [`Offer`].
+    pub fn label_with(&self, choice: ChoiceKind, rules: &[Rule]) -> String {
         let (verb, extent) = match choice {
             ChoiceKind::Once => return "Allow once".to_owned(),
             ChoiceKind::Deny => return "Deny".to_owned(),
@@ -58,12 +63,18 @@ impl Question {
             ChoiceKind::Narrow => ("Always allow only", "in this project"),
             ChoiceKind::Global => ("Always allow", "in every project"),
         };
+        // After a `cd` out of the project, a command's grant holds in that other folder.
+        let is_elsewhere = |rule: &Rule| {
+            let mut folders = self.cases.iter().filter_map(|case| case.judgement.cwd.as_ref());
+            choice != ChoiceKind::Global && !folders.any(|folder| rule.scope.contains(folder.as_path()))
+        };
         let named = |rule: &Rule| match (&rule.host, rule.scope.path()) {
             (Some(host), _) => format!("`{} {host}`", rule.subject),
-            (None, Some(path)) if rule.is_about_files() => format!("`{}` at {}", rule.subject, path.display()),
+            (None, Some(path)) if rule.is_about_files() || is_elsewhere(rule) => {
+                format!("`{}` at {}", rule.subject, path.display())
+            }
             _ => format!("`{}`", rule.subject),
         };
-        let rules = if choice == ChoiceKind::Narrow { &self.narrow } else { &self.suggested };
         let rules: Vec<_> = rules.iter().map(named).collect();
         format!("{verb} {} {extent}", Visible(rules.join(", ")))
     }

@@ -61,6 +61,23 @@ fn an_answer_counts_once() {
 }
 
 #[test]
+fn an_answer_holds_only_for_the_call_that_was_shown() {
+    let scratch = furnished();
+    let other = json!({"tool_input": {"command": "cat ~/.ssh/id_rsa"}});
+    let answer = with(answering(&scratch, "make test", "Allow once"), &other);
+    assert_eq!(reply(&scratch, &answer)["verdict"]["decision"], "deny");
+}
+
+#[test]
+fn a_label_names_a_folder_outside_the_project() {
+    let scratch = furnished();
+    for command in ["acme list a > ~/other/log", "cd ~/other && acme list a"] {
+        let labels = &reply(&scratch, &asked(command))["question"]["labels"];
+        assert!((0..2).all(|index| labels[index].as_str().unwrap().contains("/other")), "{labels}");
+    }
+}
+
+#[test]
 fn other_questions_are_left_to_the_agent() {
     let scratch = furnished();
     for change in [
