@@ -21,13 +21,14 @@ const WORKING_VERBS: &str = "build check test lint fmt format fix compile typech
 /// Groups of subcommands in which one tends to print or change a credential, as `auth token` does.
 const SENSITIVE_TOPICS: &str = "auth config credential credentials secret secrets token tokens";
 /// Options whose value is usually code.
-const CODE_OPTIONS: &str = "-c -e -E --command --eval --execute";
+pub(crate) const CODE_OPTIONS: &str = "-c -e -E --command --eval --execute";
 
 pub(crate) fn describe<'a>(words: &'a [Arg<'a>]) -> Meaning<'a> {
     let mut call = sort_words(words);
     if let Some(program) = call.word(0) {
         call.doubt(if program.text().is_some() { UnknownPart::Program } else { UnknownPart::Value }, program);
         call.does_named(Work::Undescribed, program, &call.operands());
+        call.leave_work_if_steered();
     }
     call.meaning
 }
@@ -53,6 +54,7 @@ pub(crate) fn describe_file<'a>(namesake: Option<&'static Description>, words: &
         (_, Some(Work::Build | Work::TaskOrProgram(_) | Work::Module(_))) => {}
         _ => call.does_more(),
     }
+    call.leave_work_if_steered();
     call.run(CodeSource::Files);
     let script_words = namesake.is_none().then(|| words_of_script(&call)).flatten();
     let form = &mut call.meaning.form;

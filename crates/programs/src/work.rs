@@ -2,6 +2,7 @@
 
 use crate::call::Call;
 use crate::spelling::{is_listed, last_component};
+use crate::undescribed::CODE_OPTIONS;
 use crate::{ArgValue, ProgramEffect, UnknownPart};
 
 /// The kind of work that a description states for a command. It says nothing of the command's dangerous words, its
@@ -37,11 +38,15 @@ pub enum Work {
 }
 
 /// Parts of names that say that something is published, deployed or destroyed.
-const DRASTIC_STEMS: &str = "clean delete deploy destroy downgrade gh-pages install migrat nuke promote provision prune \
+const DRASTIC_STEMS: &str = "clean delete deploy destroy downgrade gh-pages install liquibase migrat nuke promote provision prune \
     publish purge push release remove rimraf rollback rollout teardown truncate upload wipe";
 /// Words that say so too, but are also parts of harmless ones, as `reset` is of `preset`.
-const DRASTIC_WORDS: &str = "apply bump dbdrop dbreset del down drop dropdb erase flush fresh kill netlify np reset \
-    resetdb rm seed ship shx submit surge tag trash upgrade vercel";
+const DRASTIC_WORDS: &str = "add apply bump dbdrop dbreset del down drop dropdb erase flush fresh jib kill netlify np \
+    pub reset resetdb rm seed ship shx submit surge tag trash update upgrade vercel";
+/// Words that say that secrets are shown or replaced, as by `credentials:show` and `key:generate`.
+const SECRET_WORDS: &str = "credential credentials decrypt key keys secret secrets";
+/// How the options start that make a build publish its result.
+const PUBLISHING_OPTIONS: [&str; 4] = ["--deploy", "--publish", "--push", "--upload"];
 /// Places that others depend on. To build for one is harmless.
 const LIVE_WORDS: &str = "live prod production staging";
 /// First words of names that only build or check.
@@ -88,15 +93,42 @@ impl Call<'_> {
         {
             self.does_more();
         }
+        self.leave_work_if_steered();
         // Such a word may be a whole command, as in `concurrently 'npm publish'`.
         let mut parts = self.meaning.operands.iter().flat_map(|word| word.start().split_whitespace());
         if self.meaning.may_hide_command && self.meaning.form.work.is_none() && parts.any(names_drastic_work) {
             self.does(Work::Drastic);
         }
     }
+
+    /// Takes back the building if the words hand code to a tool, as `tsx -e 'f()'` does, or tell it to publish.
+    pub(crate) fn leave_work_if_steered(&mut self) {
+        if self.meaning.form.work.is_some_and(Work::runs_code) && self.is_steered() {
+            self.does_more();
+        }
+    }
+
+    fn is_steered(&self) -> bool {
+        self.words_from(1).any(|word| {
+            let (option, attached) = word.start().split_once('=').unzip();
+            let value = attached.or_else(|| Some(self.word(word.word + 1)?.start()));
+            let is_code = value.is_some_and(|value| value.contains(['(', ';', '`', ' ', '\n']));
+            (is_code && is_listed(CODE_OPTIONS, option.unwrap_or(word.start())))
+                || PUBLISHING_OPTIONS.iter().any(|start| word.start().starts_with(start))
+        })
+    }
 }
 
-/// Whether the name of a task, or the last name in a path, says that it publishes, deploys or destroys.
+impl Work {
+    fn runs_code(self) -> bool {
+        matches!(
+            self,
+            Self::Build | Self::TaskOrProgram(_) | Self::Module(_) | Self::PackageTool(_) | Self::Undescribed
+        )
+    }
+}
+
+/// Whether the name of a task, or the last name in a path, says that it publishes, deploys, destroys or shows a secret.
 pub(crate) fn names_drastic_work(path: &str) -> bool {
     let name = last_component(path);
     let words = words_of(name);
@@ -111,6 +143,8 @@ pub(crate) fn names_drastic_work(path: &str) -> bool {
     DRASTIC_STEMS.split_ascii_whitespace().any(|stem| last_component(&lowered).contains(stem))
         || is_in_drastic_folder
         || has(DRASTIC_WORDS)
+        || has(SECRET_WORDS)
+        || words == ["config", "show"]
         || (has(LIVE_WORDS) && !is_listed("build compile", first))
 }
 

@@ -7,6 +7,7 @@ use pathscope::{RepositoryOwner, ResolvedPath};
 use programs::{CodeSource, Danger, Work};
 
 use super::StepPresets;
+use super::variables::is_local;
 use crate::judge::guard::is_build_output;
 
 /// Where package managers put the programs of a project's packages.
@@ -41,7 +42,9 @@ impl StepPresets<'_> {
             effect.touch().is_some_and(|touch| !touch.access.changes() && !self.is_in_project(touch))
                 && !self.starts_own_python(effect)
         };
+        let names_other_machine = |index| name(index).is_some_and(|word| !word.split("://").skip(1).all(is_local));
         is_own_code
+            && !(0..arguments.len()).any(names_other_machine)
             && !self.has(|kind| matches!(kind, EffectKind::Run(CodeSource::Inline)))
             && !self.step.effects.iter().any(may_be_foreign_code)
             && project.repository_at(folder) != RepositoryOwner::Other

@@ -1,5 +1,7 @@
 //! Which variables may stand in front of a command that a preset covers.
 
+use std::net::Ipv4Addr;
+
 use pathscope::FinalLink;
 use programs::Arg;
 use programs::spelling::is_listed;
@@ -29,6 +31,8 @@ const RESERVED_ENDS: &str = "ARGS ASKPASS BIN BINARY BROWSER CMD COMMAND COMPILE
     PLUGIN PLUGINS PREFIX PRELOAD PROGRAM PROXY RC REGISTRY REQUIRE ROOT RUNNER SCRIPT SHELL STARTUP TOOLCHAIN WRAPPER";
 /// The variables in which `make` and the shell look for programs.
 const PROGRAMS: &str = "AR AS CC CPP CXX ENV FC LEX NM RANLIB RM STRIP VISUAL YACC";
+/// How the names end whose value is a machine.
+const HOST_ENDS: &str = "ADDR ADDRESS BROKERS DOMAIN ENDPOINT HOST HOSTNAME HOSTS SERVER SERVERS";
 /// Values that point a task at what others depend on.
 const LIVE: &str = "live prod production staging";
 
@@ -43,7 +47,9 @@ impl StepPresets<'_> {
                 return NO_VIEWER.contains(&value);
             }
             let is_setting = || is_listed(HARMLESS, name) || !(is_reserved(name) || is_listed(LIVE, value));
-            (is_listed(COSMETIC, name) || (preset == Preset::Build && is_setting())) && self.is_plain_value(value)
+            (is_listed(COSMETIC, name) || (preset == Preset::Build && is_setting()))
+                && self.is_plain_value(value)
+                && (!names_a_host(name) || is_local(value.rsplit("://").next().unwrap_or(value)))
         };
         !environment.is_cleared()
             && environment.variables().iter().all(|variable| {
@@ -58,17 +64,25 @@ impl StepPresets<'_> {
             let found = self.step.folder.as_ref().and_then(|folder| folder.resolve(path, FinalLink::Follow).ok());
             found.is_some_and(|found| self.engine.is_in_project(found.path()))
         };
-        let is_local = |rest: &str| {
-            let address = rest.split('/').next().and_then(|authority| authority.rsplit('@').next());
-            address.and_then(|it| it.parse::<WebHost>().ok()).is_some_and(|host| is_this_machine(&host))
-        };
         value.chars().all(is_inert)
             && !value.starts_with('-')
             && value.split(',').all(|item| match item.split_once("://") {
                 Some((_, rest)) => is_local(rest),
+                None if item.split(':').any(|part| part.parse::<Ipv4Addr>().is_ok()) => is_local(item),
                 None => item.split([':', '=']).filter(|part| part.contains(['/', '.'])).all(stays_in_project),
             })
     }
+}
+
+/// Whether `address`, which is a URL without its scheme, leads to this machine.
+pub(super) fn is_local(address: &str) -> bool {
+    let host = address.split('/').next().and_then(|authority| authority.rsplit('@').next());
+    host.and_then(|it| it.parse::<WebHost>().ok()).is_some_and(|host| is_this_machine(&host))
+}
+
+fn names_a_host(name: &str) -> bool {
+    let name = name.to_ascii_uppercase();
+    HOST_ENDS.split_ascii_whitespace().any(|end| name.ends_with(end))
 }
 
 fn is_reserved(name: &str) -> bool {

@@ -82,6 +82,10 @@ pub(super) const PROGRAMS: &[Description] = &[
 fn maven(call: &mut Call<'_>) {
     const RUNNING: &str = "-Dexec. -DargLine -Djvm -Dmaven.ext -Dmaven.compiler.exe -Dmaven.surefire.debug \
                            -Dmaven.failsafe.debug -Dmaven.repo --define";
+    // A plug-in's goal may do anything, so only these count as building, beside the phases.
+    const BUILDING_GOALS: &str = "checkstyle:check compiler:compile dependency:analyze dependency:resolve \
+        dependency:tree jacoco:report javadoc:javadoc pmd:check quarkus:dev spotbugs:check spotless:check \
+        spring-boot:run surefire:test";
     targets(call);
     flag_words(call, RUNNING, Danger::RunsAnything);
     let profiles = call.given(&["-P"]).filter_map(|given| given.value);
@@ -89,7 +93,7 @@ fn maven(call: &mut Call<'_>) {
     for profile in profiles.iter().filter(|profile| sounds_drastic(profile.start())) {
         call.hazard(profile.word, Danger::Publishes);
     }
-    if call.operands().iter().any(|goal| goal.start().matches(':').count() > 1) {
+    if call.operands().iter().any(|goal| goal.start().contains(':') && !goal.is_one_of(BUILDING_GOALS)) {
         call.does_more();
     }
     // A goal such as `group:plugin:test` fetches that plug-in, however routine it sounds.

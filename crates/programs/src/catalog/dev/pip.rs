@@ -18,11 +18,11 @@ const SOURCES: Options = values(
 
 const INSTALL: &[Options] = &[
     SOURCES,
-    switches("--break-system-packages, --system").dangerous(Danger::ChangesSystem),
+    switches("--break-system-packages, --system, --user").dangerous(Danger::ChangesSystem),
     // `-e` is declared as a switch, so that its value becomes an operand and is checked like any other package.
     switches(
         "-e --editable, -U --upgrade, --no-deps, --no-build-isolation, --no-cache-dir, --force-reinstall, --pre, \
-         --user, --dry-run, -y --yes, --dev, --no-dev, --all-extras, --all-groups, --all-packages, --no-root, \
+         --dry-run, -y --yes, --dev, --no-dev, --all-extras, --all-groups, --all-packages, --no-root, \
          --no-install-project, --reinstall, --check, --inexact, --no-editable, --no-default-groups, \
          --refresh, --no-index, --require-hashes, --prefer-binary, -I --ignore-installed",
     ),

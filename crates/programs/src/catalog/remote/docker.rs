@@ -27,7 +27,9 @@ pub(super) const PROGRAMS: &[Description] = &[
             viewer("info"),
             viewer("version"),
             viewer("stats"),
-            viewer("top, port, history, diff"),
+            viewer("top, port, diff"),
+            // It shows the arguments of a build, which often hold tokens.
+            viewer("history").does_more(),
             INSPECT,
             LOGS,
             RUN,

@@ -51,12 +51,21 @@ fn state_work(call: &mut Call<'_>, only_reads: bool) {
         ["api"] if call.operands().iter().any(names_secrets) => {}
         // GitLab's client also pushes the branch when it fills in the text.
         ["mr", "create"] if call.has(&["-f"]) => {}
+        _ if !only_reads && call.meaning.options.iter().filter_map(|given| given.value).any(commands_a_bot) => {}
         ["pr" | "mr" | "issue", "create" | "edit" | "update" | "comment" | "note" | "ready" | "review"] => {
             call.does(Work::Conversation);
         }
         _ if only_reads => call.does(Work::RemoteRead),
         _ => {}
     }
+}
+
+/// Whether a line of `text` is an order, such as GitLab's `/merge` or `@dependabot merge`.
+fn commands_a_bot(text: ArgValue<'_>) -> bool {
+    text.start().lines().filter_map(|line| line.split_whitespace().next()).any(|first| {
+        first.strip_prefix('/').is_some_and(|verb| !verb.is_empty() && !verb.contains(['/', '.', '*']))
+            || (first.starts_with('@') && first.ends_with("bot"))
+    })
 }
 
 /// The values of `-R`, and the operands that name a repository or something in one.

@@ -49,14 +49,14 @@ pub(super) const PROGRAMS: &[Description] = &[
                     SELECTING,
                 ])
                 .refine(guard_secrets),
-            reading("describe").options(&[switches("-A --all-namespaces"), SELECTING]).refine(guard_secrets),
+            query("describe").options(&[switches("-A --all-namespaces"), SELECTING]).refine(guard_secrets),
             reading("logs").options(&[
                 switches("-f --follow, -p --previous, --all-containers, --timestamps"),
                 values(Role::Text, "--tail, --since, --since-time"),
                 SELECTING,
             ]),
-            reading("top, explain, events, version, api-resources, api-versions, cluster-info, wait")
-                .options(&[SELECTING]),
+            reading("top, explain, events, version, api-resources, api-versions, wait").options(&[SELECTING]),
+            query("cluster-info").options(&[SELECTING]),
             request("kustomize").options(KUSTOMIZE),
             request("diff").options(&[MANIFESTS]),
             group("rollout", &[reading("status, history"), publishing("restart, undo, pause, resume")]),
@@ -120,6 +120,10 @@ pub(super) const PROGRAMS: &[Description] = &[
 fn guard_secrets(call: &mut Call<'_>) {
     // `-o go-template-file=x` prints that file.
     for format in call.values(&["-o"]) {
+        // A whole object shows its variables, which often hold passwords.
+        if !format.is_one_of("name wide") {
+            call.does_more();
+        }
         match format.split_once('=') {
             Some((kind, file)) if kind.ends_with("file") => call.touch(Access::Read, file),
             None if format.text().is_none() => call.touch(Access::Read, format.obscured()),

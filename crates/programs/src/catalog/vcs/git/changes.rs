@@ -14,6 +14,13 @@ pub(super) const MERGING: Options = switches(
 const SIGNING: Options = attached(Role::Text, "-S --gpg-sign");
 const SEQUENCER: Options = switches("--continue, --abort, --skip, --quit");
 
+/// To abort or skip throws away the conflicts that were resolved so far, which cannot be undone.
+fn giving_up(call: &mut Call<'_>) {
+    if call.has(&["--abort", "--skip"]) {
+        call.does_more();
+    }
+}
+
 pub(super) const ADD: Description = undoable("add stage")
     .options(&[
         switches(
@@ -60,7 +67,8 @@ pub(super) const MERGE: Description = undoable("merge")
         SIGNING,
         SKIP_HOOKS,
     ])
-    .operands(&[Role::Text]);
+    .operands(&[Role::Text])
+    .refine(giving_up);
 
 pub(super) const REBASE: Description = writer("rebase")
     .does(Work::LocalRewrite)
@@ -79,7 +87,8 @@ pub(super) const REBASE: Description = writer("rebase")
         SIGNING,
         SKIP_HOOKS,
     ])
-    .operands(&[Role::Text]);
+    .operands(&[Role::Text])
+    .refine(giving_up);
 
 const PICKING: &[Options] = &[
     switches("-e --edit, --no-edit, -n --no-commit, -s --signoff, -x, --ff, --allow-empty, --no-gpg-sign"),
@@ -87,8 +96,9 @@ const PICKING: &[Options] = &[
     SEQUENCER,
     SIGNING,
 ];
-pub(super) const CHERRY_PICK: Description = undoable("cherry-pick").options(PICKING).operands(&[Role::Text]);
-pub(super) const REVERT: Description = undoable("revert").options(PICKING).operands(&[Role::Text]);
+pub(super) const CHERRY_PICK: Description =
+    undoable("cherry-pick").options(PICKING).operands(&[Role::Text]).refine(giving_up);
+pub(super) const REVERT: Description = undoable("revert").options(PICKING).operands(&[Role::Text]).refine(giving_up);
 
 pub(super) const APPLY: Description = reader("apply")
     .options(&[
