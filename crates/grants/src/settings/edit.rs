@@ -53,15 +53,24 @@ impl Settings {
 
     /// As [`try_save`](Self::try_save) for each of `rules`, in a time that does not grow with the square of their number.
     ///
+    /// Those that `is_for_all_projects` picks are [saved globally](Self::try_save_globally).
+    ///
     /// Each file takes its restrictions in one step, and then its allow rules in one step. So a failure never leaves
     /// an allow rule without the restrictions that came with it.
     ///
     /// # Errors
     /// As there.
-    pub fn try_save_all(&mut self, rules: &[Rule]) -> Result<(), SaveError> {
+    pub fn try_save_all(
+        &mut self,
+        rules: &[Rule],
+        is_for_all_projects: impl Fn(&Rule) -> bool,
+    ) -> Result<(), SaveError> {
         for allows in [false, true] {
             for slot in [Slot::SavedGlobally, Slot::SavedForProject] {
-                let is_due = |rule: &&Rule| (rule.effect == RuleAction::Allow) == allows && self.slot_of(rule) == slot;
+                let is_due = |rule: &&Rule| {
+                    let own = if is_for_all_projects(rule) { Slot::SavedGlobally } else { self.slot_of(rule) };
+                    (rule.effect == RuleAction::Allow) == allows && own == slot
+                };
                 let due: Vec<_> = rules.iter().filter(is_due).collect();
                 if !due.is_empty() {
                     self.save_all_in(slot, &due)?;

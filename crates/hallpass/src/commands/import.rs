@@ -51,7 +51,7 @@ impl Args {
             writeln!(out, "Nothing was saved.")?;
             return Ok(ExitCode::SUCCESS);
         }
-        here.settings.try_save_all(&import.rules)?;
+        import.save(&mut here.settings)?;
         writeln!(out, "Saved {rules}. `hallpass rules` lists them.")?;
         Ok(ExitCode::SUCCESS)
     }

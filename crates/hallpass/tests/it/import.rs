@@ -31,6 +31,15 @@ fn imported_rules_hold_where_they_did() {
 }
 
 #[test]
+fn the_users_rule_on_a_path_holds_in_every_project() {
+    let scratch = with_rules();
+    scratch.write(".claude/settings.json", json!({"permissions": {"deny": ["Read(~/diary/**)"]}}).to_string());
+    scratch.stdout(&["import", "--yes"]);
+    scratch.hallpass(&["check", "--cwd", "../other", "cat ~/diary/a"]).assert().code(1);
+    scratch.hallpass(&["check", "--cwd", "../other", "cat ~/notes/a"]).assert().code(3);
+}
+
+#[test]
 fn the_advice_on_path_patterns_works_when_followed() {
     let scratch = with_rules();
     let output = scratch.stdout(&["import", "--yes"]);

@@ -60,6 +60,8 @@ pub struct Import {
     pub outdated: Vec<Rule>,
     /// The entries that are left out, wholly or in part.
     pub skipped: Vec<SkippedEntry>,
+    /// The rules of the user's own files. They hold in every project, even if they are about one folder.
+    users: Vec<Rule>,
 }
 
 /// An entry that is not carried over in full.
@@ -188,11 +190,23 @@ impl Import {
                 }
                 entry.omit(why, Affected::Nothing);
             }
+            if file.project.is_none() {
+                import.users.extend(entry.rules.iter().cloned());
+            }
             import.add(&file.path, entry);
         }
         import.drop_known(settings);
         import.rules.sort_by_key(|rule| std::cmp::Reverse(rule.effect));
         Ok(import)
+    }
+
+    /// Saves the new rules, each for the projects in which it held in its agent.
+    ///
+    /// # Errors
+    /// As [`Settings::try_save_all`].
+    pub fn save(&self, settings: &mut Settings) -> Result<(), grants::SaveError> {
+        let users: HashSet<_> = self.users.iter().map(Rule::identity).collect();
+        settings.try_save_all(&self.rules, |rule| users.contains(&rule.identity()))
     }
 
     fn add(&mut self, file: &Path, entry: Entry) {

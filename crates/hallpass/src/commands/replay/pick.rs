@@ -36,7 +36,7 @@ pub(super) fn save(
     for saving in chosen {
         let project = saving.project.clone().and_then(|root| Project::at(root, here.home()));
         let mut settings = Settings::load(here.settings.locations(), project.as_ref());
-        settings.try_save_all(&saving.rules)?;
+        settings.try_save_all(&saving.rules, |_| false)?;
         writeln!(out, "Saved {}", label(saving, here))?;
     }
     Ok(())
