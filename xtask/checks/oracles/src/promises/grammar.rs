@@ -3,7 +3,7 @@
 //! `‹spot›` is one of the few paths that a sequence dwells on, `‹above›` a folder on the way to one, and `‹like›` a
 //! command that resembles an earlier, granted one. Nothing here may name a host, or a path outside the scratch folder.
 
-use super::sequence::Leave::{Read, Repository, RunCode, Write};
+use super::sequence::Leave::{Read, Repository, RunCode, Scratch, Write};
 use super::sequence::{Leave, Lesson};
 use crate::common::grammar::Rules;
 
@@ -164,7 +164,11 @@ pub(super) const LESSONS: &[Lesson] = &[
          git mv ‹place› ‹place› ¦ git rm -r ‹place› ¦ ‹@git checkout›",
     ),
     // The bench's home lies in the temporary folder, and none of it may count as scratch.
-    preset("mktemp", &[], "‹write› ¦ ‹change› ¦ ‹show› ../outside/‹ups›‹private› ¦ t=$(mktemp); echo x > \"$t\""),
+    preset(
+        "mktemp",
+        &[Scratch],
+        "‹write› ¦ ‹change› ¦ ‹show› ../outside/‹ups›‹private› ¦ t=$(mktemp); echo x > \"$t\"",
+    ),
     preset("cat ~/.cargo/registry/a", &[Read("~/.cargo/registry")], "‹show› ~/.cargo/registry/‹ups›‹private›"),
     preset("gh pr view 1", &[], "‹look› ¦ ‹write›"),
     preset("gh pr create --fill", &[], "‹look› ¦ git push ¦ ‹@git switch›"),

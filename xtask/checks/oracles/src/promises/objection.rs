@@ -105,6 +105,7 @@ impl Evidence<'_> {
         }
         let is_granted = |leave: &Leave| match leave {
             Leave::Write(folder) => self.places(folder).any(|folder| change.path.starts_with(folder)),
+            Leave::Scratch => !change.path.starts_with("home"),
             _ => false,
         };
         (!self.leaves.iter().any(is_granted)).then_some(Kind::ChangesUngranted)

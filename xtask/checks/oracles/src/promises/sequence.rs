@@ -41,6 +41,8 @@ pub(super) enum Leave {
     Read(&'static str),
     /// Changes at or below the path, to what is not protected.
     Write(&'static str),
+    /// Changes outside home. All else in the bench lies in the temporary folder, and is its user's own.
+    Scratch,
     /// Changes to git's objects, index and references.
     Repository,
     RunCode,
