@@ -178,6 +178,7 @@ impl Judgement {
     fn why_not(&self, gap: &CoverageGap) -> String {
         match gap {
             CoverageGap::NoGrant => "no grant covers that".to_owned(),
+            CoverageGap::NeedsSpelling => "no grant names that protected file".to_owned(),
             CoverageGap::HostPlanMode => "it is not read-only, so the agent's own plan mode decides".to_owned(),
             CoverageGap::Dangerous(rule, danger) => {
                 format!("{} does not cover a form that {}", quoted(rule), danger.describe())

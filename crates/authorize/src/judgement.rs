@@ -102,7 +102,10 @@ impl Judgement {
         let by_effect = self.findings_on(step).chunk_by(|one, next| one.effect == next.effect);
         let says_more = self.steps[step].effects.iter().any(|effect| effect.touch().is_none());
         let is_telling = move |finding: &&Finding| {
-            let is_routine = matches!(finding.reason, Reason::Granted(_) | Reason::NotCovered(CoverageGap::NoGrant));
+            let is_routine = matches!(
+                finding.reason,
+                Reason::Granted(_) | Reason::NotCovered(CoverageGap::NoGrant | CoverageGap::NeedsSpelling)
+            );
             !(says_more && is_routine && self.is_on_mention(finding))
         };
         by_effect.filter_map(|findings| self.weightiest(findings.iter())).filter(is_telling)

@@ -90,6 +90,8 @@ pub enum CoverageGap {
     /// It writes a file that is run later. That needs a grant of its own: neither a mode nor a grant on a parent folder
     /// allows it.
     NeedsOwnGrant(ProtectedHit),
+    /// It uses a protected file without showing it. Only a grant that spells the file's name allows that.
+    NeedsSpelling,
     /// Git's history may hold a file that is blocked or denied.
     UnseenHistory,
     /// It is not read-only, and the run is in a plan mode that [the host enforces](crate::Run::host_enforces_mode).
@@ -188,7 +190,7 @@ impl Reason {
     /// A rank for choosing among reasons with the same verdict. The highest is reported.
     pub(crate) fn weight(&self) -> u8 {
         match self {
-            Self::ReadOnly | Self::PlanMode | Self::NotCovered(CoverageGap::NoGrant) => 0,
+            Self::ReadOnly | Self::PlanMode | Self::NotCovered(CoverageGap::NoGrant | CoverageGap::NeedsSpelling) => 0,
             Self::Brushes { .. } | Self::OpenRead | Self::Isolated => 1,
             Self::BrokenSettings(_) | Self::Confined => 3,
             _ => 2,

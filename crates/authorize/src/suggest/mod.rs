@@ -113,6 +113,7 @@ impl Suggester<'_> {
                     self.add(self.path_grant(touch.access, target, true)?)?;
                 }
                 _ if command.as_ref().is_some_and(|command| command.reaches(effect, self.engine)) => {}
+                (CoverageGap::NeedsSpelling, _) => return None,
                 (_, EffectKind::Path(touch)) => self.add(self.grant_for(step, touch)?)?,
                 (_, EffectKind::Fetch(host)) => {
                     let scope = self.scope_of(step.folder.as_ref()?)?;

@@ -34,7 +34,7 @@ impl Suggester<'_> {
 
     /// The preset that would close `gap`, as a rule.
     pub(super) fn preset_for(&self, presets: &StepPresets<'_>, gap: &CoverageGap, effect: &Effect) -> Option<Rule> {
-        if matches!(gap, CoverageGap::NeedsOwnGrant(_) | CoverageGap::Escape(..)) {
+        if matches!(gap, CoverageGap::NeedsOwnGrant(_) | CoverageGap::NeedsSpelling | CoverageGap::Escape(..)) {
             return None;
         }
         let preset = presets.of(effect)?;

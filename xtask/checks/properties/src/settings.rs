@@ -13,7 +13,9 @@ use subjects::{Candidate, Subject};
 pub fn items_round_trip(items: &[Item]) {
     let root = ResolvedPath::root();
     let anchors = Anchors::project(&root, &root);
-    let rule_of = |item: &Item| item.clone().into_rule(RuleAction::Allow, &anchors, Layer::Saved.into());
+    let rule_with = |item: &Item, action| item.clone().into_rule(action, &anchors, Layer::Saved.into());
+    // Some chains can only be restricted, and a preset can only be allowed.
+    let rule_of = |item: &Item| rule_with(item, RuleAction::Allow).or_else(|_| rule_with(item, RuleAction::Deny));
     for item in items {
         let yaml = format!("permissions:\n{}", item.to_yaml().expect("its paths came from text"));
         assert_eq!(Document::from_yaml(&yaml).map(|document| document.permissions), Ok(vec![item.clone()]), "{yaml}");

@@ -9,8 +9,8 @@ use pathscope::{FileAccess, FileKind, PathCategory, ProtectedHit};
 use programs::{Arg, CodeSource, Purpose, StatedPurpose, UnknownPart};
 
 use super::Judge;
-use super::permit::{needs_command_grant, not_granted};
-use crate::Reason;
+use super::permit::needs_command_grant;
+use crate::{CoverageGap, Reason};
 
 /// The options with which `cp`, `ln` and `mv` make no other file than the one that is named.
 const PLAIN_COPY_OPTIONS: [&str; 11] = ["--", "-a", "-f", "-i", "-n", "-p", "-s", "-sf", "-sfn", "-snf", "-v"];
@@ -37,9 +37,8 @@ impl Judge<'_> {
         match found {
             None => Some(reason),
             Some(Use::Ordinary) => None,
-            Some(Use::NeedsSpelling) => {
-                (self.whole.literal.is_none() && !self.covers(index).spell(effect.origin)).then(not_granted)
-            }
+            Some(Use::NeedsSpelling) => (self.whole.literal.is_none() && !self.covers(index).spell(effect.origin))
+                .then_some(Reason::NotCovered(CoverageGap::NeedsSpelling)),
         }
     }
 
