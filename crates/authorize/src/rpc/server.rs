@@ -118,7 +118,11 @@ impl Server {
 
     fn cancel(&mut self, id: &str) -> Result<Body, Failure> {
         if let Some(stored) = self.question(id).ok().and_then(|(_, stored)| stored.get()) {
-            stored.withdraw(&self.markers)?;
+            match stored.withdraw(&self.markers) {
+                // Its id still has to be forgotten if the stored copy was answered.
+                Ok(()) | Err(crate::AnswerError::Answered) => {}
+                Err(error) => return Err(error.into()),
+            }
         }
         self.close(id).then_some(DONE).ok_or_else(|| closed(id))
     }
