@@ -62,23 +62,20 @@ pub(crate) fn redirect(command: &Command<'_>, steps: &mut [Step]) {
     }
 }
 
-/// Hands what the `earlier` steps of a pipeline print to the steps of its next `stage`, which is `command`.
-pub(crate) fn pipe(earlier: &mut [Step], stage: &[Step], command: &Command<'_>) {
-    if earlier.iter().all(|step| step.guesses.is_empty()) {
-        return;
-    }
+/// Hands what an `earlier` step of a pipeline prints to the steps of a later `stage`, which is `command`. Returns whether
+/// a secret of that step is still being printed.
+pub(crate) fn pipe(earlier: &mut Step, stage: &[Step], command: &Command<'_>) -> bool {
     let is_sent = stage.iter().any(|step| sends_input(words(step)));
-    for step in &mut *earlier {
-        step.guesses.retain_mut(|guess| match guess {
-            Guess::Prints(secret, origin) if is_sent => {
-                *guess = Guess::Sends(secret.clone(), *origin);
-                true
-            }
-            Guess::Prints(secret, _) => stage.last().is_some_and(|step| passes_on(words(step), secret)),
-            Guess::Effect(_) | Guess::Sends(..) => true,
-        });
-    }
-    redirect(command, earlier);
+    earlier.guesses.retain_mut(|guess| match guess {
+        Guess::Prints(secret, origin) if is_sent => {
+            *guess = Guess::Sends(secret.clone(), *origin);
+            true
+        }
+        Guess::Prints(secret, _) => stage.last().is_some_and(|step| passes_on(words(step), secret)),
+        Guess::Effect(_) | Guess::Sends(..) => true,
+    });
+    redirect(command, std::slice::from_mut(earlier));
+    earlier.guesses.iter_mut().any(is_printed)
 }
 
 /// Whether the program prints `secret` when that is in its input.

@@ -113,11 +113,15 @@ impl Walker<'_, '_> {
         let first_step = self.progress.steps.len();
         let mut last: Option<Outcome> = None;
         let mut before = self.progress.next_command()..self.progress.next_command();
+        // Only the steps that still print a secret are looked at again, or a long pipeline would take quadratic time.
+        let mut printing: Vec<usize> = Vec::new();
         for stage in stages {
             let first_of_stage = self.progress.steps.len();
             last = Some(self.command(stage, shell, last.map(|before| before.printed))?);
-            let (earlier, own) = self.progress.steps[first_step..].split_at_mut(first_of_stage - first_step);
-            guess::pipe(earlier, own, stage);
+            let (earlier, own) = self.progress.steps.split_at_mut(first_of_stage);
+            printing.retain(|&index| guess::pipe(&mut earlier[index], own, stage));
+            printing
+                .extend((first_of_stage..).zip(&*own).filter(|(_, it)| !it.guesses.is_empty()).map(|(index, _)| index));
             self.follow_piped_download(stage, first_step..first_of_stage);
             self.note_output();
             self.progress.note(|outline, _| {
