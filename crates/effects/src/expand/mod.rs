@@ -14,6 +14,7 @@ mod tilde;
 mod words;
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 use programs::{Arg, Certainty};
 use shellwords::{List, Part, PartKind, Span, Word};
@@ -44,7 +45,7 @@ pub(crate) struct Expander<'w, 'c> {
     pub(crate) is_test: bool,
     pub(crate) effects: Vec<Effect>,
     /// What is known of the output of each command substitution so far.
-    outputs: Vec<(Span, Sketch)>,
+    outputs: BTreeMap<Span, Sketch>,
     assumptions: Vec<Assumption>,
 }
 
@@ -57,7 +58,7 @@ impl<'w, 'c> Expander<'w, 'c> {
             may_fail: false,
             is_test: false,
             effects: Vec::new(),
-            outputs: Vec::new(),
+            outputs: BTreeMap::new(),
             assumptions: Vec::new(),
         }
     }
@@ -147,7 +148,7 @@ impl<'w, 'c> Expander<'w, 'c> {
                         output = Sketch::default();
                         output.push_text(text.trim_end_matches('\n'));
                     }
-                    self.outputs.push((part.span, output));
+                    self.outputs.insert(part.span, output);
                     self.substituted(printed, quoting)?
                 }
                 PartKind::Arithmetic(expression) => {

@@ -40,8 +40,8 @@ impl Expander<'_, '_> {
                 PartKind::Escaped(letter) => out.push_text(&letter.to_string()),
                 PartKind::DoubleQuoted(inner) => self.draw(inner, Quoting::Quoted, out),
                 PartKind::Parameter(parameter) => self.draw_parameter(parameter, out),
-                _ => match self.outputs.iter().rfind(|(span, _)| *span == part.span) {
-                    Some((_, output)) => out.append(output),
+                _ => match self.outputs.get(&part.span) {
+                    Some(output) => out.append(output),
                     None => out.push_gap(Gap::Unknown),
                 },
             }
