@@ -20,6 +20,7 @@ mod purpose;
 mod scan;
 mod shell_setup;
 pub mod spelling;
+mod task_name;
 mod undescribed;
 mod work;
 
@@ -39,6 +40,7 @@ pub use meaning::{Danger, GivenOption, GrantHints, Hazard, Meaning, StandaloneSw
 pub use patch::{Patch, patched_files};
 pub use purpose::{Purpose, StatedPurpose};
 pub use shell_setup::prints_shell_setup;
+pub use task_name::names_drastic_work;
 pub use work::Work;
 
 /// Works out what `words` would do. The first word is the program's bare name.

@@ -1,7 +1,8 @@
 //! The kind of work that a command does, which presets go by.
 
 use crate::call::Call;
-use crate::spelling::{is_listed, last_component};
+use crate::spelling::is_listed;
+use crate::task_name::{names_drastic_work, only_checks};
 use crate::undescribed::CODE_OPTIONS;
 use crate::{ArgValue, ProgramEffect, UnknownPart};
 
@@ -37,22 +38,14 @@ pub enum Work {
     Temporary,
 }
 
-/// Parts of names that say that something is published, deployed or destroyed.
-const DRASTIC_STEMS: &str = "clean delete deploy destroy downgrade gh-pages install liquibase migrat nuke promote provision prune \
-    publish purge push release remove rimraf rollback rollout teardown truncate upload wipe";
-/// Words that say so too, but are also parts of harmless ones, as `reset` is of `preset`.
-const DRASTIC_WORDS: &str = "add apply bump dbdrop dbreset del down drop dropdb erase flush fresh jib kill netlify np \
-    pub reset resetdb rm seed ship shx submit surge tag trash update upgrade vercel";
-/// Words that say that secrets are shown or replaced, as by `credentials:show` and `key:generate`.
-const SECRET_WORDS: &str = "credential credentials decrypt key keys secret secrets";
 /// How the options start that make a build publish its result.
-const PUBLISHING_OPTIONS: [&str; 4] = ["--deploy", "--publish", "--push", "--upload"];
-/// Places that others depend on. To build for one is harmless.
-const LIVE_WORDS: &str = "live prod production staging";
-/// First words of names that only build or check.
-const CHECKING_WORDS: &str = "bench build check compile lint spec test tests typecheck";
+const PUBLISHING_OPTIONS: &str = "--deploy --publish --push --upload";
+/// How the options start that make a tool take newer packages than the project has locked.
+const RENEWING_OPTIONS: &str = "--force-evaluate --latest --no-lockfile --no-package-lock --regenerate --unconstrained \
+    --update-all --update-eager --update-locks --update-reuse-installed --upgr --write-locks";
 /// Subcommands that change which packages the project declares, or what is kept outside it.
-const MANAGING: &str = "add cache dedupe ef env init new prune remove require store uninstall update upgrade version";
+const MANAGING: &str =
+    "add cache dedupe ef env generate-lockfile init new prune remove require store uninstall update upgrade version";
 /// How many of the words after a task's name may be its subcommands.
 const MAX_VERBS: usize = 3;
 
@@ -71,14 +64,13 @@ impl Call<'_> {
 
     /// States `work` for a task or script, unless its `name` or its leading `arguments` sound drastic.
     pub(crate) fn does_named(&mut self, work: Work, name: ArgValue<'_>, arguments: &[ArgValue<'_>]) {
-        let is_checking =
-            words_of(last_component(name.start())).first().is_some_and(|it| is_listed(CHECKING_WORDS, it));
+        let is_checking = only_checks(name.start());
         // What follows a test is the name of what to test.
         let verbs = arguments.iter().map(|word| word.start()).filter(|word| !is_checking && !word.contains(['/', '.']));
         let is_drastic = names_drastic_work(name.start())
             || verbs.filter(|word| !word.starts_with('-')).take(MAX_VERBS).any(names_drastic_work);
         self.does(if is_drastic { Work::Drastic } else { work });
-        if name.text().is_none_or(|name| name.contains("://")) {
+        if name.text().is_none_or(names_foreign_code) {
             self.does_more();
         }
     }
@@ -101,7 +93,8 @@ impl Call<'_> {
         }
     }
 
-    /// Takes back the building if the words hand code to a tool, as `tsx -e 'f()'` does, or tell it to publish.
+    /// Takes back the building if the words hand code to a tool, as `tsx -e 'f()'` does, or tell it to publish or
+    /// to take newer packages.
     pub(crate) fn leave_work_if_steered(&mut self) {
         if self.meaning.form.work.is_some_and(Work::runs_code) && self.is_steered() {
             self.does_more();
@@ -109,14 +102,31 @@ impl Call<'_> {
     }
 
     fn is_steered(&self) -> bool {
-        self.words_from(1).any(|word| {
-            let (option, attached) = word.start().split_once('=').unzip();
-            let value = attached.or_else(|| Some(self.word(word.word + 1)?.start()));
-            let is_code = value.is_some_and(|value| value.contains(['(', ';', '`', ' ', '\n']));
-            (is_code && is_listed(CODE_OPTIONS, option.unwrap_or(word.start())))
-                || PUBLISHING_OPTIONS.iter().any(|start| word.start().starts_with(start))
-        })
+        self.has(&["-U"])
+            || self.words_from(1).any(|word| {
+                let (option, attached) = word.start().split_once('=').unzip();
+                let value = attached.or_else(|| Some(self.word(word.word + 1)?.start()));
+                let is_code = value.is_some_and(|value| value.contains(['(', ';', '`', ' ', '\n']));
+                (is_code && is_listed(CODE_OPTIONS, option.unwrap_or(word.start())))
+                    || [PUBLISHING_OPTIONS, RENEWING_OPTIONS]
+                        .iter()
+                        .flat_map(|list| list.split(' '))
+                        .any(|start| word.start().starts_with(start))
+            })
     }
+}
+
+/// Whether `name` is a URL, a release of a package as in `tool@2`, or a target in another repository as in `@tools//:run`.
+fn names_foreign_code(name: &str) -> bool {
+    name.contains("://")
+        || is_foreign_label(name)
+        || name.rsplit('/').next().is_some_and(|last| last.rfind('@') > Some(0))
+}
+
+/// Whether a Bazel label names another repository. `@//` and `@@//` are the project itself.
+pub(crate) fn is_foreign_label(label: &str) -> bool {
+    let rest = label.trim_start_matches('@');
+    rest != label && !rest.starts_with("//") && (rest.contains("//") || !rest.contains('/'))
 }
 
 impl Work {
@@ -125,52 +135,5 @@ impl Work {
             self,
             Self::Build | Self::TaskOrProgram(_) | Self::Module(_) | Self::PackageTool(_) | Self::Undescribed
         )
-    }
-}
-
-/// Whether the name of a task, or the last name in a path, says that it publishes, deploys, destroys or shows a secret.
-pub(crate) fn names_drastic_work(path: &str) -> bool {
-    let name = last_component(path);
-    let words = words_of(name);
-    let has = |list| words.iter().any(|word| is_listed(list, word));
-    let first = words.first().map_or("", String::as_str);
-    // A file such as `test_delete.py` is named for what it tests.
-    if first == "test" && name.contains('.') {
-        return false;
-    }
-    let lowered = path.to_ascii_lowercase();
-    let is_in_drastic_folder = lowered.rsplit('/').nth(1).is_some_and(|folder| is_listed("deploy publish", folder));
-    DRASTIC_STEMS.split_ascii_whitespace().any(|stem| last_component(&lowered).contains(stem))
-        || is_in_drastic_folder
-        || has(DRASTIC_WORDS)
-        || has(SECRET_WORDS)
-        || words == ["config", "show"]
-        || (has(LIVE_WORDS) && !is_listed("build compile", first))
-}
-
-/// The words of `db:resetAll` or `db_reset-all`, in lower case.
-fn words_of(name: &str) -> Vec<String> {
-    let mut words = vec![String::new()];
-    let mut follows_lower_case = false;
-    for letter in name.chars() {
-        if !letter.is_ascii_alphabetic() || (letter.is_ascii_uppercase() && follows_lower_case) {
-            words.push(String::new());
-        }
-        if let Some(word) = words.last_mut().filter(|_| letter.is_ascii_alphabetic()) {
-            word.push(letter.to_ascii_lowercase());
-        }
-        follows_lower_case = letter.is_ascii_lowercase();
-    }
-    words.retain(|word| !word.is_empty());
-    words
-}
-
-#[test]
-fn a_name_is_drastic_by_its_words() {
-    for name in ["deploy:web", "predeploy", "db:resetAll", "RESET", "ship", "bin/release.sh", "start:prod"] {
-        assert!(names_drastic_work(name), "{name}");
-    }
-    for name in ["lint", "presets", "dropdown", "build:prod", "test_delete.py", "target/release/app", "skills"] {
-        assert!(!names_drastic_work(name), "{name}");
     }
 }

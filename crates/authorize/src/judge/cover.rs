@@ -5,7 +5,7 @@ use std::path::Path;
 use effects::{Access, Effect, EffectKind, EffectOrigin, Step};
 use grants::{Rule, RuleSet, Scope};
 use pathscope::ResolvedPath;
-use programs::Danger;
+use programs::{CodeSource, Danger, Widening, Work};
 use smallvec::SmallVec;
 use subjects::{CommandPattern, Subject};
 
@@ -99,7 +99,8 @@ impl<'a> Judge<'a> {
         covers
     }
 
-    /// The entry of `read_only` that matches `step`, and leaves no dangerous word to its `:*`.
+    /// The entry of `read_only` that matches `step`, and leaves to its `:*` no word that is dangerous or says that the
+    /// command changes something.
     pub(super) fn read_only_entry(&self, step: &'a Step) -> Option<&'a Rule> {
         let entries = &self.engine.settings.allowances().read_only;
         if entries.is_empty() {
@@ -109,7 +110,7 @@ impl<'a> Judge<'a> {
         for spelling in Spelling::all(step, 0) {
             self.add_covers(entries, true, step, spelling, &mut covers);
         }
-        covers.found.first().map(|cover| cover.rule)
+        covers.found.iter().find(|cover| !cover.leaves_a_change_unnamed()).map(|cover| cover.rule)
     }
 
     fn add_covers(
@@ -146,7 +147,7 @@ impl<'a> Judge<'a> {
 
     /// Keeps a grant whose words match, if it holds in `folder` and leaves no dangerous word to its `:*`.
     fn admit(&self, cover: Cover<'a>, folder: Option<&ResolvedPath>, covers: &mut Covers<'a>) {
-        if self.holds_in(cover.rule, folder) && self.reaches_its_folder(&cover) {
+        if self.holds_in(cover.rule, folder) && self.reaches_its_folder(&cover) && self.means_the_same_file(&cover) {
             match cover.step.form.hazards.iter().find(|hazard| !cover.pins(hazard.word)) {
                 Some(hazard) => covers.refused = covers.refused.or(Some((cover.rule, hazard.danger))),
                 None => covers.found.push(cover),
@@ -156,6 +157,19 @@ impl<'a> Judge<'a> {
 
     fn holds_in(&self, rule: &Rule, folder: Option<&ResolvedPath>) -> bool {
         folder.is_some_and(|folder| rule.scope.contains(folder) || rule.scope.contains(self.engine.rule_path(folder)))
+    }
+
+    /// A grant on `source env.sh` means the file in the grant's own folder, and not one of that name wherever `cd` leads.
+    /// For a global grant that folder is the project's root.
+    fn means_the_same_file(&self, cover: &Cover<'_>) -> bool {
+        if !sources_relative_path(cover.step) {
+            return true;
+        }
+        let own = cover.rule.scope.path().or_else(|| Some(self.engine.project()?.main_root().as_path()));
+        let is_own = |folder: &ResolvedPath| {
+            own.is_some_and(|own| self.engine.rule_path(folder) == own || folder.as_path() == own)
+        };
+        cover.step.folder.as_ref().is_some_and(is_own)
     }
 
     /// A folder option that the grant does not spell must not lead out of its scope.
@@ -187,9 +201,29 @@ impl Cover<'_> {
             || (self.names_switches && form.standalone.contains(word))
     }
 
+    /// Whether the `:*` stands for a subcommand or a task that is known to change something, as in `git commit` and
+    /// `make deploy`.
+    fn leaves_a_change_unnamed(&self) -> bool {
+        let words = self.step.invocation.as_ref().map_or(&[][..], |it| it.words());
+        let verbs_end = if let Widening::Prefix(count) = self.step.form.widening { count } else { words.len() };
+        let mut free_verbs = words.iter().take(verbs_end).skip(self.first_free);
+        let changes = self.step.effects.iter().any(|it| matches!(it.kind, EffectKind::Run(CodeSource::Program)));
+        if changes || self.step.form.work == Some(Work::Conversation) {
+            free_verbs.next().is_some()
+        } else {
+            free_verbs.any(|word| programs::names_drastic_work(word.start()))
+        }
+    }
+
     fn reaches(&self, effect: &Effect, judge: &Judge<'_>) -> bool {
         reaches(effect, |word| self.pins(word), |path| judge.is_within_reach(self, path))
     }
+}
+
+/// Whether `step` has the shell read a file whose name depends on the working folder.
+pub(crate) fn sources_relative_path(step: &Step) -> bool {
+    matches!(step.invocation.as_ref().map(subjects::Invocation::words), Some([program, file, ..])
+        if matches!(program.text(), Some("source" | ".")) && !file.start().starts_with('/'))
 }
 
 /// Whether a command grant that matches a step covers one of its effects. `pins` tells the words that the grant spells,

@@ -25,7 +25,7 @@ use grants::RuleSet;
 use pathscope::{ResolvedPath, Snapshot};
 use subjects::FileTool;
 
-pub(crate) use self::cover::reaches;
+pub(crate) use self::cover::{reaches, sources_relative_path};
 pub(crate) use self::presets::StepPresets;
 use self::rules::{RuleCache, Rules};
 pub(crate) use self::tool::file_tool;

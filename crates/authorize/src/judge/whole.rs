@@ -46,10 +46,11 @@ impl<'a> Whole<'a> {
     }
 }
 
-/// Whether a program is named by a path. The same text may then run another file in each folder, so a literal holds in
+/// Whether a program is named by a path, or a file is sourced. The same text may then run another file in each folder, so a literal holds in
 /// its own folder and not below.
 pub(crate) fn runs_a_file(steps: &[Step]) -> bool {
     steps.iter().filter_map(|step| step.invocation.as_ref()?.program()).any(|program| program.contains('/'))
+        || steps.iter().any(super::sources_relative_path)
 }
 
 /// Finds an exact grant that is the whole command, such as `bash -c 'make all'`. Like a literal, it covers everything

@@ -7,7 +7,7 @@ use subjects::{CommandPattern, PatternTail, Subject};
 
 use super::{Suggester, allow};
 use crate::Engine;
-use crate::judge::reaches;
+use crate::judge::{reaches, sources_relative_path};
 
 /// A number of words that means an exact grant: every word is named, and no `:*` follows.
 const ALL_WORDS: usize = usize::MAX;
@@ -27,7 +27,11 @@ impl Suggester<'_> {
         let around = std::iter::successors(Some(index), |&inner| Some(steps[inner].outer?.step));
         let first = around.filter(|&outer| outer == index || does_its_own_work(&steps[outer])).last()?;
         let invocation = steps[first].invocation.as_ref()?;
-        let scope = self.scope_of(steps[first].folder.as_ref()?)?;
+        let folder = steps[first].folder.as_ref()?;
+        let mut scope = self.scope_of(folder)?;
+        if sources_relative_path(&steps[first]) && scope.path() != Some(&self.engine.rule_path(folder)) {
+            scope = self.engine.folder_scope(folder);
+        }
 
         // These all count words of the outermost command, `first`. `offset` is where the current step starts,
         // `own_offset` is where step `index` starts, and `pinned` is how many words the grant has to name.

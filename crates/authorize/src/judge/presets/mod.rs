@@ -5,6 +5,7 @@
 
 mod build;
 mod files;
+mod ports;
 mod repository;
 mod variables;
 
@@ -42,9 +43,7 @@ impl<'a> StepPresets<'a> {
         match &effect.kind {
             EffectKind::Path(touch) => as_work().or_else(|| self.preset_of_path(effect, touch)),
             EffectKind::Unknown(UnknownPart::Value, _) => self.removes_temporary(effect).then_some(Preset::Scratch),
-            EffectKind::Fetch(host) => {
-                (is_this_machine(host) && self.step.form.hazards.is_empty()).then_some(Preset::RemoteRead)
-            }
+            EffectKind::Fetch(host) => self.reads_local_port(effect, host).then_some(Preset::RemoteRead),
             // Whatever the command is, the code that the project's files choose for it is the project's own.
             EffectKind::Configured(_) => as_work().or_else(|| self.project_folder().map(|_| Preset::Build)),
             _ => as_work(),

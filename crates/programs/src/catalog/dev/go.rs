@@ -45,7 +45,10 @@ const GO: Description = suite("go", "Go 1.26")
         values(Role::Code, "-exec, -toolexec, -vettool, -fixtool").inherited(),
         values(Role::Mention, "-overlay, -compiler, -gccgoflags").dangerous(Danger::RunsAnything).inherited(),
     ])
-    .throughout(|call| flag_values(call, &["-ldflags", "-gcflags", "-asmflags"], reaches_beyond_build))
+    .throughout(|call| {
+        flag_values(call, &["-ldflags", "-gcflags", "-asmflags"], reaches_beyond_build);
+        leave_work_if_fetched(call);
+    })
     .subcommands(&[
         subcommand("version").options(&[switches("-m, -v, -json")]).operands(&[Role::Read]),
         subcommand("help").operands(&[Role::Text]),
@@ -63,7 +66,13 @@ const GO: Description = suite("go", "Go 1.26")
         group("tool").syntax(Syntax::WordsFirst).options(&[switches("-n")]).refine(|call| {
             task_or_program(call, &call.operands());
         }),
-        work("clean").does_more().options(&[switches("-modcache, -i").dangerous(Danger::Deletes)]),
+        work("clean").options(&[switches("-testcache"), switches("-modcache, -i").dangerous(Danger::Deletes)]).refine(
+            |call| {
+                if !call.has_only(&["-testcache"]) {
+                    call.does_more();
+                }
+            },
+        ),
         group("mod").subcommands(&[
             work("tidy, download").uses_network(),
             VENDOR,
@@ -146,8 +155,21 @@ fn run(call: &mut Call<'_>) {
     pin(call, package);
     call.does_named(Work::Build, package, &call.operands()[1..]);
     if package.start().contains('@') {
-        call.does_more();
         call.add(ProgramEffect::Network);
+    }
+}
+
+/// `go` takes only the modules that `go.mod` lists, unless a package comes with a version or `-mod=mod` lets it add one.
+fn leave_work_if_fetched(call: &mut Call<'_>) {
+    let may_add = call.values(&["-mod"]).iter().any(|mode| !mode.is_one_of("readonly vendor"));
+    let is_fetched = |package: &ArgValue<'_>| {
+        let host = package.start().split('/').next().unwrap_or_default();
+        !host.starts_with('.') && (package.start().contains('@') || (may_add && host.contains('.')))
+    };
+    // The further operands of `go run` are for the program.
+    let count = if call.meaning.path.last() == Some(&"run") { 1 } else { usize::MAX };
+    if call.operands().iter().take(count).any(is_fetched) {
+        call.does_more();
     }
 }
 

@@ -1,7 +1,8 @@
 //! The tools of Java and .NET.
 
 use super::common::{
-    drastic, flag_values, flag_words, interpreter, is_plain, obeying, sounds_drastic, suite, targets, task, tool, work,
+    drastic, flag_values, flag_words, interpreter, is_plain, lifecycle_targets, obeying, sounds_drastic, suite,
+    targets, task, tool, work,
 };
 use crate::catalog::prelude::*;
 
@@ -53,7 +54,7 @@ pub(super) const PROGRAMS: &[Description] = &[
             switches("--scan").dangerous(Danger::Publishes),
         ])
         .refine(|call| {
-            targets(call);
+            lifecycle_targets(call);
             flag_values(call, &["-D", "-P"], |property| property.starts_with("org.gradle.j"));
         }),
     suite("sbt", UNCOMPARED).probes("").refine(|call| {
@@ -84,9 +85,9 @@ fn maven(call: &mut Call<'_>) {
                            -Dmaven.failsafe.debug -Dmaven.repo --define";
     // A plug-in's goal may do anything, so only these count as building, beside the phases.
     const BUILDING_GOALS: &str = "checkstyle:check compiler:compile dependency:analyze dependency:resolve \
-        dependency:tree jacoco:report javadoc:javadoc pmd:check quarkus:dev spotbugs:check spotless:check \
+        dependency:tree jacoco:report javadoc:javadoc pmd:check quarkus:dev spotbugs:check spotless:apply spotless:check \
         spring-boot:run surefire:test";
-    targets(call);
+    lifecycle_targets(call);
     flag_words(call, RUNNING, Danger::RunsAnything);
     let profiles = call.given(&["-P"]).filter_map(|given| given.value);
     let profiles: Vec<_> = profiles.chain(call.words_from(1).filter(|word| word.start().starts_with("-P"))).collect();

@@ -77,7 +77,7 @@ pub(super) const PROGRAMS: &[Description] = &[
         ])
         .throughout(|call| {
             let running = "--run_under --workspace_status_command --shell_executable --credential_helper --override_ \
-                           --action_env --repo_env --test_env";
+                           --action_env --repo_env --test_env --inject_repository --registry";
             flag_words(call, running, Danger::RunsAnything);
             flag_words(call, "--remote_ --bes_backend", Danger::Publishes);
         }),
@@ -158,9 +158,12 @@ fn compile(call: &mut Call<'_>) {
     }
 }
 
-/// Bazel's `//package:target` is not a path.
+/// Bazel's `//package:target` is not a path, and the tests of another repository are not the project's code.
 fn labels(call: &mut Call<'_>) {
     let mut paths = call.operands();
+    if call.meaning.path[1] == "test" && paths.iter().any(|label| crate::work::is_foreign_label(label.start())) {
+        call.does_more();
+    }
     paths.retain(|word| !word.start().starts_with("//"));
     call.assign(&paths, &[Role::Mention]);
 }

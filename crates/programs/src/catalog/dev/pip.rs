@@ -78,7 +78,12 @@ const PROJECT: &[Description] = &[
         values(Role::Text, "--with, --without, --only, -E --extras, -G --group"),
     ]),
     install("sync, add, update"),
-    work("lock").uses_network(),
+    work("lock").uses_network().options(&[switches("--check")]).refine(|call| {
+        // Only Poetry keeps the versions that are locked already.
+        if call.meaning.path[0] != "poetry" && !call.has(&["--check"]) {
+            call.does_more();
+        }
+    }),
     work("remove, show, check, test"),
     work("build").options(&[switches("--clean").dangerous(Danger::Deletes), emptied("-d --dest")]),
     work("env").pins_operands(1).subcommands(&[drastic("run", Danger::RunsAnything).refine(hides_command)]),
@@ -121,7 +126,13 @@ const UV: Description = suite("uv", "uv 0.12")
         SELF,
         CONFIG,
     ])
-    .throughout(|call| flag_values(call, &["-p"], |python| python.contains('/') && !python.contains("venv")));
+    .throughout(|call| {
+        flag_values(call, &["-p"], |python| python.contains('/') && !python.contains("venv"));
+        // These are short for `--upgrade-package` and `--upgrade`, also where they are not described.
+        if call.meaning.options.iter().any(|given| !given.name.starts_with("--") && given.name.contains(['P', 'U'])) {
+            call.does_more();
+        }
+    });
 
 pub(super) const PROGRAMS: &[Description] = &[
     suite("pip pip3", "pip 26.2")

@@ -58,6 +58,7 @@ const CARGO: Description = suite("cargo", "Cargo 1.95, nextest 0.9")
             call.does_named(Work::Build, name, &call.operands());
         }),
         building("fix, package, fmt"),
+        building("expand, machete, udeps, bloat"),
         building("clippy, rustc, rustdoc").refine(compiler_arguments),
         building("llvm-cov"),
         building("miri").pins_operands(1),
@@ -165,7 +166,7 @@ fn examples() {
         ("cargo rustc -- -Clinker=sh", "run, mention sh, configured; hazard -Clinker=sh; grant exact"),
         ("cargo add serde", "run, network, mention serde, configured; hazard serde; grant exact"),
         ("cargo xtask dist --fast", "run, mention dist, configured; grant cargo xtask dist :*"),
-        ("cargo machete", "run, unknown machete, mention machete, configured; grant exact"),
+        ("cargo novel", "run, unknown novel, mention novel, configured; grant exact"),
         ("rustup run stable cargo test", "run, inner [cargo test], configured; grant rustup run stable cargo :*"),
         ("rustup toolchain list", "configured; grant rustup toolchain list :*"),
         ("rustc -", "run, run inline, configured; grant never"),

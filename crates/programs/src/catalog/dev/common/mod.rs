@@ -10,7 +10,8 @@ pub(super) use self::commands::{
 };
 pub(super) use self::grants::{flag_unexpected_values, flag_values, flag_words, new_packages, pin};
 pub(super) use self::tasks::{
-    chosen_tasks, pass_on, sounds_drastic, targets, targets_and_arguments, task, task_in, task_or_program,
+    chosen_tasks, lifecycle_targets, pass_on, sounds_drastic, targets, targets_and_arguments, task, task_in,
+    task_or_program,
 };
 use crate::Isolation;
 use crate::catalog::prelude::*;

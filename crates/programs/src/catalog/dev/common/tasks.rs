@@ -2,17 +2,14 @@
 
 use super::{is_input, pin, run_from, script};
 use crate::catalog::prelude::*;
+use crate::task_name;
 
 /// Programs whose names are far more often those of a project's scripts.
 const USUAL_SCRIPT_NAMES: &str = "bundle coverage fmt install size stat sync test watch";
 
 /// Words in the names of tasks that only build or check.
-const ROUTINE_WORDS: &str = "all assemble bench build check checks checkstyle clippy compile cover coverage fmt format \
-                             lint package test tests typecheck verify vet";
-
-/// Parts of the names of tasks that publish or destroy.
-const DRASTIC_STEMS: &str = "apply clean delete deploy destroy downgrade drop install kill migrate nuke prune publish \
-                             purge push release remove reset upload wipe";
+const ROUTINE_WORDS: &str = "all assemble bench build check checks checkstyle clippy codegen compile cover coverage detekt \
+                             fmt format ktlint lint package spotless test tests typecheck verify vet";
 
 /// The first operand names a task of the project, which gets the others.
 pub(crate) fn task(call: &mut Call<'_>) {
@@ -55,8 +52,8 @@ pub(crate) fn task_in<'a>(call: &mut Call<'a>, words: &[ArgValue<'a>]) {
 pub(crate) fn pass_on<'a>(call: &mut Call<'a>, arguments: &[ArgValue<'a>]) {
     call.assign(arguments, &[Role::Mention]);
     let verbs = arguments.iter().filter(|word| !word.start().starts_with('-')).take(3);
-    for verb in verbs.filter(|verb| verb.is_one_of(DRASTIC_STEMS)) {
-        let is_publishing = verb.is_one_of("apply deploy publish push release upload");
+    for verb in verbs.filter(|verb| verb.text().is_some_and(task_name::is_drastic_verb)) {
+        let is_publishing = verb.is_one_of("apply deploy promote provision publish push release rollout upload");
         call.hazard(verb.word, if is_publishing { Danger::Publishes } else { Danger::Deletes });
     }
 }
@@ -64,12 +61,17 @@ pub(crate) fn pass_on<'a>(call: &mut Call<'a>, arguments: &[ArgValue<'a>]) {
 /// Each operand is a target or sets a variable. A grant such as `make build :*` covers further targets only if they are
 /// routine ones, such as `test`.
 pub(crate) fn targets(call: &mut Call<'_>) {
-    leading_targets(call, usize::MAX);
+    leading_targets(call, usize::MAX, "");
+}
+
+/// As [`targets`], for Maven and Gradle. There `clean` has a fixed meaning: it removes what the build has made.
+pub(crate) fn lifecycle_targets(call: &mut Call<'_>) {
+    leading_targets(call, usize::MAX, "clean");
 }
 
 /// As [`targets`], while the words after `--` go to them.
 pub(crate) fn targets_and_arguments(call: &mut Call<'_>) {
-    leading_targets(call, call.operands_before_dashes.unwrap_or(usize::MAX));
+    leading_targets(call, call.operands_before_dashes.unwrap_or(usize::MAX), "");
 }
 
 /// A grant has to name the tasks that these options choose. `tox -e lint :*` does not cover a further `-e release`.
@@ -84,17 +86,18 @@ pub(crate) fn chosen_tasks(call: &mut Call<'_>, options: &[&str]) {
     }
 }
 
-/// Whether a task's name says that it publishes or destroys.
-pub(crate) fn sounds_drastic(name: &str) -> bool {
-    !name.contains(['/', '.']) && has_stem(name, DRASTIC_STEMS)
+/// Whether a word is the name of a task that publishes or destroys, and no path.
+pub(crate) fn sounds_drastic(word: &str) -> bool {
+    !word.contains(['/', '.']) && task_name::sounds_drastic(word)
 }
 
-fn leading_targets(call: &mut Call<'_>, count: usize) {
+/// The first `count` operands are targets, of which those in `harmless` are routine whatever they sound like.
+fn leading_targets(call: &mut Call<'_>, count: usize, harmless: &str) {
     let mut operands = call.operands();
     call.assign(&operands, &[Role::Mention]);
     operands.truncate(count);
     call.does(Work::Build);
-    for (index, operand) in operands.iter().enumerate() {
+    for (index, operand) in operands.iter().enumerate().filter(|(_, operand)| !operand.is_one_of(harmless)) {
         call.does_named(Work::Build, *operand, &[]);
         if !operand.text().is_some_and(|name| !name.contains(['=', '[']) && (index == 0 || is_routine(name))) {
             call.hazard(operand.word, Danger::RunsAnything);
@@ -112,13 +115,5 @@ fn described(name: ArgValue<'_>) -> Option<&'static Description> {
 
 /// Only whole words of the name count, so that the `test` in `ship-latest` does not make it a test.
 fn is_routine(task: &str) -> bool {
-    let spaced = task.chars().flat_map(|letter| [letter.is_ascii_uppercase().then_some(' '), Some(letter)]).flatten();
-    let words = spaced.collect::<String>().to_ascii_lowercase();
-    words.split(|letter: char| !letter.is_ascii_alphabetic()).any(|word| is_listed(ROUTINE_WORDS, word))
-        && !has_stem(task, DRASTIC_STEMS)
-}
-
-fn has_stem(name: &str, stems: &str) -> bool {
-    let holds = |stem: &str| name.as_bytes().windows(stem.len()).any(|part| part.eq_ignore_ascii_case(stem.as_bytes()));
-    stems.split(' ').any(holds)
+    task_name::words_of(task).iter().any(|word| is_listed(ROUTINE_WORDS, word)) && !task_name::sounds_drastic(task)
 }
