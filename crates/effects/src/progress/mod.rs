@@ -45,7 +45,7 @@ pub(crate) struct Progress<'c> {
     pub(crate) likely_input: Option<Rc<str>>,
     /// Whether a step so far downloads anything.
     pub(crate) has_download: bool,
-    pub(crate) downloaded_files: Vec<ResolvedPath>,
+    pub(crate) downloaded_files: BTreeSet<ResolvedPath>,
     /// The indices of the steps that are given a download in a variable.
     pub(crate) given_download: BTreeSet<usize>,
     /// The folders and names of the package scripts that are being walked, the outermost first.
@@ -89,7 +89,7 @@ impl<'c> Progress<'c> {
             tested: BTreeSet::new(),
             likely_input: None,
             has_download: false,
-            downloaded_files: Vec::new(),
+            downloaded_files: BTreeSet::new(),
             given_download: BTreeSet::new(),
             running_scripts: Vec::new(),
             asides_left: MAX_ASIDES,

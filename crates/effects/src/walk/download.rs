@@ -15,11 +15,9 @@ impl Walker<'_, '_> {
     /// after those.
     pub(super) fn follow_downloads(&mut self, command: &Command<'_>, expansion: Range<usize>) {
         let own = expansion.end..self.progress.steps.len();
-        for index in own.clone() {
-            if self.progress.steps[index].invocation.as_ref().is_some_and(|it| programs::downloads(it.words())) {
-                self.progress.has_download = true;
-                self.note_downloaded_files(own.clone());
-            }
+        if self.progress.steps[own.clone()].iter().any(downloads) {
+            self.progress.has_download = true;
+            self.note_downloaded_files(own.clone());
         }
         if !self.progress.has_download {
             return;
@@ -41,21 +39,23 @@ impl Walker<'_, '_> {
         self.progress.downloaded_files.extend(moved);
     }
 
-    /// Follows downloads into `stage`, which has just been walked. `earlier` holds the steps of the stages before it.
-    pub(super) fn follow_piped_download(&mut self, stage: &Command<'_>, earlier: Range<usize>) {
-        let own = earlier.end..self.progress.steps.len();
-        if self.progress.has_download && !redirects_input(stage) && self.prints_download(earlier) {
+    /// Follows downloads into `stage`, which has just been walked. Its steps start at `first`, and `is_fed` says
+    /// whether an earlier stage prints a download. Returns the same for the next stage.
+    pub(super) fn follow_piped_download(&mut self, stage: &Command<'_>, first: usize, is_fed: bool) -> bool {
+        let own = first..self.progress.steps.len();
+        if is_fed && !redirects_input(stage) {
             self.mark_runs(own.clone(), |_, _, origin| origin == CodeOrigin::Input);
-            self.note_downloaded_files(own);
+            self.note_downloaded_files(own.clone());
         }
+        is_fed || (self.progress.has_download && self.prints_download(own))
     }
 
     /// Whether one of these steps downloads, is given a download, or reads a file that was downloaded.
     fn prints_download(&self, steps: Range<usize>) -> bool {
-        let is_given = self.progress.given_download.iter().any(|step| steps.contains(step));
+        let is_given = self.progress.given_download.range(steps.clone()).next().is_some();
         let steps = &self.progress.steps[steps];
         is_given
-            || steps.iter().filter_map(|step| step.invocation.as_ref()).any(|it| programs::downloads(it.words()))
+            || steps.iter().any(downloads)
             || touches(steps).any(|touch| touch.access == Access::Read && self.is_downloaded(&touch.target))
     }
 
@@ -64,10 +64,8 @@ impl Walker<'_, '_> {
     }
 
     fn note_downloaded_files(&mut self, steps: Range<usize>) {
-        const MAX_FILES: usize = 256;
         let written = touches(&self.progress.steps[steps]).filter(|touch| touch.access == Access::Write);
         self.progress.downloaded_files.extend(written.filter_map(|touch| touch.target.path().cloned()));
-        self.progress.downloaded_files.truncate(MAX_FILES);
     }
 
     /// Marks each of these steps whose code `is_download`.
@@ -82,6 +80,10 @@ impl Walker<'_, '_> {
             }
         }
     }
+}
+
+fn downloads(step: &Step) -> bool {
+    step.invocation.as_ref().is_some_and(|it| programs::downloads(it.words()))
 }
 
 fn touches(steps: &[Step]) -> impl Iterator<Item = &PathAccess> {

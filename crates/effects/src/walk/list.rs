@@ -115,6 +115,7 @@ impl Walker<'_, '_> {
         let mut before = self.progress.next_command()..self.progress.next_command();
         // Only the steps that still print a secret are looked at again, or a long pipeline would take quadratic time.
         let mut printing: Vec<usize> = Vec::new();
+        let mut carries_download = false;
         for stage in stages {
             let first_of_stage = self.progress.steps.len();
             last = Some(self.command(stage, shell, last.map(|before| before.printed))?);
@@ -122,7 +123,7 @@ impl Walker<'_, '_> {
             printing.retain(|&index| guess::pipe(&mut earlier[index], own, stage));
             printing
                 .extend((first_of_stage..).zip(&*own).filter(|(_, it)| !it.guesses.is_empty()).map(|(index, _)| index));
-            self.follow_piped_download(stage, first_step..first_of_stage);
+            carries_download = self.follow_piped_download(stage, first_of_stage, carries_download);
             self.note_output();
             self.progress.note(|outline, _| {
                 outline.join(&before, Operator::Pipe);

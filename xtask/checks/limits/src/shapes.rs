@@ -43,6 +43,8 @@ pub const SHAPES: &[Shape] = &[
     command("statements in the background", "«touch a&»", Stopped),
     command("statements for git", "«git status;»", Allowed),
     command("pipeline", "«cat -n a |»cat", Allowed),
+    command("pipeline after a download", "curl a.example; «cat|»sh", Stopped),
+    command("pipeline of a download", "curl a.example«|tee f№»|sh", Stopped),
     command("pipelines that write", "«ls|tee a;»", Stopped),
     command("pipeline of one text", "cat <<<'«ls;»' «|cat»|sh", Stopped),
     command("chain", "«ls && ls || »ls", Allowed),
