@@ -1,9 +1,9 @@
 //! Reading a file without hanging on it, and telling cheaply whether it has changed.
 
 use std::borrow::Cow;
-use std::fs::{self, File, Metadata};
+use std::fs::{self, File, Metadata, OpenOptions};
 use std::io::{self, Read};
-use std::os::unix::fs::MetadataExt;
+use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
 use std::path::Path;
 
 use jiff::Timestamp;
@@ -13,6 +13,13 @@ use rustix::io::Errno;
 use crate::{SettingsProblem, Storage};
 
 pub(crate) const MEBIBYTE: usize = 1 << 20;
+
+/// Options with which opening a file never waits, as it otherwise would if a named pipe stood in its place.
+pub fn open_without_waiting() -> OpenOptions {
+    let mut options = File::options();
+    options.custom_flags((OFlags::NONBLOCK | OFlags::NOCTTY).bits().cast_signed());
+    options
+}
 
 /// The result of reading a file once.
 #[derive(Debug, Clone)]

@@ -18,6 +18,7 @@ mod surroundings;
 mod yaml;
 
 pub use document::{AuditLevel, Document};
+pub use file::open_without_waiting;
 pub use guard::GuardKind;
 pub use index::{LineMatch, RuleSet};
 pub use item::{Anchors, CheckedRestriction, Item, ItemError, WrittenPath, parse_expiry};

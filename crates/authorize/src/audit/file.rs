@@ -1,11 +1,11 @@
 //! The log on disk.
 
 use std::fs::{self, DirBuilder, File, Metadata, Permissions};
-use std::io::{self, BufRead, BufReader, ErrorKind, Write};
-use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt};
+use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
+use std::os::unix::fs::{DirBuilderExt, FileExt, FileTypeExt, MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
-use grants::Locations;
+use grants::{Locations, open_without_waiting};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -60,12 +60,15 @@ impl JsonLines {
     pub(crate) fn read_json<T: DeserializeOwned>(
         &self,
     ) -> io::Result<impl Iterator<Item = io::Result<Option<T>>> + use<T>> {
-        let open = |path: &Path| match File::open(path) {
+        let open = |path: &Path| match open_without_waiting().read(true).open(path).and_then(examined) {
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-            opened => opened.map(Some).map_err(|error| self.named(&error)),
+            opened => opened.map(Some).map_err(|error| named(path, &error)),
         };
         let files = [open(&self.older())?, open(&self.path)?];
-        let lines = files.into_iter().flatten().flat_map(|file| BufReader::new(file).split(b'\n'));
+        // A device has no length, and might never end.
+        let lines = files.into_iter().flatten().flat_map(|(file, found)| {
+            BufReader::new(file.take(if found.is_file() { u64::MAX } else { 0 })).split(b'\n')
+        });
         let parse = |line: Vec<u8>| serde_json::from_slice(&line).ok();
         Ok(lines
             .filter(|line| !line.as_ref().is_ok_and(|line| line.trim_ascii().is_empty()))
@@ -73,14 +76,20 @@ impl JsonLines {
     }
 
     pub(crate) fn append_json(&self, value: &impl Serialize) -> io::Result<()> {
-        let mut line = serde_json::to_vec(value)?;
+        let mut line = vec![b'\n'];
+        serde_json::to_writer(&mut line, value)?;
         line.push(b'\n');
-        self.append(&line).map_err(|error| self.named(&error))
+        self.append(&line).map_err(|error| named(&self.path, &error))
     }
 
+    /// `line` has a line break at each end. The first is written only if the file's last line was torn, as by a full disk.
     fn append(&self, line: &[u8]) -> io::Result<()> {
-        let mut file = self.open()?;
-        let found = file.metadata()?;
+        let (mut file, found) = examined(self.open()?)?;
+        let mut last = [b'\n'];
+        if let Some(offset) = found.len().checked_sub(1) {
+            file.read_at(&mut last, offset)?;
+        }
+        let line = if last == [b'\n'] { &line[1..] } else { line };
         if found.is_file() && found.mode() & 0o077 != 0 {
             file.set_permissions(Permissions::from_mode(OWNER_ONLY))?;
         }
@@ -89,7 +98,7 @@ impl JsonLines {
     }
 
     fn open(&self) -> io::Result<File> {
-        let open = || File::options().append(true).create(true).mode(OWNER_ONLY).open(&self.path);
+        let open = || open_without_waiting().read(true).append(true).create(true).mode(OWNER_ONLY).open(&self.path);
         match (open(), self.path.parent()) {
             (Err(error), Some(folder)) if error.kind() == ErrorKind::NotFound => {
                 DirBuilder::new().recursive(true).mode(0o700).create(folder)?;
@@ -114,10 +123,19 @@ impl JsonLines {
     fn older(&self) -> PathBuf {
         self.path.with_added_extension("1")
     }
+}
 
-    fn named(&self, error: &io::Error) -> io::Error {
-        io::Error::new(error.kind(), format!("{}: {error}", self.path.display()))
+fn named(path: &Path, error: &io::Error) -> io::Error {
+    io::Error::new(error.kind(), format!("{}: {error}", path.display()))
+}
+
+/// The file with its metadata, unless it is a named pipe, in which records would be lost.
+fn examined(file: File) -> io::Result<(File, Metadata)> {
+    let found = file.metadata()?;
+    if found.file_type().is_fifo() {
+        return Err(io::Error::other("it is a named pipe; remove it"));
     }
+    Ok((file, found))
 }
 
 impl Sink for JsonLines {

@@ -78,7 +78,7 @@ fn write(path: &Path, contents: &[u8]) -> io::Result<()> {
 }
 
 fn owner_only() -> OpenOptions {
-    let mut options = File::options();
+    let mut options = crate::open_without_waiting();
     options.write(true).mode(0o600);
     options
 }

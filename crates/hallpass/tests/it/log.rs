@@ -70,3 +70,13 @@ fn processes_that_race_across_a_rotation_tear_and_lose_nothing() {
     assert!(scratch.home.join(format!("{LOG}.1")).exists());
     assert_eq!(records(&scratch, &["--all"]).len(), WRITERS);
 }
+
+#[test]
+fn a_record_after_a_torn_line_is_kept() {
+    let scratch = Scratch::new();
+    scratch.write(LOG, format!("{FIRST}\n{}", &FIRST[..50]));
+    scratch.stdout(&["run", "true"]);
+    scratch.stdout(&["run", "true"]);
+    assert_eq!(records(&scratch, &[]).len(), 3);
+    assert_eq!(fs::read_to_string(scratch.home.join(LOG)).unwrap().lines().count(), 4);
+}

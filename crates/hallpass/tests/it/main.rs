@@ -11,6 +11,7 @@ mod hook;
 mod import;
 mod log;
 mod paste;
+mod pipes;
 mod prompts;
 mod replay;
 mod restrictions;

@@ -1,12 +1,13 @@
 //! What the hook remembers in empty files: when it last ran for each agent, and what it has told the person.
 
-use std::fs::{DirBuilder, File, OpenOptions};
+use std::fs::{DirBuilder, OpenOptions};
 use std::io::{self, ErrorKind};
 use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use authorize::{AuditLevel, Engine, Locations, TrustReview, Visible};
+use grants::open_without_waiting;
 use serde_json::Value;
 use subjects::ArgumentHash;
 
@@ -43,7 +44,9 @@ impl Call {
         let settings = engine.settings();
         match self.host.filter(|_| settings.is_on_disk() && settings.global_options().audit != AuditLevel::Off) {
             // Truncating a file sets its time, even if it was empty.
-            Some(host) => mark(&time_mark(host, settings.locations()), File::options().create(true).truncate(true)),
+            Some(host) => {
+                mark(&time_mark(host, settings.locations()), open_without_waiting().create(true).truncate(true))
+            }
             None => Ok(()),
         }
     }
@@ -64,7 +67,7 @@ fn time_mark(host: Host, locations: &Locations) -> PathBuf {
 fn mark_as_told(review: &TrustReview, locations: &Locations) -> io::Result<()> {
     let changed = review.file.metadata()?.modified()?.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
     let name = ArgumentHash::of(&format!("{} {}", changed.as_nanos(), review.file.display()));
-    mark(&locations.data_folder().join("told").join(name.to_string()), File::options().create_new(true))
+    mark(&locations.data_folder().join("told").join(name.to_string()), open_without_waiting().create_new(true))
 }
 
 fn mark(file: &Path, options: &mut OpenOptions) -> io::Result<()> {

@@ -3,7 +3,7 @@
 //! An approval is an empty file that is named by the call's fingerprint. To spend it is to remove it, which only one
 //! process can do.
 
-use std::fs::{self, DirBuilder, File};
+use std::fs::{self, DirBuilder};
 use std::io;
 use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
@@ -27,7 +27,13 @@ impl Backlog<'_> {
             // This is only tidying: a lapsed approval lets nothing through.
             _ = fs::remove_file(lapsed);
         }
-        File::options().write(true).create(true).truncate(true).mode(0o600).open(folder.join(fingerprint)).map(drop)
+        grants::open_without_waiting()
+            .write(true)
+            .create(true)
+            .truncate(true)
+            .mode(0o600)
+            .open(folder.join(fingerprint))
+            .map(drop)
     }
 
     /// Whether an approval waits for this call. It is left in place.

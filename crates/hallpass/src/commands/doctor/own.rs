@@ -1,6 +1,5 @@
 //! The checks of Hallpass's own settings and data.
 
-use std::fs::File;
 use std::io::{self, ErrorKind};
 use std::path::Path;
 
@@ -58,7 +57,7 @@ fn try_writing(locations: &Locations) -> io::Result<()> {
     for inner in data.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).filter(|it| it.is_dir()) {
         tempfile::tempfile_in(inner)?;
     }
-    match File::options().append(true).open(JsonLines::of_user(locations).path()) {
+    match grants::open_without_waiting().append(true).open(JsonLines::of_user(locations).path()) {
         Err(error) if error.kind() != ErrorKind::NotFound => Err(error),
         _ => Ok(()),
     }
