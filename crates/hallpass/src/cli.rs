@@ -1,8 +1,11 @@
 //! The arguments of the program as a whole.
 
-use std::process::ExitCode;
+use std::io::{self, Write};
+use std::process::{self, ExitCode};
 
+use authorize::Visible;
 use clap::Parser;
+use clap::error::{ContextKind, ContextValue};
 
 use crate::commands::Command;
 
@@ -23,7 +26,31 @@ pub(crate) struct Cli {
 }
 
 impl Cli {
+    /// The arguments of this process. It ends the process after a usage error, or a request for help.
+    pub(crate) fn from_process() -> Self {
+        Self::try_parse().unwrap_or_else(|error| exit_visibly(error))
+    }
+
     pub(crate) fn run(self) -> anyhow::Result<ExitCode> {
         self.command.run()
     }
+}
+
+/// As [`clap::Error::exit`], with the control characters escaped in any argument that the error repeats.
+fn exit_visibly(mut error: clap::Error) -> ! {
+    let escape = |(kind, value): (ContextKind, &ContextValue)| match value {
+        ContextValue::String(text) if text.contains(grants::is_invisible) => Some((kind, Visible(text).to_string())),
+        _ => None,
+    };
+    let escaped: Vec<_> = error.context().filter_map(escape).collect();
+    if escaped.is_empty() {
+        error.exit();
+    }
+    for (kind, text) in escaped {
+        error.insert(kind, ContextValue::String(text));
+    }
+    // A tip repeats the argument, and so may the message of the value's own parser.
+    error.remove(ContextKind::Suggested);
+    _ = error.render().to_string().lines().try_for_each(|line| writeln!(io::stderr(), "{}", Visible(line)));
+    process::exit(crate::FAILURE.into())
 }

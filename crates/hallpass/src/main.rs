@@ -13,8 +13,6 @@ mod text;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::Parser;
-
 /// The exit status for a usage or I/O error. It is the same that `clap` uses.
 const FAILURE: u8 = 2;
 
@@ -22,7 +20,7 @@ fn main() -> ExitCode {
     if let Some(hook) = commands::Hook::usual() {
         hook.run();
     }
-    cli::Cli::parse().run().unwrap_or_else(|error| {
+    cli::Cli::from_process().run().unwrap_or_else(|error| {
         if !is_closed_pipe(&error) {
             // If standard error is closed too, there is nowhere to report that.
             _ = writeln!(anstream::stderr(), "error: {}", authorize::Visible(format_args!("{error:#}")));
