@@ -148,3 +148,24 @@ fn a_link_stays_a_link_and_its_file_keeps_its_mode() {
     assert!(scratch.home.join(CLAUDE).is_symlink() && text(&scratch, "dotfiles/claude.json").contains("hook claude"));
     assert_eq!(target.metadata().unwrap().permissions().mode() & 0o777, 0o640);
 }
+
+#[test]
+fn a_killed_setup_leaves_no_file_behind() {
+    let scratch = Scratch::new();
+    scratch.write(CLAUDE, "{}");
+    scratch.write(".claude/.hallpass-draft", "from a run that was killed just before its rename");
+    let names = || {
+        let entries = fs::read_dir(scratch.home.join(".claude")).unwrap();
+        entries.map(|entry| entry.unwrap().file_name()).filter(|name| name != "skills").collect::<Vec<_>>()
+    };
+    // The limit on a file's size kills the process in its first write.
+    let mut killed = std::process::Command::new("/bin/sh");
+    killed.args(["-c", r#"ulimit -c 0; ulimit -f 0; exec "$0" setup claude --yes"#, env!("CARGO_BIN_EXE_hallpass")]);
+    let status = killed.current_dir(&scratch.project).env_clear().env("HOME", &scratch.home).output().unwrap().status;
+    assert_eq!((status.code(), text(&scratch, CLAUDE).as_str()), (None, "{}"));
+    if cfg!(target_os = "linux") {
+        assert_eq!(names(), ["settings.json"]);
+    }
+    setup(&scratch, &["claude", "--yes"], 0);
+    assert_eq!(names(), ["settings.json"]);
+}

@@ -2,16 +2,16 @@
 
 mod edit;
 mod inspect;
+mod replace;
 
 use std::fs;
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use jsonc_parser::cst::CstInputValue;
-use pathscope::{FinalLink, ResolvedPath};
 
 use self::edit::Document;
 pub use self::inspect::{HookCommand, Installation};
+use self::replace::replace;
 use crate::host::on_path;
 use crate::{Host, text};
 
@@ -177,23 +177,4 @@ fn read(file: &Path) -> Result<Option<String>, SetupError> {
         .map(String::from_utf8)
         .transpose()
         .map_err(|_| SetupError::new(file, &"it is not UTF-8 text; save it as UTF-8"))
-}
-
-fn replace(file: &Path, text: &str) -> io::Result<()> {
-    let target =
-        ResolvedPath::root().resolve(std::path::absolute(file)?, FinalLink::Follow).map_err(io::Error::other)?;
-    let target = target.path().as_path();
-    let folder = target.parent().unwrap_or(target);
-    fs::create_dir_all(folder)?;
-    let mut new = tempfile::NamedTempFile::new_in(folder)?;
-    if let Ok(old) = fs::metadata(target) {
-        if old.permissions().readonly() {
-            return Err(io::Error::other("it is read-only; make it writable, or make the change by hand"));
-        }
-        new.as_file().set_permissions(old.permissions())?;
-    }
-    new.write_all(text.as_bytes())?;
-    new.as_file().sync_all()?;
-    new.persist(target)?;
-    Ok(())
 }
