@@ -64,7 +64,8 @@ const STEPS: &[Step] = &[
     }),
     // Built together, a crate could rely on a feature that only its neighbour asks for.
     ("alone", |_| {
-        Workspace::read()?.published.iter().try_for_each(|one| run(&mut cargo(["build", "--package", &one.name])))
+        Workspace::read()?.published.iter().try_for_each(|one| run(&mut cargo(["build", "--package", &one.name])))?;
+        cargo_does("clippy --package=hallpass-authorize --no-default-features -- --deny=warnings")
     }),
     ("package", |_| Package { allow_dirty: true }.run()),
     ("proptest", |ci| Proptest { cases: ci.amount(1_000, 100_000), seed: ci.seed().map(u64::from) }.run()),

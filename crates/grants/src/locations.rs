@@ -90,6 +90,11 @@ impl Locations {
         &self.data
     }
 
+    /// The folder that marks stored questions as open.
+    pub fn questions_folder(&self) -> PathBuf {
+        self.data.join("questions")
+    }
+
     /// The settings that the user writes for all projects.
     pub fn global_settings(&self) -> PathBuf {
         self.config.join("settings.yaml")

@@ -76,7 +76,7 @@ impl Dialog {
     /// # Errors
     /// If the question or the audit log cannot be written. The agent's own dialog should then be left to ask.
     pub fn reply(&self, engine: &mut Engine) -> Result<Value, AnswerError> {
-        let markers = engine.settings().locations().data_folder().join("questions");
+        let markers = engine.settings().locations().questions_folder();
         if let Some(Answer { question, picked }) = &self.answer {
             let Some(picked) = picked else { return Ok(json!({})) };
             match self.apply(engine, question, picked, &markers) {

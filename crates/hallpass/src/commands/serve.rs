@@ -24,7 +24,7 @@ impl Args {
     pub(super) fn run(self) -> anyhow::Result<ExitCode> {
         let mut engine = Engine::open(self.cwd.map_or_else(std::env::current_dir, std::path::absolute)?)?;
         let locations = engine.settings().locations();
-        let (markers, log) = (locations.data_folder().join("questions"), JsonLines::of_user(locations));
+        let (markers, log) = (locations.questions_folder(), JsonLines::of_user(locations));
         if self.audit {
             engine = engine.with_sink(move |record: &Record| {
                 log.record(record)?;
