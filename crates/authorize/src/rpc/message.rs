@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use super::Server;
 use super::calls::Call;
 use super::replies::Reply;
+use super::unique::UniqueKeys;
 use crate::{AnswerError, Record};
 
 const VERSION: &str = "2.0";
@@ -81,12 +82,13 @@ impl Server {
             let limit = Self::MAX_MESSAGE_LEN >> 20;
             return refuse(Code::InvalidRequest.because(format_args!("the message is longer than {limit} MiB")));
         }
-        match serde_json::from_slice(text) {
+        match serde_json::from_slice(text).and_then(|UniqueKeys| serde_json::from_slice(text)) {
             Ok(Value::Array(batch)) if !batch.is_empty() => {
                 let responses: Vec<_> = batch.iter().filter_map(|message| self.respond_to(message)).collect();
                 (!responses.is_empty()).then(|| format!("[{}]", responses.join(",")))
             }
             Ok(message) => self.respond_to(&message),
+            Err(error) if error.is_data() => refuse(Code::InvalidRequest.because(error)),
             Err(error) => refuse(Code::Parse.because(error)),
         }
     }

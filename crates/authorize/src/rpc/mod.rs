@@ -5,6 +5,7 @@ mod calls;
 mod message;
 mod replies;
 mod server;
+mod unique;
 
 pub use self::message::audit_notification;
 #[cfg(feature = "schema")]
