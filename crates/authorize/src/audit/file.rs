@@ -4,6 +4,7 @@ use std::fs::{self, DirBuilder, File, Metadata, Permissions};
 use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
 use std::os::unix::fs::{DirBuilderExt, FileExt, FileTypeExt, MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use grants::{Locations, open_without_waiting};
 use serde::Serialize;
@@ -73,6 +74,21 @@ impl JsonLines {
         Ok(lines
             .filter(|line| !line.as_ref().is_ok_and(|line| line.trim_ascii().is_empty()))
             .map(move |line| line.map(parse)))
+    }
+
+    /// Removes each file that was last written more than `age` ago. A new file is begun once in each such period, so no
+    /// line outlasts two. This is only tidying, so it gives no error.
+    pub(crate) fn expire(&self, age: Duration) {
+        let now = SystemTime::now();
+        let period = |time: SystemTime| time.duration_since(UNIX_EPOCH).unwrap_or_default().as_secs() / age.as_secs();
+        for path in [&self.older(), &self.path] {
+            let Ok((written, found)) = fs::metadata(path).and_then(|it| Ok((it.modified()?, it))) else { continue };
+            if written + age < now {
+                _ = fs::remove_file(path);
+            } else if *path == self.path && period(written) < period(now) {
+                _ = self.open().and_then(|file| self.rotate(&file, &found));
+            }
+        }
     }
 
     pub(crate) fn append_json(&self, value: &impl Serialize) -> io::Result<()> {

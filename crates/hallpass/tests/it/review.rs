@@ -256,3 +256,29 @@ fn a_terminal_gets_a_menu() {
     assert_eq!(codex(&scratch, "git push"), "");
     scratch.stdout(&["check", "cargo test"]);
 }
+
+#[test]
+fn the_text_of_a_call_is_private_and_does_not_last() {
+    const WEEK: u64 = 7 * 24 * 60 * 60;
+
+    let scratch = furnished();
+    let (calls, older) = (scratch.home.join(CALLS), scratch.home.join(format!("{CALLS}.1")));
+    let date = |file, time| File::open(file).unwrap().set_modified(time).unwrap();
+    let holds_word = |file| fs::read_to_string(file).is_ok_and(|text| text.contains("hunter2"));
+    codex(&scratch, "deploy hunter2");
+    let mode = |file| scratch.home.join(file).metadata().unwrap().permissions().mode() & 0o777;
+    assert_eq!((mode(FOLDER), mode(CALLS)), (0o700, 0o600));
+
+    // Later calls do not keep last week's alive, as they go to a new file.
+    let now = SystemTime::now();
+    let this_week = SystemTime::UNIX_EPOCH.elapsed().unwrap().as_secs() / WEEK * WEEK;
+    date(&calls, SystemTime::UNIX_EPOCH + Duration::from_secs(this_week - 1));
+    codex(&scratch, "git push");
+    assert_eq!((holds_word(&calls), holds_word(&older), listed(&scratch).len()), (false, true, 2));
+
+    date(&older, now - Duration::from_secs(WEEK + 1));
+    codex(&scratch, "git push");
+    assert!(!older.exists());
+    date(&calls, now - Duration::from_secs(WEEK + 1));
+    assert!(listed(&scratch).is_empty() && !calls.exists());
+}

@@ -16,7 +16,7 @@ use crate::{Engine, JsonLines, Request, Run, Verdict};
 
 /// The size in bytes at which the file is full. One older file is kept, as for the audit log.
 const FILE_LIMIT: u64 = 512 << 10;
-/// An older call is no longer listed.
+/// An older call is no longer listed, and is gone from the disk at twice this age.
 const MAX_AGE: Duration = Duration::from_hours(7 * 24);
 
 /// What was lately not allowed in one project, in any of its worktrees.
@@ -153,8 +153,11 @@ impl Backlog<'_> {
         root.unwrap_or_else(|| self.engine.cwd.display().to_string())
     }
 
+    /// The file, cleared of old calls. Their arguments may hold a secret that was not recognised.
     fn file(&self) -> JsonLines {
-        JsonLines::new(self.folder.join("calls.jsonl")).with_limit(FILE_LIMIT)
+        let file = JsonLines::new(self.folder.join("calls.jsonl")).with_limit(FILE_LIMIT);
+        file.expire(MAX_AGE);
+        file
     }
 }
 
