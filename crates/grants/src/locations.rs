@@ -10,6 +10,17 @@ use sha2::{Digest, Sha256};
 
 const NAME: &str = "hallpass";
 
+/// The variables that move a coding agent's folder: each with that folder's path from home, and from the variable's value.
+const AGENT_VARIABLES: [(&str, &str, &str); 7] = [
+    ("CLAUDE_CONFIG_DIR", ".claude", ""),
+    ("CODEX_HOME", ".codex", ""),
+    ("COPILOT_HOME", ".copilot", ""),
+    ("CURSOR_CONFIG_DIR", ".cursor", ""),
+    ("GEMINI_CLI_HOME", ".gemini", ".gemini"),
+    ("OPENCODE_CONFIG_DIR", ".config/opencode", ""),
+    ("XDG_CONFIG_HOME", ".config/opencode", "opencode"),
+];
+
 /// The user's home, and Hallpass's folders in the XDG configuration and data folders.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Locations {
@@ -18,6 +29,8 @@ pub struct Locations {
     data: PathBuf,
     /// The name of a host's own folder in a project, which stands in for `.hallpass`.
     project_folder: Option<String>,
+    /// The agents' folders that a variable has moved, each after its usual path from home.
+    moved_agents: Vec<(&'static str, PathBuf)>,
 }
 
 /// Why the environment gives no [`Locations`].
@@ -43,10 +56,17 @@ impl Locations {
     /// The places for these values of `XDG_CONFIG_HOME` and `XDG_DATA_HOME`. A relative one starts at home.
     pub fn with_xdg(home: ResolvedPath, config_home: impl AsRef<Path>, data_home: impl AsRef<Path>) -> Self {
         let own = |base: &Path| [home.as_path(), base, Path::new(NAME)].iter().collect();
-        Self { config: own(config_home.as_ref()), data: own(data_home.as_ref()), project_folder: None, home }
+        Self {
+            config: own(config_home.as_ref()),
+            data: own(data_home.as_ref()),
+            project_folder: None,
+            moved_agents: Vec::new(),
+            home,
+        }
     }
 
-    /// The places that `HOME`, `XDG_CONFIG_HOME` and `XDG_DATA_HOME` name, on macOS as on Linux.
+    /// The places that `HOME`, `XDG_CONFIG_HOME` and `XDG_DATA_HOME` name, on macOS as on Linux. A coding agent's
+    /// folder stays protected if a variable such as `CODEX_HOME` moves it.
     ///
     /// # Errors
     /// If home is unknown, or not an existing folder.
@@ -54,7 +74,12 @@ impl Locations {
         let xdg = Xdg::new().map_err(|_| LocationsError::NoHome)?;
         let home = ResolvedPath::folder(xdg.home_dir()).map_err(LocationsError::BadHome)?;
         let from_home = |path: PathBuf| path.strip_prefix(xdg.home_dir()).map(Path::to_owned).unwrap_or(path);
-        Ok(Self::with_xdg(home, from_home(xdg.config_dir()), from_home(xdg.data_dir())))
+        let moved = |(variable, usual, inner)| {
+            let folder = std::path::absolute(std::env::var_os(variable)?).ok()?.join(inner);
+            (folder != xdg.home_dir().join(usual)).then_some((usual, folder))
+        };
+        let moved_agents = AGENT_VARIABLES.into_iter().filter_map(moved).collect();
+        Ok(Self { moved_agents, ..Self::with_xdg(home, from_home(xdg.config_dir()), from_home(xdg.data_dir())) })
     }
 
     /// The same places under the name of a host's own product. For `acme` they are `~/.config/acme`,
@@ -139,6 +164,10 @@ impl Locations {
         }
         self.project_folder.iter().for_each(|name| protected.add_floor_name(name));
         protected
+    }
+
+    pub(crate) fn protect_moved_agents(&self, protected: &mut ProtectedPaths) {
+        self.moved_agents.iter().for_each(|(usual, moved)| protected.add_moved_folder(usual, moved));
     }
 
     pub(crate) fn saved_projects(&self) -> PathBuf {

@@ -214,6 +214,7 @@ impl Settings {
             |rule: &&Rule| !matches!(&rule.scope, Scope::Project(root) if Some(root) != self.main_root.as_ref());
         self.session.iter().filter(is_here).cloned().for_each(|rule| merger.add_rule(rule));
         self.merged = merger.finish();
+        self.locations.protect_moved_agents(&mut self.merged.protected);
     }
 
     fn notice_of_change(&self, changed: &LayerFile) -> Notice {

@@ -169,3 +169,32 @@ fn a_killed_setup_leaves_no_file_behind() {
     setup(&scratch, &["claude", "--yes"], 0);
     assert_eq!(names(), ["settings.json"]);
 }
+
+#[test]
+fn a_folder_that_a_variable_moves_stays_protected() {
+    let scratch = Scratch::new();
+    scratch.write(".config/hallpass/settings.yaml", "allow: [write, read]");
+    fs::create_dir(scratch.home.join("real")).unwrap();
+    symlink("real", scratch.home.join("moved")).unwrap();
+    scratch.write("real/auth.json", "{}");
+    for (variable, command, expected) in [
+        ("CLAUDE_CONFIG_DIR", "touch ~/moved/skills/hallpass/hooks/register.js", "deny"),
+        ("CLAUDE_CONFIG_DIR", "touch ~/real/skills/hallpass/a", "deny"),
+        ("CLAUDE_CONFIG_DIR", "touch ~/moved/settings.json", "ask"),
+        ("CLAUDE_CONFIG_DIR", "touch ~/moved/.claude.json", "ask"),
+        ("CLAUDE_CONFIG_DIR", "cat ~/moved/.credentials.json", "deny"),
+        ("CLAUDE_CONFIG_DIR", "cat ~/moved/settings.json; touch ~/moved/notes.md", "allow"),
+        ("CODEX_HOME", "touch ~/moved/hooks.json", "ask"),
+        ("CODEX_HOME", "cat ~/real/auth.json", "deny"),
+        ("COPILOT_HOME", "touch ~/moved/hooks/hallpass.json", "ask"),
+        ("CURSOR_CONFIG_DIR", "touch ~/moved/cli-config.json", "ask"),
+        ("GEMINI_CLI_HOME", "cat ~/moved/.gemini/oauth_creds.json", "deny"),
+        ("OPENCODE_CONFIG_DIR", "touch ~/moved/plugins/hallpass.js", "deny"),
+        ("OPENCODE_CONFIG_DIR", "touch ~/moved/plugins/other.js", "ask"),
+        ("OTHER", "touch ~/moved/settings.json ~/moved/skills/hallpass/a; cat ~/real/auth.json", "allow"),
+    ] {
+        let output = scratch.hallpass(&["check", command]).env(variable, scratch.home.join("moved")).output().unwrap();
+        let answer = String::from_utf8(output.stdout).unwrap();
+        assert!(answer.starts_with(expected), "{variable}, {command}: {answer}");
+    }
+}

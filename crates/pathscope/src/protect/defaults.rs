@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::contents::Telltale;
-use super::{FileAccess, PathCategory, ProtectedEntry};
+use super::{FileAccess, PathCategory, PathPattern, ProtectedEntry, ProtectedPaths};
 use crate::case::below_ascii;
 use crate::probe::FileKind;
 use crate::raw::{last_name, tails};
@@ -79,6 +79,27 @@ const fn opening(name: &[u8]) -> u128 {
     match *name {
         [first, second, third, ..] => 1 << ((code(first) * 29 + code(second) * 11 + code(third)) % 128),
         _ => 0,
+    }
+}
+
+impl ProtectedPaths {
+    /// Gives an agent's settings and tokens in the folder `moved` the protection that they have in `usual`, which starts
+    /// at home. Call it last, as it heeds what has been lifted and must not hide a stricter pattern.
+    pub fn add_moved_folder(&mut self, usual: &str, moved: &Path) {
+        let groups: Vec<_> = self.groups().filter(|group| group.category != PathCategory::RunsLater).collect();
+        for group in groups {
+            for inner in group.paths.iter().filter_map(|path| path.strip_prefix(usual)) {
+                // `.claude.json` lies beside the usual folder, and inside a moved one.
+                let place = if inner.starts_with('.') { [usual, inner].concat() } else { inner.to_owned() };
+                let place = moved.join(place.trim_start_matches('/'));
+                let is_lifted = self.lifted_paths.iter().any(|it| it.matches(&place, &self.home, &[], self.case));
+                if group.category == PathCategory::Floor || !is_lifted {
+                    let pattern = PathPattern::literal(&place);
+                    let entry = ProtectedEntry::new(pattern.as_str(), group.category);
+                    self.added.push((pattern, entry));
+                }
+            }
+        }
     }
 }
 
