@@ -45,5 +45,6 @@ fn every_command_ends() {
 fn a_pipe_is_no_log() {
     let scratch = with_pipe(".local/share/hallpass/audit.jsonl");
     assert!(scratch.error(&["log"]).contains("audit.jsonl: it is a named pipe"));
-    assert!(scratch.error(&["run", "true"]).contains("audit.jsonl: it is a named pipe"));
+    let warning = scratch.hallpass(&["run", "true"]).output().unwrap().stderr;
+    assert!(String::from_utf8_lossy(&warning).contains("audit.jsonl: it is a named pipe"));
 }

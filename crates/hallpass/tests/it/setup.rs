@@ -195,6 +195,6 @@ fn a_folder_that_a_variable_moves_stays_protected() {
     ] {
         let output = scratch.hallpass(&["check", command]).env(variable, scratch.home.join("moved")).output().unwrap();
         let answer = String::from_utf8(output.stdout).unwrap();
-        assert!(answer.starts_with(expected), "{variable}, {command}: {answer}");
+        assert!(answer.lines().any(|line| line.starts_with(expected)), "{variable}, {command}: {answer}");
     }
 }

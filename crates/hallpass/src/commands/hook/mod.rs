@@ -20,8 +20,8 @@ const DEADLINE_MS: u64 = 5000;
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = r#"The agent runs this before each tool call; `hallpass setup` arranges that.
-It reads one JSON object from standard input. With no opinion it prints nothing.
-Cursor needs an answer, so it is then told `ask`, or `allow` for a read.
+It reads one JSON object from standard input. With no opinion it prints nothing, or `{}` for Gemini CLI and opencode.
+Cursor has no empty answer, so it is then told `ask`, or `allow` for a read.
 
 Example:
   echo '{"hook_event_name":"PreToolUse","cwd":"'$PWD'","tool_name":"Bash","tool_input":{"command":"ls"}}' |
