@@ -3,13 +3,14 @@
 use std::cell::Cell;
 use std::path::Path;
 
+use shellwords::{List, Node};
 use subjects::Environment;
 
 /// A limit that was reached before the analysis of a command was complete.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ExceededLimit {
-    /// Loops and branches multiply its commands too often.
-    #[error("it unfolds into more than the limit of {EXTRA_COMMANDS} further commands")]
+    /// It holds too many commands, counting each time that a loop or a branch repeats one.
+    #[error("it runs more than the limit of {MAX_COMMANDS} commands")]
     Commands,
     /// Braces, globs and variables make too much text.
     #[error("it expands to more than the limit of {} MiB", EXPANSION_BYTES >> 20)]
@@ -31,7 +32,8 @@ pub enum ExceededLimit {
 /// The result of work that stops when a limit is reached.
 pub(crate) type Budgeted<T> = Result<T, ExceededLimit>;
 
-const EXTRA_COMMANDS: usize = 50_000;
+/// Each takes over a kilobyte, so this keeps the steps of a decision under 100 MB.
+const MAX_COMMANDS: usize = 50_000;
 const EXPANSION_BYTES: usize = 32 << 20;
 /// What a word costs beyond its text, so that a million empty words are not free.
 const BYTES_PER_WORD: usize = 48;
@@ -70,8 +72,7 @@ impl Default for NameBudget {
     }
 }
 
-/// What is left to spend on one command. Longer text gets a larger budget, so that only repetition and expansion can
-/// exhaust it.
+/// What is left to spend on one command. Longer text may expand to more, so that plain words never exhaust it.
 pub(crate) struct Budget {
     commands: usize,
     bytes: usize,
@@ -82,17 +83,27 @@ pub(crate) struct Budget {
 impl Budget {
     pub(crate) fn for_text(length: usize) -> Self {
         Self {
-            commands: EXTRA_COMMANDS + length / 2,
+            commands: MAX_COMMANDS,
             bytes: EXPANSION_BYTES + length * BYTES_PER_WORD,
             depth: 0,
             names: NameBudget::default(),
         }
     }
 
+    /// Fails at once if `tree`, whose text has this `length`, spells out more commands than may be walked.
+    pub(crate) fn admit(&self, tree: &List<'_>, length: usize) -> Budgeted<()> {
+        let mut count = 0;
+        // Each command takes a byte at least, so an everyday text needs no counting.
+        if length > self.commands {
+            tree.visit(|node| count += usize::from(matches!(node, Node::Command(_))));
+        }
+        if count > self.commands { Err(ExceededLimit::Commands) } else { Ok(()) }
+    }
+
     /// One of `count` equal parts of a fresh budget, for a separate walk. That runs on our stack, so the depth carries over.
     pub(crate) fn share(&self, count: usize) -> Self {
         Self {
-            commands: EXTRA_COMMANDS / count,
+            commands: MAX_COMMANDS / count,
             bytes: EXPANSION_BYTES / count,
             depth: self.depth,
             names: NameBudget(Cell::new(NAMES / count)),

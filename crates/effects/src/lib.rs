@@ -56,6 +56,6 @@ pub fn analyse_parsed(
     options: AnalysisOptions,
 ) -> Analysis {
     let mut progress = progress::Progress::new(context, text, options);
-    let exhausted = walk::walk(tree, &mut progress).err();
+    let exhausted = progress.budget.admit(tree, text.len()).and_then(|()| walk::walk(tree, &mut progress)).err();
     progress.finish(exhausted)
 }

@@ -14,11 +14,17 @@ fn budgets() {
         (format!("a=x; {}", "a=$a$a; ".repeat(40)), Some(ExceededLimit::Expansion)),
         (nested("nice ", "", 200), Some(ExceededLimit::Depth)),
         ((0..300).map(|n| format!("a{n}=1")).collect::<Vec<_>>().join("; "), Some(ExceededLimit::Variables)),
-        // What the text spells out is always affordable.
-        ("true; ".repeat(60_000), None),
+        ("true; ".repeat(50_001), Some(ExceededLimit::Commands)),
+        ("true; ".repeat(50_000), None),
         (nested("( ", " )", 60), None),
         ("cd missing || a=1; ".repeat(100), None),
     ] {
         assert_eq!(scratch.analyse(&command).exhausted, expected, "{command:.60}");
     }
+}
+
+#[test]
+fn too_many_commands_are_refused_before_any_is_walked() {
+    let analysis = Scratch::new().analyse(&"ls;".repeat(330_000));
+    assert_eq!((analysis.exhausted, analysis.steps.len()), (Some(ExceededLimit::Commands), 0));
 }

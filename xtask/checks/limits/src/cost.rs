@@ -11,7 +11,7 @@ use anyhow::{Context, Result, ensure};
 use serde_json::json;
 use wait4::Wait4;
 
-use crate::{ALLOW, DENY, FULL_SIZE, Outcome, Shape, Site};
+use crate::{ALLOW, DENY, FULL_SIZE, Shape, Site};
 
 const MAX_TIME: Duration = Duration::from_secs(10);
 const MAX_MEMORY_KIB: u64 = 1 << 20;
@@ -19,6 +19,10 @@ const MAX_MEMORY_KIB: u64 = 1 << 20;
 const MAX_GROWTH: u32 = 25;
 /// Below this, a time is mostly noise.
 const LEAST_TIME: Duration = Duration::from_millis(4);
+/// How the reason ends when a request holds too many commands.
+const TOO_MANY: &str = "limit of 50000 commands";
+/// A shape of this size holds too many commands only if its loops repeat them.
+const LEAST_SIZE: usize = FULL_SIZE / 16;
 const ATTEMPTS: usize = 3;
 /// Room for the decision and the reason, which come before the steps.
 const HEAD_LEN: u64 = 4096;
@@ -33,32 +37,40 @@ pub struct Cost {
 
 /// A shape, laid out at a tenth of the full size and at the full size.
 #[derive(Debug)]
-pub struct Trial {
+pub struct Trial<'s> {
+    shape: &'s Shape,
+    size: usize,
     small: Site,
     large: Site,
-    outcome: Outcome,
 }
 
-impl Trial {
+impl<'s> Trial<'s> {
     /// Lays out `shape`.
     ///
     /// # Errors
     /// If the scratch files cannot be written.
-    pub fn new(shape: &Shape) -> Result<Self> {
-        let (small, large) = (Site::new(&shape.input, FULL_SIZE / 10)?, Site::new(&shape.input, FULL_SIZE)?);
-        Ok(Self { small, large, outcome: shape.outcome })
+    pub fn new(shape: &'s Shape) -> Result<Self> {
+        Self::of_size(shape, FULL_SIZE)
     }
 
-    /// Measures it with `hallpass check --batch`, and checks the cost and the answer.
+    fn of_size(shape: &'s Shape, size: usize) -> Result<Self> {
+        Ok(Self { shape, size, small: Site::new(&shape.input, size / 10)?, large: Site::new(&shape.input, size)? })
+    }
+
+    /// Measures it with `hallpass check --batch`, and checks the cost and the answer. If it holds too many commands, its
+    /// refusal must keep to the caps, and its growth and answer are checked at a smaller size.
     ///
     /// # Errors
     /// If the binary fails or passes a cap, if its time grows too fast, or if its answer is not the expected one.
     pub fn check(&self, binary: &Path, has_rules: bool) -> Result<Cost> {
-        let Self { small, large, outcome } = self;
+        let Self { shape: shape @ Shape { outcome, .. }, size, small, large } = self;
         let mut cost = Cost { small: Duration::MAX, large: Duration::MAX, peak_bytes: 0 };
         for _ in 0..ATTEMPTS {
             cost.small = cost.small.min(Reply::to(binary, small, has_rules).context("at a tenth of the size")?.time);
             let reply = Reply::to(binary, large, has_rules).with_context(|| format!("after {:.0?}", cost.small))?;
+            if reply.reason.contains(TOO_MANY) && *size > LEAST_SIZE {
+                return Self::of_size(shape, size / 4)?.check(binary, has_rules);
+            }
             (cost.large, cost.peak_bytes) = (cost.large.min(reply.time), reply.peak_bytes);
             let is_expected = has_rules || outcome.admits(reply.decision == "allow", &reply.reason);
             ensure!(is_expected, "expected {outcome:?}, got {}: {}", reply.decision, reply.reason);

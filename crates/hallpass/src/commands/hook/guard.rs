@@ -2,11 +2,13 @@
 //! hangs.
 
 use std::io::{self, Write};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 use std::{panic, process, thread};
 
 use hosts::hook::Gate;
+use signal_hook::consts::SIGABRT;
+use signal_hook::flag::register_conditional_shutdown;
 
 /// The gate that still waits for its answer.
 static WAITING: Mutex<Option<Gate>> = Mutex::new(None);
@@ -15,6 +17,11 @@ static WAITING: Mutex<Option<Gate>> = Mutex::new(None);
 pub(super) fn start(gate: Gate, deadline: Duration) {
     answer_at(gate);
     panic::set_hook(Box::new(|panic| fail(&format!("an internal error: {panic}"))));
+    // When memory or stack runs out, Rust says so on standard error and aborts. Nothing can be printed then, but every
+    // agent treats this exit status as a denial.
+    if let Err(error) = register_conditional_shutdown(SIGABRT, crate::FAILURE.into(), Arc::new(true.into())) {
+        fail(&format!("cannot prepare for a lack of memory: {error}"));
+    }
     // Only another thread can answer while this one hangs on a pipe or a network folder.
     let watchdog = thread::Builder::new().stack_size(1 << 16).spawn(move || {
         thread::sleep(deadline);

@@ -84,3 +84,15 @@ fn the_contents_of_a_file_make_no_difference() {
         assert_eq!(nested(&printed(scratch.hallpass(&["hook", "claude"]).write_stdin(input))), "allow");
     }
 }
+
+/// Only Linux enforces a limit on memory.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_lack_of_memory_blocks_the_call() {
+    let scratch = furnished();
+    let call = with(bash(&format!("cat {}", "a ".repeat(500_000))), &json!({"cwd": scratch.project}));
+    let mut hook = assert_cmd::Command::new("/bin/sh");
+    hook.args(["-c", r#"ulimit -c 0; ulimit -d 30000; exec "$0" hook claude"#, env!("CARGO_BIN_EXE_hallpass")]);
+    let ended = hook.env_clear().env("HOME", &scratch.home).write_stdin(call.to_string()).assert().code(2);
+    assert!(String::from_utf8_lossy(&ended.get_output().stderr).contains("memory"));
+}
