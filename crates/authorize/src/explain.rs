@@ -253,6 +253,7 @@ fn describe_consequence(consequence: &Consequence) -> String {
         Consequence::Destroys(..) => "destroys data".to_owned(),
         Consequence::OverwritesBranch(_) => "overwrites or deletes a remote branch".to_owned(),
         Consequence::Clears(_) => "deletes what a folder holds".to_owned(),
+        Consequence::ChangesElsewhere(_) => "changes files on another machine".to_owned(),
         Consequence::Discards(_) => "discards changes or files".to_owned(),
         Consequence::RunsDownload => "runs what was just downloaded".to_owned(),
         Consequence::Script(script) => format!("runs the script {} of package.json", excerpt(&script.name)),

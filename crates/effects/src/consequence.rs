@@ -13,6 +13,8 @@ pub enum Consequence {
     OverwritesBranch(Option<usize>),
     /// May delete anything in a folder.
     Clears(PathAccess),
+    /// Changes a path on another machine. It was resolved on this one, so only its name tells anything.
+    ChangesElsewhere(PathAccess),
     /// Throws away these files with their worktree.
     Discards(GitSelection),
     /// Runs code that the same command has downloaded.

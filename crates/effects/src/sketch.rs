@@ -41,6 +41,8 @@ pub enum Secret {
     Credential(String),
     /// The settings file of an agent, in which its servers' tokens are kept. The text is its path.
     Settings(String),
+    /// A long listing with secrets among its values. The text says which, for use in a message.
+    Listing(&'static str),
 }
 
 /// A sketch stops growing here, so that `a=$a$a` cannot double it again and again.

@@ -84,7 +84,7 @@ pub(super) fn passes_on(words: &[Arg<'_>], secret: &Secret) -> bool {
     let args: Vec<_> = args.iter().map(Arg::start).collect();
     let joined = args.concat();
     let is_short = |count: &str| count.parse::<usize>().is_ok_and(|count| count <= SHORT_PREFIX);
-    let is_list = matches!(secret, Secret::Environment | Secret::Settings(_));
+    let is_list = matches!(secret, Secret::Environment | Secret::Settings(_) | Secret::Listing(_));
     match program.start() {
         "grep" | "egrep" | "fgrep" | "rg" => grep_passes(&args, is_list),
         "cut" | "head" if joined.starts_with("-c") => {
@@ -100,11 +100,11 @@ pub(super) fn passes_on(words: &[Arg<'_>], secret: &Secret) -> bool {
         }
         "jq" | "yq" => {
             let filter = args.iter().find(|arg| !arg.starts_with('-')).map_or(".", |filter| filter.trim());
-            let reaches =
-                filter == "." || ["mcp", "projects", "env", "oken", "Key"].iter().any(|key| filter.contains(key));
+            let reaches = filter == "."
+                || ["mcp", "projects", "env", "oken", "Key", "assword", "ecret"].iter().any(|key| filter.contains(key));
             !filter.contains("keys")
                 && !filter.ends_with("length")
-                && (reaches || !matches!(secret, Secret::Settings(_)))
+                && (reaches || !matches!(secret, Secret::Settings(_) | Secret::Listing(_)))
         }
         "xargs" | "echo" | "printf" => true,
         "python" | "python3" => args.contains(&"json.tool"),

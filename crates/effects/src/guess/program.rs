@@ -22,6 +22,8 @@ const AGENT_SETTINGS: [&str; 6] = [
     "Library/Application Support/Claude/claude_desktop_config.json",
 ];
 
+const STATE: Secret = Secret::Listing("the sensitive values in Terraform's state");
+
 const INTERPRETERS: &str = "bun deno node nodejs perl php pypy python ruby ts-node tsx";
 const DATA_OPTIONS: &str = "-d --data --data-binary --data-raw --data-urlencode -F --form --json --post-data";
 
@@ -47,6 +49,8 @@ pub(crate) fn of_program(
     match meaning.path.as_slice() {
         ["tar"] => guesser.archive(meaning),
         ["git", "config", ..] => guesser.git_settings(meaning),
+        ["docker", "compose", "config"] | ["docker-compose", "config"] => guesser.compose_settings(meaning),
+        ["terraform", verbs @ ..] => guesser.terraform_state(verbs, meaning),
         _ => {}
     }
     guesser.found
@@ -184,10 +188,13 @@ impl Guesser<'_> {
         }
     }
 
-    /// `git config --global` writes the user's own file. Settings that cannot name a program are left alone.
+    /// `git config --global` writes the user's own file. Settings that cannot name a program are left alone. Of a
+    /// repository's own settings, only those count that make git run other hooks, or none.
     fn git_settings(&mut self, meaning: &Meaning<'_>) {
         const PLAIN_SECTIONS: &str = "advice color fetch pull push rebase rerere safe user";
         const PLAIN_KEYS: &str = "core.autocrlf init.defaultbranch";
+        /// The folders among these are protected themselves.
+        const USUAL_HOOKS: [&str; 6] = [".git/hooks", ".githooks", ".husky", ".husky/_", "false", "true"];
         let has = |name| meaning.options.iter().any(|given| given.name == name);
         let writes = meaning.form.hazards.iter().any(|hazard| hazard.danger == Danger::ChangesSystem);
         let Some(key) = meaning.operands.first().filter(|_| writes) else { return };
@@ -195,8 +202,48 @@ impl Guesser<'_> {
         if is_listed(PLAIN_KEYS, &name) || name.split('.').next().is_some_and(|it| is_listed(PLAIN_SECTIONS, it)) {
             return;
         }
+        let is_usual = |value: &str| USUAL_HOOKS.contains(&value.trim_start_matches("./").trim_end_matches('/'));
+        if is_listed("core.fsmonitor core.hookspath", &name)
+            && meaning.operands.get(1).is_some_and(|value| !is_usual(value.start()))
+            && !["--global", "--system", "-f"].into_iter().any(has)
+        {
+            self.touch(Access::Write, ".git/config", key.word);
+        }
         for (_, file) in [("--global", "~/.gitconfig"), ("--system", "/etc/gitconfig")].iter().filter(|it| has(it.0)) {
             self.touch(Access::Write, file, key.word);
+        }
+    }
+
+    /// `docker compose config` fills in the values of the environment file.
+    fn compose_settings(&mut self, meaning: &Meaning<'_>) {
+        const WITHOUT_VALUES: &str = "-o --output -q --quiet --hash --help --images --models --networks \
+            --no-interpolate --profiles --services --variables --volumes";
+        let has =
+            |list| self.args.iter().any(|arg| arg.start().split('=').next().is_some_and(|it| is_listed(list, it)));
+        let Some(folder) = &self.step.folder else { return };
+        let given =
+            |name| meaning.options.iter().find(|it| it.name == name)?.value.map(|it| folder.as_path().join(it.start()));
+        let project = given("--project-directory").or_else(|| Some(given("-f")?.parent()?.to_owned()));
+        let file = given("--env-file").unwrap_or_else(|| project.as_deref().unwrap_or(folder.as_path()).join(".env"));
+        if !has(WITHOUT_VALUES) && file.is_file() {
+            self.prints(Secret::Listing("the values of the environment file"), 0);
+        }
+    }
+
+    /// Terraform hides a sensitive value, unless it is asked for by name or as JSON.
+    fn terraform_state(&mut self, verbs: &[&str], meaning: &Meaning<'_>) {
+        let is_json = meaning.options.iter().any(|given| given.name == "-json");
+        let is_secret = |name: &str| {
+            subjects::names_secret(name)
+                || ["kubeconfig", "kube_config", "connection_string", "database_url"].iter().any(|it| name.contains(it))
+        };
+        match (verbs, &meaning.operands[..]) {
+            (["output"], [name]) if is_secret(name.start()) => {
+                self.prints(Secret::Credential("Terraform's state".to_owned()), name.word)
+            }
+            (["output" | "show"], []) if is_json => self.prints(STATE, 0),
+            (["state", "pull"], []) => self.prints(STATE, 0),
+            _ => {}
         }
     }
 

@@ -14,6 +14,15 @@ use crate::{Access, Consequence, Effect, EffectKind, EffectOrigin, GitSelection,
 /// A consequence, and the index of the word that causes it.
 pub(super) type Caused = (Consequence, Option<usize>);
 
+/// Whose files a delegated command works on.
+#[derive(Clone, Copy, PartialEq)]
+enum Files {
+    /// Those of another machine.
+    Remote,
+    /// Perhaps those of a container, which can be made again.
+    Unknown,
+}
+
 impl Walker<'_, '_> {
     /// Adds the consequences of step number `index`, which has these `words`.
     pub(super) fn add_consequences<'a>(
@@ -46,19 +55,19 @@ impl Walker<'_, '_> {
                 ProgramConsequence::PackageScript { name, may_be_program, by_name } => {
                     let mut found = self.package_script(folder.as_ref(), name, words, by_name);
                     if may_be_program && !found.iter().any(|(it, _)| matches!(it, Consequence::Script(_))) {
-                        found.extend(self.delegated(quoted(&words[name.word..]), None, words));
+                        found.extend(self.delegated(quoted(&words[name.word..]), None, words, Files::Unknown));
                     }
                     found
                 }
                 ProgramConsequence::Delegates(first) => {
-                    self.delegated(quoted(&words[first..]), input.as_deref(), words)
+                    self.delegated(quoted(&words[first..]), input.as_deref(), words, Files::Unknown)
                 }
                 ProgramConsequence::DelegatesText(first) if first == words.len() => {
-                    self.delegated("sh".to_owned(), input.as_deref(), &[])
+                    self.delegated("sh".to_owned(), input.as_deref(), &[], Files::Remote)
                 }
                 ProgramConsequence::DelegatesText(first) => {
                     let text: Vec<_> = words[first..].iter().map(Arg::start).collect();
-                    self.delegated(text.join(" "), input.as_deref(), words)
+                    self.delegated(text.join(" "), input.as_deref(), words, Files::Remote)
                 }
             };
             let effects = found.into_iter().map(|(consequence, word)| Effect {
@@ -70,9 +79,9 @@ impl Walker<'_, '_> {
         }
     }
 
-    /// The consequences of a command that may run on another machine. Those for files are left out, as its files are not
-    /// ours. A grant has to spell all the `words` that hold the command.
-    fn delegated(&mut self, mut text: String, input: Option<&str>, words: &[Arg<'_>]) -> Vec<Caused> {
+    /// The consequences of a command that may run on another machine. A grant has to spell all the `words` that hold the
+    /// command.
+    fn delegated(&mut self, mut text: String, input: Option<&str>, words: &[Arg<'_>], files: Files) -> Vec<Caused> {
         if let Some(input) = input {
             text = format!("{text} <<<{}", quoted(&[Arg::exact(input)]));
         }
@@ -80,8 +89,16 @@ impl Walker<'_, '_> {
         let effects =
             self.aside(&text, &Shell::new(None, Environment::default())).into_iter().flat_map(|it| it.effects);
         let kept = effects.filter_map(|effect| match effect.kind {
-            EffectKind::Consequence(it) if matches!(*it, Consequence::Destroys(..) | Consequence::RunsDownload) => {
+            EffectKind::Consequence(it)
+                if matches!(
+                    *it,
+                    Consequence::Destroys(..) | Consequence::RunsDownload | Consequence::ChangesElsewhere(_)
+                ) =>
+            {
                 Some((*it, word))
+            }
+            EffectKind::Path(touch) if files == Files::Remote && touch.access.changes() => {
+                Some((Consequence::ChangesElsewhere(touch), word))
             }
             _ => None,
         });

@@ -26,9 +26,14 @@ pub fn downloads(words: &[Arg<'_>]) -> bool {
     }
 }
 
-fn is_on_this_machine(url: &str) -> bool {
+/// The part of `url` that holds its host, and what follows that.
+pub(super) fn split_authority(url: &str) -> (&str, &str) {
     let rest = url.split_once("://").map_or(url, |(_, rest)| rest);
-    let authority = rest.split(['/', '?', '#']).next().unwrap_or_default();
+    rest.split_at(rest.find(['/', '?', '#']).unwrap_or(rest.len()))
+}
+
+pub(super) fn is_on_this_machine(url: &str) -> bool {
+    let (authority, _) = split_authority(url);
     let host = authority.strip_prefix('[').map_or(authority.split(':').next(), |rest| rest.split(']').next());
     let is_loopback = |host: &str| host.parse().is_ok_and(|it: IpAddr| it.is_loopback() || it.is_unspecified());
     url.starts_with("file:")

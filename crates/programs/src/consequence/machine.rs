@@ -16,6 +16,10 @@ pub(super) fn consequences<'a>(command: Command<'a>, meaning: &Meaning<'a>) -> V
         ["rsync"] if option(&["-n"]).is_none() && command.arguments().any(|it| it.start().starts_with("--del")) => {
             mirrored_folders(meaning)
         }
+        ["mv"] => {
+            let null = meaning.operands.last().filter(|to| to.text() == Some("/dev/null") && option(&["-n"]).is_none());
+            Vec::from_iter(null.map(|to| destroys(Resource::NullDevice, to.word)))
+        }
         ["crontab"] => {
             let removes = |word: &ArgValue<'_>| matches!(word.text(), Some("-r" | "-ri" | "-ir"));
             command.arguments().filter(removes).map(|word| destroys(Resource::Crontab, word.word)).collect()
@@ -45,7 +49,13 @@ fn mirrored_folders<'a>(meaning: &Meaning<'a>) -> Vec<ProgramConsequence<'a>> {
     let Some((&folder, sources)) = meaning.operands.split_last() else { return Vec::new() };
     // With a final slash, the source's contents go into the destination itself.
     let inner = |source: &ArgValue<'a>| source.text().map(last_component).filter(|name| !matches!(*name, "" | "."));
-    sources.iter().map(|source| ProgramConsequence::Clears { folder, inner: inner(source) }).collect()
+    let remote = folder.text().and_then(|text| text.split_once(':')).filter(|(host, _)| !host.contains('/'));
+    let is_everything = remote.is_some_and(|(_, path)| matches!(path.trim_end_matches('/'), "" | "." | "~"));
+    let clear = |source| match inner(source) {
+        None if is_everything => destroys(Resource::RemoteFiles, folder.word),
+        inner => ProgramConsequence::Clears { folder, inner },
+    };
+    sources.iter().map(clear).collect()
 }
 
 /// The word that names the disk which the command formats, wipes or partitions. An image file is no disk.

@@ -5,6 +5,7 @@
 
 mod code;
 mod machine;
+mod requests;
 mod runners;
 mod sql;
 mod statements;
@@ -80,6 +81,12 @@ pub enum Resource {
     Repository,
     /// Whatever a task with a name such as `destroy` is there to remove.
     Unnamed,
+    /// What a web address on another machine stands for.
+    Address,
+    /// All the files in the root or home folder of another machine.
+    RemoteFiles,
+    /// What is moved to `/dev/null`, and that device itself.
+    NullDevice,
     /// A disk of this machine.
     Disk,
     /// The user's scheduled jobs.
@@ -96,6 +103,7 @@ pub fn consequences<'a>(
     let mut found = machine::consequences(command, meaning);
     found.extend(verbs::destruction(command));
     found.extend(statements::destruction(command, meaning, input));
+    found.extend(requests::destruction(command, meaning));
     found.extend(tasks::destruction(command));
     if !found.is_empty() && command.is_rehearsal() {
         found.clear();

@@ -25,6 +25,7 @@ impl Judge<'_> {
                 Some(Harm::new(GuardKind::SharedResources, what, "push to a branch of your own, and name it"))
             }
             Consequence::Clears(touch) => self.harm_to_files(index, touch),
+            Consequence::ChangesElsewhere(touch) => self.harm_elsewhere(touch),
             Consequence::Discards(selection) => self.discarded_work(index, selection),
             // A grant on the whole chain spells both the download and what runs it.
             Consequence::RunsDownload => self.whole.compound.is_none().then(|| {
@@ -68,10 +69,13 @@ fn loss_of(resource: Resource) -> Harm {
         Resource::Infrastructure => ("live resources and their data", Some("show the user a plan or a list first")),
         Resource::Repository => ("the repository, with all that it holds", Some("archive it instead")),
         Resource::Unnamed => ("whatever the task is named for", Some("read its recipe, and run the parts you need")),
+        Resource::Address => ("what that address stands for", Some("show the user what it holds first")),
+        Resource::RemoteFiles => ("all other files there", Some("name a folder of its own on that machine")),
+        Resource::NullDevice => ("what is moved, and as root would replace /dev/null itself", Some("delete with `rm`")),
         Resource::Disk => ("all the files on the disk", None),
         Resource::Crontab => ("all of the user's scheduled jobs", Some("save them first with `crontab -l`")),
     };
-    let is_local = matches!(resource, Resource::Disk | Resource::Crontab);
+    let is_local = matches!(resource, Resource::NullDevice | Resource::Disk | Resource::Crontab);
     let kind = if is_local { GuardKind::OutsideProject } else { GuardKind::SharedResources };
     Harm::new(kind, format!("that would lose {what}"), safe_way)
 }

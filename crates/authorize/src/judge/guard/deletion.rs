@@ -61,10 +61,29 @@ impl Judge<'_> {
         Some(Harm::new(GuardKind::OutsideProject, format!("{path} {what}"), None))
     }
 
+    /// The harm in a change on another machine, whose files cannot be looked at.
+    pub(super) fn harm_elsewhere(&self, touch: &PathAccess) -> Option<Harm> {
+        let path = match &touch.target {
+            PathTarget::Resolved(target) => abbreviate_home(target.path().as_path(), self.engine.home()),
+            PathTarget::Unknown(known) if known.sketch.starts_in_temporary() => return None,
+            PathTarget::Unknown(known) if known.sketch.text().is_empty() => known.text.clone(),
+            PathTarget::Unknown(known) => known.sketch.text(),
+        };
+        let name = Path::new(&path);
+        let is_scratch = TEMPORARY_FOLDERS.iter().any(|folder| name.starts_with(folder))
+            || CACHES.iter().any(|cache| name.strip_prefix("~").unwrap_or(name).starts_with(cache))
+            || name.ancestors().take(2).filter_map(Path::file_name).any(|it| is_build_output(Path::new(it)))
+            || deletes_only_build_output(touch);
+        let is_wholesale = touch.access == Access::Delete && touch.visit.is_some();
+        (is_storage_device(name) || (is_wholesale && !is_scratch)).then(|| {
+            let what = format!("that would lose all that {path} holds there");
+            Harm::new(GuardKind::SharedResources, what, "list it first, and delete single files by name")
+        })
+    }
+
     fn outside_loss(&self, touch: &PathAccess, target: &Resolution) -> Option<&'static str> {
         let (path, home) = (target.path(), self.engine.home());
-        let device = path.as_path().strip_prefix("/dev").ok().and_then(Path::to_str);
-        if device.is_some_and(|name| STORAGE_DEVICES.iter().any(|start| name.starts_with(start))) {
+        if is_storage_device(path.as_path()) {
             return Some("is a disk or another device that holds data");
         }
         let is_system = !home.contains(path) && SYSTEM_FOLDERS.iter().any(|folder| path.as_path().starts_with(folder));
@@ -94,6 +113,11 @@ impl Judge<'_> {
         };
         !holds_project && (is_declared || is_scratch)
     }
+}
+
+fn is_storage_device(path: &Path) -> bool {
+    let device = path.strip_prefix("/dev").ok().and_then(Path::to_str);
+    device.is_some_and(|name| STORAGE_DEVICES.iter().any(|start| name.starts_with(start)))
 }
 
 /// Whether `path` lies inside one of the system's temporary folders.

@@ -18,6 +18,9 @@ pub(super) fn exposure(verb: &str, secret: &Secret) -> Harm {
             format!("a password or token from {place}"),
             "hand it straight to the program that needs it, as in `NAME=$(…) program`",
         ),
+        Secret::Listing(what) => {
+            ((*what).to_owned(), "pick out the part that you need, or send the output to /dev/null to test it")
+        }
         Secret::Settings(path) => {
             (format!("the tokens in {path}"), "list only the names, as with `jq '.mcpServers | keys'`")
         }

@@ -34,7 +34,7 @@ pub(super) const PROGRAMS: &[Description] = &[
                 .operands(&[Role::Mention]),
             query("providers, graph"),
             // State and outputs hold secrets in the clear.
-            request("output, show").never_widened(),
+            request("output, show").never_widened().options(&[switches("-raw")]),
             group(
                 "state",
                 &[
