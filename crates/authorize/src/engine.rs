@@ -11,7 +11,7 @@ use programs::Arg;
 use safety_tokens::TokenStore;
 
 use crate::decide::{Turn, first_notices};
-use crate::{JsonLines, Judgement, Request, Run, Sink, judge, suggest};
+use crate::{JsonLines, Judgement, Request, Run, Sink, TreeCache, judge, suggest};
 
 /// Judges the requests of one user's agents in one project.
 #[derive(Debug)]
@@ -107,12 +107,20 @@ impl Engine {
 
     /// Judges a request, and changes nothing. The turn's answers, tokens and the audit log play no part.
     pub fn judge(&self, request: &Request, run: &Run) -> Judgement {
-        judge::judge(self, request, run, None)
+        judge::judge(self, request, run, None, &TreeCache::default())
     }
 
     /// As [`judge`](Self::judge), with further rules that hold for this request alone.
     pub fn judge_with(&self, request: &Request, run: &Run, rules: &RuleSet) -> Judgement {
-        judge::judge(self, request, run, Some(rules))
+        judge::judge(self, request, run, Some(rules), &TreeCache::default())
+    }
+
+    /// As [`judge_with`](Self::judge_with), going by the files as `trees` first saw them.
+    ///
+    /// It is for reports on many past requests. Never run a request on its word: a secret or a link may have appeared
+    /// since.
+    pub fn judge_cached(&self, request: &Request, run: &Run, rules: Option<&RuleSet>, trees: &TreeCache) -> Judgement {
+        judge::judge(self, request, run, rules, trees)
     }
 
     /// Suggests allow rules that together would let the judged request run: a preset where one fits, and narrow rules

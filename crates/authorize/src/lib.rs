@@ -29,6 +29,7 @@ pub use denial::{Denial, DeniedBy, ToolResult};
 pub use engine::{Engine, OpenError};
 pub use grants::GuardKind;
 pub use harm::Harm;
+pub use judge::TreeCache;
 pub use judgement::{Finding, Judgement, Verdict};
 pub use mend::{Advice, Mend};
 pub use question::{AnswerError, Choice, ChoiceKind, Extent, Grant, Group, Offer, Question};

@@ -23,11 +23,22 @@ pub struct Context<'a> {
     pub dialect: Dialect,
 }
 
-/// The environment that a shell inherits. Only the variables' names and the value of `PATH` are kept.
+/// The variables that say where `rg` and `fd` find git's settings, each with its usual value from home, if it has one.
+pub(crate) const SETTINGS_VARIABLES: [(&str, Option<&str>); 4] = [
+    ("HOME", Some("")),
+    ("XDG_CONFIG_HOME", Some(".config")),
+    ("GIT_CONFIG_GLOBAL", None),
+    ("GIT_CONFIG_SYSTEM", None),
+];
+
+/// The environment that a shell inherits. Of the values, only those that say where programs and git's settings are
+/// found are kept.
 #[derive(Clone, Debug, Default)]
 pub struct Inherited {
     names: Vec<OsString>,
     path: Vec<PathBuf>,
+    /// For each of the [`SETTINGS_VARIABLES`] that is set, its value and the usual one.
+    settings: Vec<(PathBuf, Option<&'static str>)>,
 }
 
 impl Inherited {
@@ -53,6 +64,8 @@ impl<N: Into<OsString>, V: Into<OsString>> FromIterator<(N, V)> for Inherited {
             let name = name.into();
             if name == "PATH" {
                 inherited.path = std::env::split_paths(&value.into()).collect();
+            } else if let Some(&(_, usual)) = SETTINGS_VARIABLES.iter().find(|(known, _)| name == *known) {
+                inherited.settings.push((value.into().into(), usual));
             }
             inherited.names.push(name);
         }
@@ -60,7 +73,15 @@ impl<N: Into<OsString>, V: Into<OsString>> FromIterator<(N, V)> for Inherited {
     }
 }
 
-impl Context<'_> {
+impl<'a> Context<'a> {
+    /// Home, unless the inherited environment has programs look for git's settings elsewhere.
+    pub(crate) fn settings_home(&self) -> Option<&'a ResolvedPath> {
+        let is_usual = |(value, usual): &(PathBuf, Option<&str>)| {
+            usual.is_some_and(|usual| value.strip_prefix(self.home).is_ok_and(|rest| rest == Path::new(usual)))
+        };
+        self.inherited.settings.iter().all(is_usual).then_some(self.home)
+    }
+
     pub(crate) fn is_in_project(&self, path: &ResolvedPath) -> bool {
         self.project.is_some_and(|project| project.contains(path))
     }

@@ -101,7 +101,14 @@ impl Analysis {
             effects: touches.into_iter().map(effect).collect(),
             ..Step::default()
         };
-        Self { steps: vec![step], exhausted: None, names: NameBudget::default(), outline: None, is_provisional: false }
+        Self {
+            steps: vec![step],
+            exhausted: None,
+            names: NameBudget::default(),
+            settings_home: context.settings_home().cloned(),
+            outline: None,
+            is_provisional: false,
+        }
     }
 }
 

@@ -33,7 +33,7 @@ pub use programs::{Access, Dialect};
 pub use sketch::{Secret, Sketch};
 pub use step::{Analysis, AnalysisOptions, OuterStep, Step};
 pub use touch::{PathAccess, PathTarget, UnknownPath};
-pub use visit::Traversal;
+pub use visit::{Traversal, WalkContext};
 
 /// Finds every command in `text`, and works out what each would do.
 ///
@@ -45,17 +45,20 @@ pub fn analyse(text: &str, context: &Context<'_>) -> Result<Analysis, shellwords
         &shellwords::parse(text)?,
         context,
         AnalysisOptions { lists_folders: true, outlines: false },
+        &pathscope::FileCache::default(),
     ))
 }
 
-/// As [`analyse`], for a caller that has the syntax `tree` of `text`, and chooses the `options`.
+/// As [`analyse`], for a caller that has the syntax `tree` of `text`, chooses the `options`, and keeps what is read
+/// of the `files` for the rest of its decision.
 pub fn analyse_parsed(
     text: &str,
     tree: &shellwords::List<'_>,
     context: &Context<'_>,
     options: AnalysisOptions,
+    files: &pathscope::FileCache,
 ) -> Analysis {
-    let mut progress = progress::Progress::new(context, text, options);
+    let mut progress = progress::Progress::new(context, text, options, files);
     let exhausted = progress.budget.admit(tree, text.len()).and_then(|()| walk::walk(tree, &mut progress)).err();
     progress.finish(exhausted)
 }

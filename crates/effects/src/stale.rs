@@ -1,11 +1,14 @@
 //! One step can change what a later one touches: after `ln -s ~/.ssh d`, `cat d/key` is no longer a read in the
 //! project. Once all steps are known, this second pass marks such paths and conclusions as unknown.
 
-use std::cell::OnceCell;
+use std::collections::BTreeMap;
 use std::ops::{ControlFlow, Range};
 use std::path::Path;
+use std::rc::Rc;
 
-use pathscope::{FileKind, FinalLink, IgnoreFiles, LetterCase, Resolution, ResolvedPath, Walk};
+use pathscope::{
+    FileCache, FileKind, FinalLink, IgnoreFiles, LetterCase, Resolution, ResolvedPath, Walk, WalkChoice, WalkEntry,
+};
 
 use crate::{Access, Effect, EffectKind, OpaqueConstruct, PathAccess, PathTarget, Step};
 
@@ -72,19 +75,22 @@ impl StaleCheck {
     }
 
     /// Marks as unknown each path and assumption that another step's changes may have made wrong.
-    pub(crate) fn settle(&self, steps: &mut [Step]) {
+    pub(crate) fn settle(&self, steps: &mut [Step], home: &ResolvedPath, files: &FileCache) {
         let changes = self.changes(steps);
         if changes.is_empty() {
             return;
         }
         let seen_by = |step| changes.iter().filter(move |change| change.seen_from <= step && change.step != step);
+        let mut found = BTreeMap::new();
         for (index, assumption) in &self.assumptions {
             let is_own_fault = |change: &Change| {
                 change.step == *index && change.is_repeated && matches!(assumption, Assumption::SameNames(_))
             };
             let mut seen = seen_by(*index).chain(changes.iter().filter(|change| is_own_fault(change)));
-            let linked_ignore_files = OnceCell::new();
-            let is_broken = seen.any(|change| change.breaks(assumption, &linked_ignore_files));
+            let mut other_ignore_files = |root: &ResolvedPath| {
+                found.entry(root.clone()).or_insert_with(|| find_other_ignore_files(root, home, files)).clone()
+            };
+            let is_broken = seen.any(|change| change.breaks(assumption, &mut other_ignore_files));
             if let Some(step) = steps.get_mut(*index).filter(|_| is_broken) {
                 step.effects.push(Effect::opaque(OpaqueConstruct::Stale, step.span));
             }
@@ -133,7 +139,11 @@ impl StaleCheck {
 }
 
 impl Change {
-    fn breaks(&self, assumption: &Assumption, linked_ignore_files: &OnceCell<Option<Vec<Resolution>>>) -> bool {
+    fn breaks(
+        &self,
+        assumption: &Assumption,
+        other_ignore_files: impl FnOnce(&ResolvedPath) -> Option<Rc<[Resolution]>>,
+    ) -> bool {
         let Some(path) = &self.path else { return true };
         let is_named = |name: &&str| file_name(path.as_path()).eq_ignore_ascii_case(file_name(Path::new(name)));
         match assumption {
@@ -143,9 +153,9 @@ impl Change {
             Assumption::Exists(folder) => self.access != Access::CreateFolder && holds(path, folder),
             Assumption::Absent(names) => !self.is_removal() && names.iter().any(is_named),
             Assumption::SameIgnores(root) => {
-                let linked = || linked_ignore_files.get_or_init(|| find_linked_ignore_files(root)).as_ref();
                 IGNORE_FILES.iter().any(is_named)
-                    || linked().is_none_or(|files| files.iter().any(|file| file.passes_through(path)))
+                    || path.as_path().ends_with("info/exclude")
+                    || other_ignore_files(root).is_none_or(|files| files.iter().any(|file| file.passes_through(path)))
             }
             Assumption::SamePrograms(folder) => match self.access {
                 Access::Write => path.parent().as_ref() == Some(folder),
@@ -220,17 +230,24 @@ fn sources_of(step: &Step) -> usize {
     words.len()
 }
 
-/// Where the ignore files above, in and below `root` lead, for those that are links. `None` if there is no telling.
-fn find_linked_ignore_files(root: &ResolvedPath) -> Option<Vec<Resolution>> {
-    let mut folders: Vec<_> = root.as_path().ancestors().map(Path::to_owned).collect();
+/// The ignore files for `root` that their names do not give away: the user's global one, and the targets of those that
+/// are links. `None` if there is no telling.
+fn find_other_ignore_files(root: &ResolvedPath, home: &ResolvedPath, files: &FileCache) -> Option<Rc<[Resolution]>> {
+    let above = root.as_path().ancestors().flat_map(|folder| IGNORE_FILES.map(|name| folder.join(name)));
+    let mut others: Vec<_> = above.filter(|file| file.is_symlink()).chain(Walk::global_ignore_sources(home)).collect();
+    let is_linked = |found: &WalkEntry<'_>| {
+        found.kind == FileKind::Link && IGNORE_FILES.iter().any(|name| found.name().eq_ignore_ascii_case(name))
+    };
+    // An ignore file counts even if it is ignored itself.
+    let choose = |found: &WalkEntry<'_>| if is_linked(found) { WalkChoice::Force } else { WalkChoice::Keep };
     let start = root.resolve(".", FinalLink::Follow).ok()?;
-    let walked = Walk::new(&start).ignore_files(Some(IgnoreFiles::Ripgrep)).visit(|found| {
-        folders.extend((found.kind == FileKind::Folder).then(|| found.path.to_owned()));
+    let walk = Walk::new(&start).ignore_files(Some(IgnoreFiles::Ripgrep)).filter(&choose).cache(files);
+    let walked = walk.visit_where(is_linked, |found| {
+        others.push(found.path.to_owned());
         ControlFlow::Continue(())
     });
     walked.ok()?;
-    let files = folders.iter().flat_map(|folder| IGNORE_FILES.map(|name| folder.join(name)));
-    files.filter(|file| file.is_symlink()).map(|link| root.resolve(link, FinalLink::Follow).ok()).collect()
+    others.into_iter().map(|file| root.resolve(file, FinalLink::Follow).ok()).collect()
 }
 
 fn holds(outer: &ResolvedPath, inner: &ResolvedPath) -> bool {

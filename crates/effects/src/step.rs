@@ -17,6 +17,9 @@ pub struct Analysis {
     pub exhausted: Option<ExceededLimit>,
     /// How many more file names the caller may look at when it [walks](crate::Traversal::walk) a recursive access.
     pub names: NameBudget,
+    /// The home in which its programs find the user's git settings. `None` if the environment or a step, such as `sudo`,
+    /// may point them elsewhere, or if it has no recursive access.
+    pub settings_home: Option<ResolvedPath>,
     /// How its commands are joined and redirected, if that was [asked for](AnalysisOptions::outlines).
     pub outline: Option<Outline>,
     /// Whether a folder had to be listed, and the [options](AnalysisOptions::lists_folders) forbade it. Steps may then

@@ -1,21 +1,30 @@
 //! The extent of a recursive access.
 
+use std::cell::Cell;
 use std::fs::File;
 use std::io::Read;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use pathscope::{FileKind, IgnoreFiles, Resolution, Walk, WalkChoice, WalkEntry, WalkError};
+use pathscope::{FileCache, FileKind, IgnoreFiles, Resolution, ResolvedPath, Walk, WalkChoice, WalkEntry, WalkError};
 use programs::{EntryKinds, FollowedLinks, IgnoreRules, MatchedPart, NameRule, Selection, SkipOptions, TreeFilter};
 
 use crate::NameBudget;
 
-/// Trying this many rules on a name takes about as long as finding it.
-const RULES_PER_NAME: usize = 16;
+/// What all the walks of one decision share.
+#[derive(Clone, Copy, Debug)]
+pub struct WalkContext<'a> {
+    /// How many more names they may look at.
+    pub names: &'a NameBudget,
+    /// The folders that have been listed.
+    pub files: &'a FileCache,
+    /// Where the programs find git's global ignore file, [if that is known](crate::Analysis::settings_home).
+    pub settings_home: Option<&'a ResolvedPath>,
+}
 
 /// Which entries below a path a recursive access reaches.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Traversal {
     pub(crate) filter: Arc<TreeFilter<'static>>,
     /// The root as the command spells it. Rules on whole paths, such as `find -path`, match against this spelling.
@@ -42,7 +51,7 @@ impl Traversal {
         Self { takes_below: named.is_some(), filter: Arc::new(named.unwrap_or(everything)), ..self.clone() }
     }
 
-    /// Calls `inspect` with a walk below `root` that finds the entries that the program would, and charges `budget`.
+    /// Calls `inspect` with a walk below `root` that finds the entries that the program would, and charges the budget.
     ///
     /// With `towards`, the walk visits only those paths, the folders on the way to them, and what lies below them. It
     /// still skips whatever the program would skip.
@@ -53,21 +62,23 @@ impl Traversal {
         &self,
         root: &Resolution,
         towards: Option<&[PathBuf]>,
-        budget: &NameBudget,
+        context: WalkContext<'_>,
         inspect: impl FnOnce(&Walk<'_>) -> Result<T, WalkError>,
     ) -> Result<T, WalkError> {
         // The walk stops by itself when the budget is gone.
-        _ = budget.open(root.path().as_path());
-        let cost_of_name = 1 + self.filter.rules.len() / RULES_PER_NAME;
+        _ = context.names.open(root.path().as_path());
         let choose = |found: &WalkEntry<'_>| {
-            _ = budget.spend(cost_of_name);
             let is_on_the_way = towards
                 .is_none_or(|ends| ends.iter().any(|end| end.starts_with(found.path) || found.path.starts_with(end)));
             if is_on_the_way { self.choose(found) } else { WalkChoice::Skip }
         };
-        inspect(
+        let used = Cell::new(0);
+        let outcome = inspect(
             &Walk::new(root)
-                .budget(budget.left() / cost_of_name)
+                .budget(context.names.left())
+                .meter(&used)
+                .cache(context.files)
+                .home(context.settings_home)
                 .follow_links(self.follows_links())
                 .skip_hidden(self.filter.skips_hidden)
                 .ignore_files(self.filter.ignores.map(|ignores| match ignores {
@@ -77,8 +88,11 @@ impl Traversal {
                 }))
                 .take_ignored(self.filter.takes_ignored)
                 .max_depth(self.filter.max_depth.unwrap_or(usize::MAX))
-                .filter(&choose),
-        )
+                .filter(&choose)
+                .filter_rules(self.filter.rules.len()),
+        );
+        _ = context.names.spend(used.get());
+        outcome
     }
 
     /// Whether it goes where links lead.
@@ -92,9 +106,9 @@ impl Traversal {
     }
 
     /// Whether the program takes the folder `inner` itself or anything in it, rather than just passing through.
-    pub fn takes_any_of(&self, root: &Resolution, inner: &Path, budget: &NameBudget) -> bool {
+    pub fn takes_any_of(&self, root: &Resolution, inner: &Path, context: WalkContext<'_>) -> bool {
         let mut takes_any = false;
-        let walked = self.walk(root, Some(&[inner.to_owned()]), budget, |walk| {
+        let walked = self.walk(root, Some(&[inner.to_owned()]), context, |walk| {
             walk.visit(|found| {
                 takes_any = found.path.starts_with(inner) && self.may_print(found);
                 if takes_any { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }

@@ -1,7 +1,9 @@
 #![doc = include_str!("../README.md")]
 
+mod cache;
 mod case;
 mod magic;
+mod parallel;
 mod path;
 mod probe;
 mod project;
@@ -10,6 +12,7 @@ mod raw;
 mod resolve;
 mod walk;
 
+pub use cache::FileCache;
 pub use case::LetterCase;
 pub use path::{ResolvedPath, abbreviate_home, derive_scope, expand_tilde};
 pub use probe::FileKind;
@@ -18,7 +21,7 @@ pub use project::{
 };
 pub use protect::{
     FileAccess, PathCategory, PathPattern, PatternError, ProtectedEntry, ProtectedHit, ProtectedPaths, Protection,
-    ScanReport, Snapshot, is_credential,
+    ScanReport, Sieve, Snapshot, is_credential,
 };
 pub use resolve::{FinalLink, Resolution, ResolveError};
 pub use walk::{IgnoreFiles, Walk, WalkChoice, WalkEntry, WalkError};

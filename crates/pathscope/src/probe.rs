@@ -111,7 +111,7 @@ pub(crate) fn is_procfs(_: &Path) -> bool {
 }
 
 /// Opens a file for reading. A pipe in its place does not block.
-fn open(path: &Path) -> Option<File> {
+pub(crate) fn open(path: &Path) -> Option<File> {
     let flags = OFlags::RDONLY | OFlags::NONBLOCK | OFlags::NOCTTY | OFlags::CLOEXEC;
     rustix::fs::open(path, flags, Mode::empty()).ok().map(File::from)
 }

@@ -24,6 +24,13 @@ pub(crate) fn last_name(path: &[u8]) -> &[u8] {
     path.rsplit(|&byte| byte == b'/').next().unwrap_or(path)
 }
 
+/// As [`Path::parent`], for a clean absolute path.
+pub(crate) fn parent(path: &Path) -> Option<&Path> {
+    let path = bytes(path);
+    let slash = memchr::memrchr(b'/', path).filter(|_| path.len() > 1)?;
+    Some(path_of(&path[..slash.max(1)]))
+}
+
 /// Each ending of `path` that starts at a component.
 pub(crate) fn tails(path: &[u8]) -> impl Iterator<Item = &[u8]> {
     memchr::memchr_iter(b'/', path).map(|slash| &path[slash + 1..])

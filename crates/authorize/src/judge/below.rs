@@ -9,6 +9,7 @@ use programs::SkipOptions;
 
 use super::Judge;
 use super::access::{AccessRules, matters};
+use super::cache::Scan;
 use super::git::unwalked;
 use super::permit::not_granted;
 use crate::{Advice, CoverageGap, Reason};
@@ -60,7 +61,9 @@ impl Judge<'_> {
     fn reach(&self, root: &Resolution, visit: &Traversal, accesses: &[FileAccess]) -> Result<ScanReport, WalkError> {
         let mut reach = ScanReport::default();
         for &access in accesses {
-            let found = self.scan(root, visit, access)?;
+            let knows_settings_home = self.walk_context.settings_home.is_some();
+            let scan = Scan { root: root.clone(), visit: visit.clone(), access, knows_settings_home };
+            let found = self.trees.scan(scan, || self.scan(root, visit, access))?;
             reach.protected.extend(found.protected);
             reach.escapes.extend(found.escapes);
         }
@@ -68,16 +71,17 @@ impl Judge<'_> {
             let is_passed_through = |hit: &ProtectedHit| {
                 !hit.entry.category().guards(FileAccess::List)
                     && hit.path.is_dir()
-                    && !visit.takes_any_of(root, &hit.path, self.names)
+                    && !visit.takes_any_of(root, &hit.path, self.walk_context)
             };
             reach.protected.retain(|hit| !is_passed_through(hit));
         }
         if visit.is_tracked_only() {
-            let index = self.engine.project().and_then(|project| project.index_at(root.path()));
+            let work_tree = self.work_tree_at(root.path());
+            let index = work_tree.as_ref().and_then(|tree| tree.index());
             let may_be_tracked = |path: &PathBuf| {
                 let found = ResolvedPath::root().resolve(path, FinalLink::Keep).ok();
                 found
-                    .zip(index.as_ref())
+                    .zip(index)
                     .is_none_or(|(found, index)| found.kind() == FileKind::Folder || index.contains(found.path()))
             };
             reach.protected.retain(|hit| may_be_tracked(&hit.path));
@@ -89,7 +93,7 @@ impl Judge<'_> {
     /// Protected paths at fixed places, such as `~/.ssh`, can be checked without walking all of `root`, which may be a
     /// whole disk. So they come first, and the rest is walked only if that may add something.
     fn scan(&self, root: &Resolution, visit: &Traversal, access: FileAccess) -> Result<ScanReport, WalkError> {
-        let walk = |towards| visit.walk(root, towards, self.names, |walk| self.protection.scan(walk, access));
+        let walk = |towards| visit.walk(root, towards, self.walk_context, |walk| self.protection.scan(walk, access));
         let may_lie_anywhere = access != FileAccess::List || visit.follows_links();
         let is_in_project = || self.engine.is_in_project(root.path());
         if may_lie_anywhere && is_in_project() {

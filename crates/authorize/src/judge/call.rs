@@ -7,7 +7,7 @@ use effects::{Analysis, Context};
 use subjects::FileTool;
 
 use super::rules::Rules;
-use super::{Requester, file_tool};
+use super::{Requester, TreeCache, file_tool};
 use crate::arguments::Guess;
 use crate::{CoverageGap, Engine, Finding, Judgement, Reason, Run, ToolCall, Verdict};
 
@@ -23,11 +23,12 @@ impl Judgement {
         run: &Run,
         context: &Context<'_>,
         rules: Rules<'_>,
+        trees: &TreeCache,
     ) {
         let weigh = |analysis, tool| {
             let mut part =
                 Self { steps: Vec::new(), findings: Vec::new(), cwd: None, mend: None, home: context.home.clone() };
-            part.weigh_steps(engine, analysis, run, rules, Requester::Tool(tool));
+            part.weigh_steps(engine, analysis, run, rules, Requester::Tool(tool), trees);
             part
         };
         let paths = call.named_paths();

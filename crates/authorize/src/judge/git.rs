@@ -2,11 +2,12 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use effects::{ExceededLimit, GitSelection};
 use pathscope::{
-    ChangeKind, FileAccess, FinalLink, IgnoredFiles, PathCategory, Project, ProtectedHit, Untracked, Walk, WalkError,
-    WorkTree,
+    ChangeKind, FileAccess, FinalLink, IgnoredFiles, LetterCase, PathCategory, Project, ProtectedHit, Resolution,
+    ResolvedPath, Untracked, WalkError, WorkTree,
 };
 use programs::{GitAction, GitSource};
 use subjects::FileTool;
@@ -24,7 +25,7 @@ enum Objection {
 impl Judge<'_> {
     /// Reports the forbidden files that `selection` is known to hold.
     pub(super) fn protect_git_files(&self, selection: &GitSelection, add: &mut impl FnMut(Reason)) {
-        let Some(work_tree) = self.work_tree(selection) else { return };
+        let Some(work_tree) = self.work_tree_at(&selection.top) else { return };
         let objections = match selection.source {
             GitSource::Index | GitSource::IndexAndHistory | GitSource::History => {
                 Ok(self.forbidden_tracked(selection, &work_tree))
@@ -58,8 +59,10 @@ impl Judge<'_> {
 
     /// Whether `selection` may hold a forbidden file that the index does not show, such as one of an old commit.
     pub(super) fn may_hide_forbidden_file(&self, selection: &GitSelection) -> bool {
-        let is_index_readable =
-            || self.work_tree(selection).is_some_and(|tree| tree.index().is_some_and(|index| index.names().is_some()));
+        let is_index_readable = || {
+            self.work_tree_at(&selection.top)
+                .is_some_and(|tree| tree.index().is_some_and(|index| index.names().is_some()))
+        };
         match selection.source {
             GitSource::IndexAndHistory | GitSource::History | GitSource::AnyObject => {
                 !self.forbidden_places(selection).is_empty()
@@ -83,23 +86,44 @@ impl Judge<'_> {
             .filter(|file| selection.may_select(file))
             .filter_map(|file| self.objection(&file, self.protection.check_file_name(&file, FileAccess::Read)))
             .collect();
-        let places = self.forbidden_places(selection);
-        let names = (!places.is_empty()).then(|| work_tree.index()?.names()).flatten();
-        let files = names.into_iter().flatten().map(|name| work_tree.top().as_path().join(name));
-        let is_candidate = |file: &PathBuf| {
-            places.iter().any(|place| pathscope::LetterCase::NATIVE.relative(place, file).is_some())
-                && selection.may_select(file)
-        };
-        found.extend(
-            files.filter(is_candidate).filter_map(|file| self.objection(&file, self.protection.blocking(&file))),
-        );
+        let mut files = BTreeSet::new();
+        if self.protection.blocks_any() && !self.forbidden_places(selection).is_empty() {
+            files.extend(self.trees.blocked_in(work_tree.top(), || self.blocked_tracked(work_tree)).iter().cloned());
+        }
+        for place in selection.roots().flat_map(|root| self.rules.restricted_places(FileTool::Search, root)) {
+            let names = work_tree.index().and_then(|index| index.names_below(&place));
+            files.extend(names.into_iter().flatten().map(|name| work_tree.top().as_path().join(name)));
+        }
+        let selected = files.iter().filter(|file| selection.may_select(file));
+        found.extend(selected.filter_map(|file| self.objection(file, self.protection.blocking(file))));
         found
     }
 
+    fn blocked_tracked(&self, work_tree: &WorkTree) -> Rc<[PathBuf]> {
+        let top = resolved(work_tree.top());
+        let mut sieve = top.as_ref().map(|top| self.protection.sieve(top, FileAccess::Read));
+        let mut file = PathBuf::new();
+        let names = work_tree.index().and_then(|index| index.names()).into_iter().flatten();
+        let blocked = names.filter_map(|name| {
+            work_tree.top().as_path().clone_into(&mut file);
+            file.push(name);
+            let may_be_blocked = sieve.as_mut().is_none_or(|sieve| sieve.passes(&file));
+            Some(may_be_blocked.then(|| self.protection.blocking(&file))??.path)
+        });
+        blocked.collect()
+    }
+
     fn forbidden_changed(&self, selection: &GitSelection, work_tree: &WorkTree) -> Result<Vec<Objection>, Reason> {
-        let is_forbidden = |file: &Path| selection.may_select(file) && self.objection_to_removal(file).is_some();
+        let top = resolved(work_tree.top());
+        let mut sieve = top.as_ref().map(|top| self.protection.sieve(top, FileAccess::Delete));
+        let restricted = self.rules.restricted_places(FileTool::Edit, work_tree.top().as_path());
+        let is_forbidden = |file: &Path| {
+            let is_suspect = sieve.as_mut().is_none_or(|sieve| sieve.passes(file))
+                || restricted.iter().any(|place| LetterCase::NATIVE.relative(place, file).is_some());
+            is_suspect && selection.may_select(file) && self.objection_to_removal(file).is_some()
+        };
         let changed = work_tree
-            .changed(ChangeKind::Uncommitted, is_forbidden)
+            .changed(ChangeKind::Uncommitted, selection.roots(), is_forbidden)
             .map_err(|error| Reason::Malformed(error.to_string()))?;
         Ok(changed.iter().filter_map(|file| self.objection_to_removal(file)).collect())
     }
@@ -125,7 +149,7 @@ impl Judge<'_> {
         };
         let below = |root| {
             let root = work_tree.top().resolve(root, FinalLink::Keep)?;
-            work_tree.untracked(&root, ignored, Walk::DEFAULT_BUDGET, |found| {
+            work_tree.untracked(&root, ignored, &self.trees.files, |found| {
                 selection.may_select(found.path()).then(|| objection(found))?
             })
         };
@@ -168,9 +192,14 @@ impl Judge<'_> {
         folders.take_while(|folder| self.protection.blocking(folder).is_some()).last().unwrap_or(file)
     }
 
-    fn work_tree(&self, selection: &GitSelection) -> Option<WorkTree> {
-        self.engine.project()?.work_tree_at(&selection.top)
+    /// The checkout that holds `path`, if it is the project's own.
+    pub(super) fn work_tree_at(&self, path: &ResolvedPath) -> Option<Rc<WorkTree>> {
+        self.trees.files.work_tree_at(self.engine.project()?, path)
     }
+}
+
+fn resolved(folder: &ResolvedPath) -> Option<Resolution> {
+    folder.resolve(".", FinalLink::Keep).ok()
 }
 
 /// The ruling on a folder that could not be seen in full.

@@ -2,6 +2,7 @@
 
 mod access;
 mod below;
+mod cache;
 mod call;
 mod cover;
 mod git;
@@ -20,11 +21,12 @@ mod whole;
 use std::cell::{Cell, OnceCell};
 use std::collections::HashSet;
 
-use effects::{Analysis, AnalysisOptions, Context, EffectKind, NameBudget, Step};
+use effects::{Analysis, AnalysisOptions, Context, EffectKind, Step, WalkContext};
 use grants::RuleSet;
 use pathscope::{ResolvedPath, Snapshot};
 use subjects::FileTool;
 
+pub use self::cache::TreeCache;
 pub(crate) use self::cover::{reaches, sources_relative_path};
 pub(crate) use self::presets::StepPresets;
 use self::rules::{RuleCache, Rules};
@@ -40,7 +42,8 @@ struct Judge<'a> {
     rules: Rules<'a>,
     protection: Snapshot<'a>,
     steps: &'a [Step],
-    names: &'a NameBudget,
+    trees: &'a TreeCache,
+    walk_context: WalkContext<'a>,
     /// The file tool that the steps belong to, if they are not those of a command.
     tool: Option<FileTool>,
     whole: &'a Whole<'a>,
@@ -68,13 +71,25 @@ enum Requester<'a> {
     Tool(FileTool),
 }
 
-pub(crate) fn judge(engine: &Engine, request: &Request, run: &Run, extra: Option<&RuleSet>) -> Judgement {
-    let as_it_is = |request: &Request| judge_as_it_is(engine, request, run, extra);
+pub(crate) fn judge(
+    engine: &Engine,
+    request: &Request,
+    run: &Run,
+    extra: Option<&RuleSet>,
+    trees: &TreeCache,
+) -> Judgement {
+    let as_it_is = |request: &Request| judge_as_it_is(engine, request, run, extra, trees);
     let judgement = as_it_is(request);
     if run.applies_mends { crate::mend::mended(request, &judgement, as_it_is).unwrap_or(judgement) } else { judgement }
 }
 
-fn judge_as_it_is(engine: &Engine, request: &Request, run: &Run, extra: Option<&RuleSet>) -> Judgement {
+fn judge_as_it_is(
+    engine: &Engine,
+    request: &Request,
+    run: &Run,
+    extra: Option<&RuleSet>,
+    trees: &TreeCache,
+) -> Judgement {
     let _span = tracing::debug_span!("judge", mode = ?run.mode).entered();
     let mut judgement =
         Judgement { steps: Vec::new(), findings: Vec::new(), cwd: None, mend: None, home: engine.home().clone() };
@@ -90,7 +105,8 @@ fn judge_as_it_is(engine: &Engine, request: &Request, run: &Run, extra: Option<&
                 inherited: &engine.inherited,
                 dialect: run.dialect,
             };
-            judgement.weigh(engine, &request.action, run, &context, Rules::new(engine, extra, &RuleCache::default()));
+            let rules = RuleCache::default();
+            judgement.weigh(engine, &request.action, run, &context, Rules::new(engine, extra, &rules), trees);
             judgement.cwd = Some(cwd);
         }
         Err(error) => judgement.add(Reason::Unjudgeable(format!("the working folder cannot be used: {error}"))),
@@ -116,7 +132,15 @@ impl Judgement {
     }
 
     /// Folders are looked into last. That may take any time, and neither a deadline nor a budget must hide a denial.
-    fn weigh(&mut self, engine: &Engine, action: &Action, run: &Run, context: &Context<'_>, rules: Rules<'_>) {
+    fn weigh(
+        &mut self,
+        engine: &Engine,
+        action: &Action,
+        run: &Run,
+        context: &Context<'_>,
+        rules: Rules<'_>,
+        trees: &TreeCache,
+    ) {
         match action {
             Action::Shell(text) => {
                 let tree = match shellwords::parse(text) {
@@ -125,22 +149,29 @@ impl Judgement {
                 };
                 for lists_folders in [false, true] {
                     let detail = AnalysisOptions { lists_folders, outlines: rules.has_whole_commands() };
-                    let analysis = effects::analyse_parsed(text, &tree, context, detail);
+                    let analysis = effects::analyse_parsed(text, &tree, context, detail, &trees.files);
                     let is_provisional = analysis.is_provisional;
                     let whole = Whole::new(text, &tree, &analysis, context, rules);
-                    let restrictions = restrict::findings(&analysis, context, rules);
-                    self.weigh_steps(engine, analysis, run, rules, Requester::Shell(&whole, restrictions));
+                    let restrictions = restrict::findings(&analysis, context, rules, &trees.files);
+                    self.weigh_steps(engine, analysis, run, rules, Requester::Shell(&whole, restrictions), trees);
                     if !is_provisional || self.findings.iter().any(is_final_denial) {
                         break;
                     }
                 }
             }
             Action::File(operation) => {
-                self.weigh_steps(engine, operation.analyse(context), run, rules, Requester::Tool(file_tool(operation)));
+                self.weigh_steps(
+                    engine,
+                    operation.analyse(context),
+                    run,
+                    rules,
+                    Requester::Tool(file_tool(operation)),
+                    trees,
+                );
             }
             _ => {
                 if let Action::Tool(call) = action {
-                    self.weigh_paths(engine, call, run, context, rules);
+                    self.weigh_paths(engine, call, run, context, rules, trees);
                 }
                 for reason in tool::judge(engine, action, run, context.cwd, rules) {
                     self.add(reason);
@@ -157,8 +188,9 @@ impl Judgement {
         run: &Run,
         rules: Rules<'_>,
         requester: Requester<'_>,
+        trees: &TreeCache,
     ) {
-        let Analysis { steps, exhausted, names, is_provisional, .. } = analysis;
+        let Analysis { steps, exhausted, names, settings_home, is_provisional, .. } = analysis;
         let (whole, restrictions, tool) = match requester {
             Requester::Shell(whole, restrictions) => (whole, restrictions, None),
             Requester::Tool(tool) => (&Whole::default(), Vec::new(), Some(tool)),
@@ -167,9 +199,10 @@ impl Judgement {
             engine,
             run,
             rules,
-            protection: Judge::protection_of(engine),
+            protection: Judge::protection_of(engine, trees),
             steps: &steps,
-            names: &names,
+            trees,
+            walk_context: WalkContext { names: &names, files: &trees.files, settings_home: settings_home.as_ref() },
             tool,
             whole,
             is_confined: tool.is_none() && sandbox::confines(run, &steps),
@@ -203,8 +236,13 @@ fn is_final_denial(finding: &Finding) -> bool {
 }
 
 impl Judge<'_> {
-    fn protection_of(engine: &Engine) -> Snapshot<'_> {
-        engine.settings.protected_paths().snapshot(engine.project()).with_search_path(engine.inherited.search_path())
+    fn protection_of<'a>(engine: &'a Engine, trees: &'a TreeCache) -> Snapshot<'a> {
+        engine
+            .settings
+            .protected_paths()
+            .snapshot(engine.project())
+            .with_search_path(engine.inherited.search_path())
+            .with_cache(&trees.files)
     }
 
     /// The findings on all steps, among them the `restrictions`, in the order of [`Judgement::findings`].

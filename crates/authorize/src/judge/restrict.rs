@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use effects::{Analysis, AnalysisOptions, Context, Step};
-use pathscope::ResolvedPath;
+use pathscope::{FileCache, ResolvedPath};
 use programs::{Certainty, Meaning};
 use subjects::{Candidate, CommandPattern, HiddenScript, Invocation, MatchCertainty, Respelling, StepFacts};
 
@@ -36,7 +36,12 @@ struct HiddenScripts {
 }
 
 /// What the deny and ask rules on commands have to say of `analysis`. No folder is listed for it.
-pub(super) fn findings(analysis: &Analysis, context: &Context<'_>, rules: Rules<'_>) -> Vec<Finding> {
+pub(super) fn findings(
+    analysis: &Analysis,
+    context: &Context<'_>,
+    rules: Rules<'_>,
+    files: &FileCache,
+) -> Vec<Finding> {
     let mut findings = Vec::new();
     if rules.restricts_nothing() {
         return findings;
@@ -51,7 +56,7 @@ pub(super) fn findings(analysis: &Analysis, context: &Context<'_>, rules: Rules<
         let detail = AnalysisOptions { lists_folders: false, outlines: rules.has_whole_commands() };
         let cwd = analysis.steps[origin].folder.as_ref().unwrap_or(context.cwd);
         let context = &Context { cwd, cwd_as_given: cwd.as_path(), ..*context };
-        let mut inner = effects::analyse_parsed(&script, &tree, context, detail);
+        let mut inner = effects::analyse_parsed(&script, &tree, context, detail, files);
         // The word may be prose and not a script, so `$name` at its start is not taken for an unknown command.
         if script != ANY_SCRIPT {
             inner.steps.iter_mut().for_each(|step| drop(step.invocation.take_if(|it| it.program().is_none())));

@@ -37,7 +37,7 @@ impl StepBuilder<'_, '_, '_> {
             return Ok(());
         }
         let mut targets = Vec::from_iter((source.kind() == FileKind::Link).then(|| new_target(old, new, 0)).flatten());
-        let walked = Traversal::default().walk(&source, None, &self.progress.budget.names, |walk| {
+        let walked = Traversal::default().walk(&source, None, self.progress.walks(), |walk| {
             walk.visit(|found| {
                 if found.kind == FileKind::Link {
                     targets.extend(new_target(found.path, &new.join(found.relative), found.depth));

@@ -57,6 +57,7 @@ pub(crate) fn step_of(
     meaning: &Meaning<'_>,
     launch: &mut Launch,
 ) -> Budgeted<(Step, PipeContents)> {
+    progress.watch_settings(invocation);
     let start_folder = launch.place.as_ref().map(|place| place.real.clone());
     let mut builder = StepBuilder {
         progress,

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use pathscope::{FileKind, FinalLink, GitConfig, Project, RepositoryOwner, ResolvedPath};
+use pathscope::{FileKind, FinalLink, GitConfig, RepositoryOwner, ResolvedPath};
 use programs::{ArgValue, GitAction, GitFiles, GitSource, ProgramEffect};
 
 use super::StepBuilder;
@@ -14,8 +14,13 @@ impl StepBuilder<'_, '_, '_> {
     pub(super) fn repository(&mut self) {
         let context = self.progress.context;
         let enters_submodules = self.meaning.effects.contains(&ProgramEffect::Submodules);
-        let find = if enters_submodules { Project::repository_with_submodules_at } else { Project::repository_at };
-        let repository = context.project.zip(self.folder.as_ref()).map(|(project, folder)| find(project, folder));
+        let repository = context.project.zip(self.folder.as_ref()).map(|(project, folder)| {
+            if enters_submodules {
+                project.repository_with_submodules_at(folder, self.progress.files)
+            } else {
+                project.repository_at(folder)
+            }
+        });
         if matches!(repository, Some(RepositoryOwner::Other) | None) {
             return self.add(EffectKind::ForeignRepository, 0);
         }

@@ -8,7 +8,7 @@ mod names;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use pathscope::ResolvedPath;
+use pathscope::{FileCache, ResolvedPath};
 use programs::{Arg, Certainty, Dialect};
 use shellwords::Span;
 use subjects::{Environment, Invocation, Outline};
@@ -16,16 +16,20 @@ use subjects::{Environment, Invocation, Outline};
 pub(crate) use self::attributes::Attribute;
 pub(crate) use self::names::FoundNames;
 use crate::budget::{Budget, ExceededLimit};
+use crate::context::SETTINGS_VARIABLES;
 use crate::locate::Locator;
 use crate::shell::Shell;
 use crate::stale::{Assumption, StaleCheck};
-use crate::{Analysis, AnalysisOptions, Context, Effect, EffectKind, OpaqueConstruct, Step};
+use crate::{Analysis, AnalysisOptions, Context, Effect, EffectKind, OpaqueConstruct, Step, WalkContext};
 
 /// How many scripts and delegated commands are looked into, in one analysis.
 const MAX_ASIDES: usize = 64;
 
 pub(crate) struct Progress<'c> {
     pub(crate) context: &'c Context<'c>,
+    pub(crate) files: &'c FileCache,
+    /// Whether a step so far may run with other git settings than the user's.
+    moves_settings: bool,
     /// The shell that reads the script being walked.
     pub(crate) dialect: Dialect,
     /// The script being walked, which the tree's spans refer to.
@@ -75,9 +79,11 @@ impl Source<'_> {
 }
 
 impl<'c> Progress<'c> {
-    pub(crate) fn new(context: &'c Context<'c>, text: &'c str, options: AnalysisOptions) -> Self {
+    pub(crate) fn new(context: &'c Context<'c>, text: &'c str, options: AnalysisOptions, files: &'c FileCache) -> Self {
         Self {
             context,
+            files,
+            moves_settings: false,
             dialect: context.dialect,
             source: Source::Outermost(text),
             budget: Budget::for_text(text.len()),
@@ -102,9 +108,13 @@ impl<'c> Progress<'c> {
 
     /// Ends the analysis. `exhausted` is the limit that cut the walk short, if one did.
     pub(crate) fn finish(mut self, exhausted: Option<ExceededLimit>) -> Analysis {
-        self.stale_check.settle(&mut self.steps);
+        self.stale_check.settle(&mut self.steps, self.context.home, self.files);
+        // Most commands walk nothing.
+        let walks =
+            self.steps.iter().flat_map(|step| &step.effects).filter_map(Effect::touch).any(|it| it.visit.is_some());
+        let settings_home = walks.then(|| self.walks().settings_home.cloned()).flatten();
         let Self { steps, budget, outline, is_provisional, .. } = self;
-        Analysis { steps, exhausted, names: budget.names, outline, is_provisional }
+        Analysis { steps, exhausted, names: budget.names, settings_home, outline, is_provisional }
     }
 
     /// Has `walk` fill in an analysis of `text` that is separate from this one, and returns its steps.
@@ -115,7 +125,7 @@ impl<'c> Progress<'c> {
             budget: self.budget.share(MAX_ASIDES),
             running_scripts: self.running_scripts.clone(),
             asides_left,
-            ..Progress::new(self.context, text, options)
+            ..Progress::new(self.context, text, options, self.files)
         };
         walk(&mut inner);
         self.asides_left = inner.asides_left;
@@ -144,6 +154,20 @@ impl<'c> Progress<'c> {
     /// The script being walked.
     pub(crate) fn text(&self) -> &str {
         self.source.text()
+    }
+
+    /// Notes whether `invocation` may run, or start something, with other git settings than the user's.
+    pub(crate) fn watch_settings(&mut self, invocation: &Invocation<'_>) {
+        let environment = invocation.environment();
+        let is_moved = |name: &str| SETTINGS_VARIABLES.iter().any(|(known, _)| name == *known);
+        self.moves_settings |= environment.is_cleared()
+            || environment.variables().iter().any(|variable| is_moved(&variable.name))
+            || matches!(invocation.program_name(), Some("doas" | "pkexec" | "runuser" | "su" | "sudo"));
+    }
+
+    pub(crate) fn walks(&self) -> WalkContext<'_> {
+        let settings_home = self.context.settings_home().filter(|_| !self.moves_settings);
+        WalkContext { names: &self.budget.names, files: self.files, settings_home }
     }
 
     /// Whether the names in a folder may be looked at. If not, the analysis is only provisional from here on.

@@ -2,9 +2,10 @@
 
 use std::ops::ControlFlow;
 use std::path::Path;
+use std::rc::Rc;
 use std::sync::Arc;
 
-use pathscope::{FileKind, FinalLink, GitIndex, ResolvedPath, WalkEntry, WalkError};
+use pathscope::{FileKind, FinalLink, GitIndex, ResolvedPath, WalkEntry, WalkError, WorkTree};
 use programs::{FollowedLinks, MatchedPart, NamesId, Separator, TreeVisit};
 
 use super::Progress;
@@ -35,8 +36,8 @@ impl FoundNames {
             self.visits.iter().any(takes)
         };
         let is_tame = |name: &Path| {
-            !splits(name.as_os_str().as_encoded_bytes())
-                && !name.iter().any(|part| part.as_encoded_bytes().starts_with(b"-"))
+            let name = name.as_os_str().as_encoded_bytes();
+            !splits(name) && !name.split(|&byte| byte == b'/').any(|part| part.starts_with(b"-"))
         };
         let is_in_place = |folder: &Path| {
             folder.as_os_str().is_empty()
@@ -46,7 +47,8 @@ impl FoundNames {
         index.names().is_some_and(|names| {
             names.filter(may_be_printed).all(|name| {
                 let folder = name.parent().unwrap_or(name);
-                is_tame(name) && (last_folder.replace(folder) == Some(folder) || is_in_place(folder))
+                let is_known = last_folder.replace(folder.as_os_str()) == Some(folder.as_os_str());
+                is_tame(name) && (is_known || is_in_place(folder))
             })
         })
     }
@@ -114,10 +116,11 @@ impl Progress<'_> {
         let found = &self.found[names.0];
         let mut folders = Vec::new();
         let are_tracked = found.visits.iter().all(|visit| visit.filter.tracked_only);
-        let index = self.context.project.filter(|_| are_tracked).and_then(|project| project.index_at(&found.folder));
+        let work_tree = are_tracked.then(|| self.work_tree_at(&found.folder)).flatten();
+        let index = work_tree.as_ref().and_then(|tree| tree.index());
         let may_be_listed = |path: &Path| {
             let entry = || ResolvedPath::root().resolve(path, FinalLink::Keep).ok();
-            index.as_ref().is_none_or(|index| entry().is_none_or(|entry| index.contains(entry.path())))
+            index.is_none_or(|index| entry().is_none_or(|entry| index.contains(entry.path())))
         };
         for visit in &found.visits {
             // What cannot be resolved is reported where the names are read as files.
@@ -141,7 +144,7 @@ impl Progress<'_> {
             };
             let finder = Traversal { is_handed_on: false, ..Traversal::clone(visit) };
             finder
-                .walk(&root, None, &self.budget.names, |walk| walk.visit(collect))
+                .walk(&root, None, self.walks(), |walk| walk.visit_where(|entry| entry.kind != FileKind::File, collect))
                 .map_err(|_| ExceededLimit::Names)?;
         }
         Ok(folders)
@@ -157,30 +160,41 @@ impl Progress<'_> {
         let splits = |text: &[u8]| match separator {
             Separator::Nul => false,
             Separator::Line => text.contains(&b'\n'),
-            Separator::Blank => text.iter().any(|byte| byte.is_ascii_whitespace() || b"\x0b'\"\\*?[".contains(byte)),
+            Separator::Blank => {
+                text.iter().any(|byte| matches!(byte, b'\t'..=b'\r' | b' ' | b'\'' | b'"' | b'\\' | b'*' | b'?' | b'['))
+            }
         };
-        let index = || self.context.project?.index_at(&found.folder);
         let are_indexed = found.visits.iter().any(|visit| visit.filter.names_from_index);
-        if are_indexed && !index().is_some_and(|index| found.are_tame_in(&index, splits)) {
+        if are_indexed
+            && !self
+                .work_tree_at(&found.folder)
+                .is_some_and(|tree| tree.index().is_some_and(|index| found.are_tame_in(index, splits)))
+        {
             return Ok(false);
         }
         for visit in &found.visits {
             let Ok(root) = found.folder.resolve(&visit.root_text, FinalLink::Follow) else { return Ok(false) };
             self.stale_check.assume(self.steps.len(), Assumption::SameNames(root.path().clone()));
             let mut is_tame = !splits(visit.root_text.as_bytes()) && !visit.root_text.starts_with('-');
-            let check = |entry: &WalkEntry<'_>| {
+            let is_wild = |entry: &WalkEntry<'_>| {
                 let name = entry.relative.as_os_str().as_encoded_bytes();
-                is_tame &= !((splits(name) || (!visit.filter.spells_root && name.starts_with(b"-")))
-                    && visit.may_print(entry));
+                splits(name) || (!visit.filter.spells_root && name.starts_with(b"-"))
+            };
+            let check = |entry: &WalkEntry<'_>| {
+                is_tame &= !visit.may_print(entry);
                 if is_tame { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
             };
             let finder = Traversal { is_handed_on: false, ..Traversal::clone(visit) };
-            match finder.walk(&root, None, &self.budget.names, |walk| walk.visit(check)) {
+            match finder.walk(&root, None, self.walks(), |walk| walk.visit_where(is_wild, check)) {
                 Err(WalkError::Exhausted(_)) => return Err(ExceededLimit::Names),
                 Ok(()) if is_tame => {}
                 _ => return Ok(false),
             }
         }
         Ok(true)
+    }
+
+    fn work_tree_at(&self, folder: &ResolvedPath) -> Option<Rc<WorkTree>> {
+        self.files.work_tree_at(self.context.project?, folder)
     }
 }

@@ -11,13 +11,15 @@ mod record;
 mod savings;
 mod site;
 mod tally;
+mod trees;
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
-use authorize::{Inherited, Verdict};
+use authorize::{Inherited, Request, Run, TreeCache, Verdict};
 use grants::Locations;
 use pathscope::ResolvedPath;
 
@@ -30,6 +32,7 @@ pub use self::savings::SuggestedGrants;
 use self::savings::{Need, Sample};
 use self::site::Site;
 use self::tally::{Recent, Tally};
+use self::trees::Trees;
 use crate::Host;
 use crate::hook::Asking;
 use crate::tool::Intent;
@@ -49,6 +52,7 @@ pub struct Replay {
     inherited: Inherited,
     filter: CallFilter,
     sites: HashMap<ResolvedPath, Site>,
+    trees: Trees,
     modes: ModeHistory,
     seen: Recent,
     counts: CallCounts,
@@ -115,6 +119,7 @@ impl Replay {
             inherited,
             filter: CallFilter::default(),
             sites: HashMap::new(),
+            trees: Trees::default(),
             modes: ModeHistory::default(),
             seen: Recent::new(MOST_IDS),
             counts: CallCounts::default(),
@@ -146,8 +151,10 @@ impl Replay {
     /// The findings, with at most `most` reasons, and as many stops and savings.
     pub fn report(mut self, most: usize) -> ReplayReport {
         let needs = std::mem::replace(&mut self.needs, Tally::new(0)).into_entries();
-        let savings =
-            savings::choose(needs, most, |sample, rules| sample.is_allowed(&self.site(&sample.start).engine, rules));
+        let savings = savings::choose(needs, most, |sample, rules| {
+            let (site, trees) = self.site(&sample.start);
+            sample.is_allowed(&site.engine, &trees, rules)
+        });
         let (reasons, stops) = (commonest(self.reasons, most), commonest(self.stops, most));
         ReplayReport { counts: self.counts, reasons, stops, savings }
     }
@@ -184,8 +191,10 @@ impl Replay {
 
         let gate = host.map(|host| host.agent().protocol.main_gate());
         let mends = gate.is_some_and(|gate| gate.mending.is_some()) && !intent.is_partial && intent.actions.len() == 1;
-        let site = self.site(&start);
-        let judged: Vec<_> = intent.actions.into_iter().map(|action| site.judge(action, &cwd, mends)).collect();
+        let (site, trees) = self.site(&start);
+        let run = Run { applies_mends: mends, ..Run::default() };
+        let requests = intent.actions.into_iter().map(|action| Request::from(action).in_folder(cwd.as_path()));
+        let judged: Vec<_> = requests.map(|it| (site.engine.judge_cached(&it, &run, None, &trees), it)).collect();
         let Some((strictest, request)) = judged.iter().max_by_key(|(judgement, _)| judgement.verdict()) else { return };
         let verdict = strictest.verdict();
         let kind = || strictest.deciding().map(|finding| reasons::kind_of(strictest, finding)).unwrap_or_default();
@@ -196,7 +205,7 @@ impl Replay {
             self.stops.add((told, reasons::stop(request, strictest).unwrap_or_else(kind)));
             return self.count(told, kind());
         }
-        match site.prompt(host, mode, request, strictest) {
+        match site.prompt(host, mode, &trees, request, strictest) {
             Prompt::Forced => self.count(Verdict::Ask, "matches the agent's own ask rule".to_owned()),
             _ if verdict == Verdict::Allow && !intent.is_partial => self.counts.allowed += 1,
             Prompt::None => self.counts.left_to_agent += 1,
@@ -217,11 +226,14 @@ impl Replay {
         self.reasons.add((told, why));
     }
 
-    fn site(&mut self, start: &ResolvedPath) -> &mut Site {
+    fn site(&mut self, start: &ResolvedPath) -> (&mut Site, Rc<TreeCache>) {
         if self.sites.len() >= MOST_SITES && !self.sites.contains_key(start) {
             self.sites.clear();
         }
-        self.sites.entry(start.clone()).or_insert_with(|| Site::open(start, &self.locations, &self.inherited))
+        let site =
+            self.sites.entry(start.clone()).or_insert_with(|| Site::open(start, &self.locations, &self.inherited));
+        let trees = self.trees.of(&site.engine);
+        (site, trees)
     }
 }
 

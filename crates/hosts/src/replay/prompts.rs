@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::fmt;
 
-use authorize::{Engine, Judgement, Request};
+use authorize::{Engine, Judgement, Request, TreeCache};
 use grants::Timestamp;
 use pathscope::ResolvedPath;
 
@@ -35,8 +35,15 @@ pub(crate) enum Prompt {
 
 /// An agent's own settings for one session, and its ways of applying them.
 pub(crate) trait Prompting: fmt::Debug {
-    /// What the agent does with `request` in `mode`. The `judgement` is that of `engine`.
-    fn prompt(&self, mode: AgentMode, engine: &Engine, request: &Request, judgement: &Judgement) -> Prompt;
+    /// What the agent does with `request` in `mode`. The `judgement` is that of `engine`, by `trees`.
+    fn prompt(
+        &self,
+        mode: AgentMode,
+        engine: &Engine,
+        trees: &TreeCache,
+        request: &Request,
+        judgement: &Judgement,
+    ) -> Prompt;
 }
 
 /// Reads an agent's settings for a session that started in a folder, for which the engine was opened.

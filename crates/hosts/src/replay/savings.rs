@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use authorize::{Engine, Judgement, Request, Run, Verdict};
+use authorize::{Engine, Judgement, Request, Run, TreeCache, Verdict};
 use grants::{Rule, RuleSet};
 use pathscope::ResolvedPath;
 use subjects::Subject;
@@ -50,21 +50,23 @@ struct Pick {
 
 impl Sample {
     /// It is left empty if the call is too long to keep.
-    pub(super) fn new(start: ResolvedPath, judged: &[(Arc<Judgement>, Request)], applies_mends: bool) -> Self {
+    pub(super) fn new(start: ResolvedPath, judged: &[(Judgement, Request)], applies_mends: bool) -> Self {
         let size: usize =
             judged.iter().map(|(_, it)| serde_json::to_vec(it).map_or(LARGEST_SAMPLE, |it| it.len())).sum();
         let requests = judged.iter().filter(|_| size < LARGEST_SAMPLE).map(|(_, request)| request.clone()).collect();
         Self { start, requests, applies_mends }
     }
 
-    pub(super) fn is_allowed(&self, engine: &Engine, rules: &RuleSet) -> bool {
+    pub(super) fn is_allowed(&self, engine: &Engine, trees: &TreeCache, rules: &RuleSet) -> bool {
         let run = Run { applies_mends: self.applies_mends, ..Run::default() };
-        self.requests.iter().all(|request| engine.judge_with(request, &run, rules).verdict() == Verdict::Allow)
+        self.requests
+            .iter()
+            .all(|request| engine.judge_cached(request, &run, Some(rules), trees).verdict() == Verdict::Allow)
     }
 }
 
 /// The grants that would allow the whole call. There are none if no grant can, or if it would take too many.
-pub(super) fn need(engine: &Engine, judged: &[(Arc<Judgement>, Request)]) -> Option<Need> {
+pub(super) fn need(engine: &Engine, judged: &[(Judgement, Request)]) -> Option<Need> {
     let mut rules: Vec<Rule> = Vec::new();
     for (judgement, request) in judged.iter().filter(|(judgement, _)| judgement.verdict() != Verdict::Allow) {
         let suggested = Some(engine.suggest(request, judgement)).filter(|rules| !rules.is_empty())?;

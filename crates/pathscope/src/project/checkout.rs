@@ -6,6 +6,7 @@ use std::path::Path;
 use rustix::io::Errno;
 
 use super::{GitConfig, GitIndex};
+use crate::cache::FileCache;
 use crate::path::ResolvedPath;
 use crate::probe;
 use crate::raw::path_of;
@@ -15,7 +16,7 @@ use crate::resolve::{FinalLink, Resolution};
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) struct Checkout {
     pub(super) top: ResolvedPath,
-    /// `None` if `.git` points at a repository that does not point back.
+    /// `None` if `.git` points at a repository that belongs to another folder.
     pub(super) storage: Option<Storage>,
 }
 
@@ -25,7 +26,7 @@ pub(super) struct Storage {
     pub(super) private: ResolvedPath,
     /// Holds the configuration and objects, which worktrees share.
     pub(super) common: ResolvedPath,
-    /// Whether `.git` is a symbolic link, which nothing can vouch for by pointing back.
+    /// Whether `.git` is a symbolic link, or was made with `--separate-git-dir`. Nothing vouches for those by pointing back.
     is_borrowed: bool,
 }
 
@@ -68,11 +69,15 @@ impl Checkout {
     }
 
     /// Whether each repository that the index of `checkout` lists, at any depth, is stored in this one.
-    pub(super) fn owns_submodules_of(&self, checkout: &Self) -> bool {
-        let Some(gitlinks) = GitIndex::gitlinks(checkout) else { return false };
+    pub(super) fn owns_submodules_of(&self, checkout: &Self, cache: &FileCache) -> bool {
+        let read = || GitIndex::gitlinks(checkout).map(Into::into);
+        let gitlinks = cache.gitlinks.borrow_mut().entry(checkout.top.clone()).or_insert_with(read).clone();
+        let Some(gitlinks) = gitlinks else { return false };
         let tops = gitlinks.iter().filter_map(|name| checkout.top.resolve_folder(name).ok());
         tops.filter_map(|top| Self::at(top.as_path())).all(|inner| {
-            inner.top.is_below(&checkout.top) && self.shares_repository_with(&inner) && self.owns_submodules_of(&inner)
+            inner.top.is_below(&checkout.top)
+                && self.shares_repository_with(&inner)
+                && self.owns_submodules_of(&inner, cache)
         })
     }
 
@@ -105,7 +110,8 @@ impl Storage {
         Some(Self { private: folder.clone(), common: folder, is_borrowed })
     }
 
-    /// Follows a `.git` file to a worktree's or submodule's storage, which must point back.
+    /// Follows a `.git` file to a worktree's or submodule's storage, which must point back, or to a
+    /// whole repository that names no work tree.
     fn pointed_at(top: &ResolvedPath) -> Option<Self> {
         let private = storage_named_by(top)?;
         let parent = private.parent()?;
@@ -113,7 +119,13 @@ impl Storage {
             return Some(Self { private, common: parent.parent()?, is_borrowed: false });
         }
         let storage = Self { common: private.clone(), private, is_borrowed: false };
-        (storage.configured_top().as_ref() == Some(top)).then_some(storage)
+        if storage.work_tree_setting().is_some() {
+            return (storage.configured_top().as_ref() == Some(top)).then_some(storage);
+        }
+        let has = |name| probe::may_exist(&storage.private.as_path().join(name));
+        // The `.git` folder of another checkout is that checkout's.
+        let is_separate = has("objects") && !has("commondir") && !storage.private.as_path().ends_with(".git");
+        is_separate.then_some(Self { is_borrowed: true, ..storage })
     }
 
     fn main_worktree(&self) -> Option<ResolvedPath> {
@@ -124,7 +136,15 @@ impl Storage {
     }
 
     fn configured_top(&self) -> Option<ResolvedPath> {
-        self.common.resolve_folder(self.layout_setting("core.worktree")?).ok()
+        self.common.resolve_folder(self.work_tree_setting()?).ok()
+    }
+
+    /// `git sparse-checkout` turns on a second file of settings, and moves this one there.
+    fn work_tree_setting(&self) -> Option<String> {
+        let main = GitConfig::of_file(&self.common.as_path().join("config"));
+        let has_second = main.value("extensions.worktreeconfig") == Some("true");
+        let second = has_second.then(|| GitConfig::of_file(&self.common.as_path().join("config.worktree")));
+        second.iter().chain([&main]).find_map(|config| config.value("core.worktree")).map(str::to_owned)
     }
 
     fn linked_worktrees(&self) -> impl Iterator<Item = ResolvedPath> {

@@ -13,7 +13,6 @@ mod status;
 mod work_tree;
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 use std::path::Path;
 
 use self::checkout::Checkout;
@@ -22,6 +21,7 @@ pub use self::index::GitIndex;
 pub(crate) use self::obeyed::Obeyed;
 pub use self::status::{ChangeKind, StatusError};
 pub use self::work_tree::{IgnoredFiles, Untracked, WorkTree};
+use crate::cache::FileCache;
 use crate::path::ResolvedPath;
 use crate::raw::join;
 use crate::{LetterCase, probe};
@@ -46,9 +46,6 @@ pub enum RepositoryOwner {
     /// There is none.
     None,
 }
-
-/// The checkouts that have been looked at, by their tops.
-pub(crate) type WorkTrees = BTreeMap<ResolvedPath, WorkTree>;
 
 const MARKERS: [&str; 5] = [".git", ".hallpass", ".hg", ".jj", ".svn"];
 
@@ -135,8 +132,8 @@ impl Project {
 
     /// As [`repository_at`](Self::repository_at), for a command that also enters each submodule. One that is not the
     /// project's own makes it [`RepositoryOwner::Other`]: `git add` makes a submodule of any repository among the files.
-    pub fn repository_with_submodules_at(&self, folder: &ResolvedPath) -> RepositoryOwner {
-        self.repository_where(folder, Checkout::owns_submodules_of)
+    pub fn repository_with_submodules_at(&self, folder: &ResolvedPath, cache: &FileCache) -> RepositoryOwner {
+        self.repository_where(folder, |own, found| own.owns_submodules_of(found, cache))
     }
 
     fn root_around(&self, path: &Path) -> Option<ResolvedPath> {
@@ -145,7 +142,11 @@ impl Project {
         holding.max_by_key(|root| root.as_bytes().len())
     }
 
-    fn repository_where(&self, folder: &ResolvedPath, is_trusted: fn(&Checkout, &Checkout) -> bool) -> RepositoryOwner {
+    fn repository_where(
+        &self,
+        folder: &ResolvedPath,
+        is_trusted: impl Fn(&Checkout, &Checkout) -> bool,
+    ) -> RepositoryOwner {
         let own = self.checkout.as_ref();
         let is_own = folder.as_path().ancestors().find_map(|folder| match Checkout::at(folder) {
             Some(found) => Some(own.is_some_and(|own| own.shares_repository_with(&found) && is_trusted(own, &found))),
@@ -167,11 +168,6 @@ impl Project {
     /// The checkout that holds `path`, if its repository is [the project's own](RepositoryOwner::Own).
     pub fn work_tree_at(&self, path: &ResolvedPath) -> Option<WorkTree> {
         Some(WorkTree::new(self.own_checkout_of(path)?, self.home.clone()))
-    }
-
-    /// Whether the file at `path` is committed. `known` keeps what is read of each checkout for the next question.
-    pub(crate) fn is_committed(&self, path: &ResolvedPath, known: &mut WorkTrees) -> bool {
-        self.work_tree_at(path).is_some_and(|tree| known.entry(tree.top().clone()).or_insert(tree).is_committed(path))
     }
 
     fn own_checkout_of(&self, path: &ResolvedPath) -> Option<Checkout> {

@@ -3,9 +3,8 @@
 use std::path::Path;
 
 use super::checkout::Storage;
-use super::entries::IndexEntry;
 
-pub(super) fn has_hash(_contents: &[u8], _id: &[u8], _storage: &Storage) -> bool {
+pub(super) fn has_hash(_contents: &[u8], _id: &[u8]) -> bool {
     false
 }
 
@@ -17,15 +16,11 @@ impl LastCommit {
         None
     }
 
-    pub(super) fn holds(&self, _entry: &IndexEntry<'_>) -> Option<bool> {
+    pub(super) fn holds(&self, _name: &Path, _id: &[u8]) -> Option<bool> {
         match *self {}
     }
 
     pub(super) fn has(&self, _name: &Path) -> bool {
-        match *self {}
-    }
-
-    pub(super) fn tree(&self) -> Option<&[u8]> {
         match *self {}
     }
 }

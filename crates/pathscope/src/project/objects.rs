@@ -8,18 +8,16 @@ use gix_hash::ObjectId;
 use gix_object::FindExt;
 
 use super::checkout::Storage;
-use super::entries::IndexEntry;
 use super::references::Head;
 use super::status::StatusError;
-use crate::raw::path_of;
 
 /// Whether a file with these `contents` is known to have the hash `id`.
-pub(super) fn has_hash(contents: &[u8], id: &[u8], storage: &Storage) -> bool {
-    gix_object::compute_hash(hash_of(storage), gix_object::Kind::Blob, contents).is_ok_and(|own| own.as_bytes() == id)
+pub(super) fn has_hash(contents: &[u8], id: &[u8]) -> bool {
+    gix_object::compute_hash(hash_of(id.len()), gix_object::Kind::Blob, contents).is_ok_and(|own| own.as_bytes() == id)
 }
 
-fn hash_of(storage: &Storage) -> gix_hash::Kind {
-    gix_hash::Kind::from_hex_len(2 * storage.hash_len()).unwrap_or(gix_hash::Kind::Sha1)
+fn hash_of(len: usize) -> gix_hash::Kind {
+    gix_hash::Kind::from_hex_len(2 * len).unwrap_or(gix_hash::Kind::Sha1)
 }
 
 /// The files of the commit that is checked out. Each folder is read when it is first needed.
@@ -32,7 +30,7 @@ pub(super) struct LastCommit {
 
 impl LastCommit {
     pub(super) fn open(storage: &Storage) -> Option<Self> {
-        let objects = gix_odb::at(storage.common.as_path().join("objects"), hash_of(storage)).ok()?;
+        let objects = gix_odb::at(storage.common.as_path().join("objects"), hash_of(storage.hash_len())).ok()?;
         let tree = match storage.head()? {
             Head::Commit(id) => {
                 let id = ObjectId::from_hex(id.as_bytes()).ok()?;
@@ -43,19 +41,14 @@ impl LastCommit {
         Some(Self { objects, tree, folders: RefCell::default() })
     }
 
-    /// Whether the commit has the same contents under the entry's name. `None` if it cannot be read.
-    pub(super) fn holds(&self, entry: &IndexEntry<'_>) -> Option<bool> {
-        Some(self.id_at(path_of(entry.name)).ok()?.is_some_and(|id| id.as_bytes() == entry.id))
+    /// Whether the file or folder called `name` has the hash `id` in the commit. `None` if that cannot be read.
+    pub(super) fn holds(&self, name: &Path, id: &[u8]) -> Option<bool> {
+        Some(self.id_at(name).ok()?.is_some_and(|own| own.as_bytes() == id))
     }
 
     /// Whether the commit has a file or folder called `name`.
     pub(super) fn has(&self, name: &Path) -> bool {
         matches!(self.id_at(name), Ok(Some(_)))
-    }
-
-    /// The hash of its top folder, unless there is no commit yet.
-    pub(super) fn tree(&self) -> Option<&[u8]> {
-        self.tree.as_deref().map(gix_hash::oid::as_bytes)
     }
 
     fn id_at(&self, path: &Path) -> Result<Option<ObjectId>, StatusError> {

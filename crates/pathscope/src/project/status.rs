@@ -1,19 +1,19 @@
 //! Which tracked files hold work that is not committed.
 
-use std::fs::{self, Metadata};
-use std::ops::ControlFlow;
-use std::os::unix::fs::MetadataExt;
+use std::fs;
+use std::ops::Range;
+use std::os::fd::OwnedFd;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::WorkTree;
-use super::checkout::Storage;
-use super::entries::{FOLDER, GITLINK, IndexEntry, read_entries};
-use super::index::MAX_INDEX;
+use rustix::fs::{AtFlags, FileType, Mode, OFlags, Stat};
+
+use super::index::Entry;
 use super::objects::{LastCommit, has_hash};
+use super::{GitIndex, WorkTree};
 use crate::path::ResolvedPath;
-use crate::probe;
-use crate::raw::{bytes, path_of};
+use crate::raw::{bytes, last_name, path_of};
+use crate::{parallel, probe};
 
 /// Which differences count.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -38,78 +38,108 @@ pub enum StatusError {
 const TIME_LIMIT: Duration = Duration::from_secs(3);
 /// A larger file whose time has changed counts as changed, without a look at its contents.
 const MAX_HASHED: u64 = 32 << 20;
+/// How many files a thread compares at a time.
+const CHUNK: usize = 512;
+/// In an index this small, it is quicker to look at every name than to open the last commit.
+const FEW_ENTRIES: usize = 2000;
 
 impl WorkTree {
-    /// The tracked files that `select` picks and that have `changes`. A file that was deleted is not among them, as git
-    /// still holds it.
+    /// The tracked files at or below `roots` that `select` picks and that have `changes`. A file that was deleted is not
+    /// among them, as git still holds it.
     ///
     /// No filter is run. So a file that git converts, as it may line ends, counts as changed once it is touched.
     ///
     /// # Errors
     /// If the repository cannot be read, or not within three seconds.
-    pub fn changed(
+    pub fn changed<'r>(
         &self,
         changes: ChangeKind,
+        roots: impl IntoIterator<Item = &'r Path>,
         mut select: impl FnMut(&Path) -> bool,
     ) -> Result<Vec<PathBuf>, StatusError> {
-        let storage = self.storage().ok_or(StatusError::Unreadable)?;
-        let index_file = storage.private.as_path().join("index");
-        let Ok(index_metadata) = fs::metadata(&index_file) else { return Ok(Vec::new()) };
-        let data = probe::read(&index_file, MAX_INDEX).ok_or(StatusError::Unreadable)?;
-        let extensions = read_entries(&data, storage.hash_len(), |_| ControlFlow::Continue(()));
-        let extensions = extensions.filter(|extensions| !extensions.is_split).ok_or(StatusError::Unreadable)?;
-
-        let is_staged = |entry: &IndexEntry<'_>| {
-            let commit = self.last_commit()?;
-            Some(commit.tree().is_none_or(|tree| Some(tree) != extensions.tree) && !commit.holds(entry)?)
-        };
-        let (deadline, mut files, mut outcome) = (Instant::now() + TIME_LIMIT, Vec::new(), Ok(()));
-        read_entries(&data, storage.hash_len(), |entry| {
-            let file = self.top().as_path().join(path_of(entry.name));
-            if matches!(entry.mode, GITLINK | FOLDER) || !select(&file) {
-                return ControlFlow::Continue(());
-            }
-            let is_changed = match changes {
-                _ if differs(&file, entry, &index_metadata, storage) => Some(true),
-                ChangeKind::Unstaged => Some(false),
-                ChangeKind::Uncommitted => is_staged(entry),
-            };
-            files.extend((is_changed == Some(true)).then_some(file));
-            outcome = match is_changed {
-                None => Err(StatusError::Unreadable),
-                Some(_) if Instant::now() > deadline => Err(StatusError::TooSlow),
-                Some(_) => return ControlFlow::Continue(()),
-            };
-            ControlFlow::Break(())
+        let deadline = Instant::now() + TIME_LIMIT;
+        let index = self.index().filter(|index| !index.is_split).ok_or(StatusError::Unreadable)?;
+        let mut numbers: Vec<_> = roots.into_iter().flat_map(|root| index.numbers_below(root)).collect();
+        numbers.sort_unstable();
+        numbers.dedup();
+        let mut file = [self.top().as_bytes(), b"/"].concat();
+        let name_start = file.len();
+        numbers.retain(|&number| {
+            file.truncate(name_start);
+            file.extend_from_slice(index.name(&index.entries[number]));
+            index.entries[number].is_file && select(path_of(&file))
         });
+        self.compare(index, &numbers, deadline);
+
+        let (differences, mut files) = (self.differences.borrow(), Vec::new());
+        for number in numbers {
+            let entry = &index.entries[number];
+            let is_changed = differences[number].ok_or(StatusError::TooSlow)?
+                || changes == ChangeKind::Uncommitted && self.is_staged(index, number, deadline)?;
+            files.extend(is_changed.then(|| self.top().as_path().join(path_of(index.name(entry)))));
+        }
         // A file with a conflict has an entry for each side.
         files.dedup();
-        outcome.map(|()| files)
+        Ok(files)
     }
 
     /// The files in the index that `select` picks by their names from the top, and that the last commit lacks. If that
     /// commit cannot be read, all of them count as new.
     pub fn newly_staged(&self, mut select: impl FnMut(&Path) -> bool) -> Vec<PathBuf> {
-        let mut names = Vec::new();
-        if let Some(storage) = self.storage()
-            && let Some(data) = probe::read(&storage.private.as_path().join("index"), MAX_INDEX)
-        {
-            read_entries(&data, storage.hash_len(), |entry| {
-                names.extend(select(path_of(entry.name)).then(|| path_of(entry.name).to_owned()));
-                ControlFlow::Continue(())
-            });
-        }
-        names
-            .into_iter()
-            .filter(|name| !self.is_in_last_commit(name))
-            .map(|name| self.top().as_path().join(name))
-            .collect()
+        let Some(index) = self.index() else { return Vec::new() };
+        let all = [Range { start: 0, end: index.entries.len() }];
+        let unsettled = if index.entries.len() > FEW_ENTRIES { self.unsettled(index) } else { &all };
+        let entries = unsettled.iter().flat_map(|numbers| &index.entries[numbers.clone()]);
+        let names = entries.map(|entry| path_of(index.name(entry)));
+        let new = names.filter(|name| select(name) && !self.is_in_last_commit(name));
+        new.map(|name| self.top().as_path().join(name)).collect()
     }
 
     /// Whether the file at `path` is both in the index and in the last commit.
     pub fn is_committed(&self, path: &ResolvedPath) -> bool {
         self.index().is_some_and(|index| index.contains(path))
             && path.relative_to(self.top()).is_some_and(|name| self.is_in_last_commit(name))
+    }
+
+    /// Notes which of the entries with these `numbers` differ from their files, as far as there is time.
+    fn compare(&self, index: &GitIndex, numbers: &[usize], deadline: Instant) {
+        let mut differences = self.differences.borrow_mut();
+        differences.resize(index.entries.len(), None);
+        let unknown: Vec<_> = numbers.iter().copied().filter(|&number| differences[number].is_none()).collect();
+        let answers = parallel::map_chunks(&unknown, CHUNK, |numbers| {
+            let mut files = Files { index, folder: None };
+            let mut differs = |&number: &usize| files.differs(&index.entries[number], deadline);
+            if Instant::now() > deadline { Vec::new() } else { numbers.iter().map_while(&mut differs).collect() }
+        });
+        for (numbers, answers) in unknown.chunks(CHUNK).zip(answers) {
+            numbers.iter().zip(answers).for_each(|(&number, differs)| differences[number] = Some(differs));
+        }
+    }
+
+    fn is_staged(&self, index: &GitIndex, number: usize, deadline: Instant) -> Result<bool, StatusError> {
+        let unsettled = self.unsettled(index);
+        let around = unsettled.get(unsettled.partition_point(|numbers| numbers.end <= number));
+        if !around.is_some_and(|numbers| numbers.contains(&number)) {
+            return Ok(false);
+        }
+        if Instant::now() > deadline {
+            return Err(StatusError::TooSlow);
+        }
+        let entry = &index.entries[number];
+        let holds = self.last_commit().and_then(|commit| commit.holds(path_of(index.name(entry)), index.id(entry)));
+        holds.map(|holds| !holds).ok_or(StatusError::Unreadable)
+    }
+
+    /// The numbers of the entries that may differ from the last commit, in order. Git notes the hash of each folder until
+    /// something in it is staged, so most folders are ruled out whole.
+    fn unsettled(&self, index: &GitIndex) -> &[Range<usize>] {
+        self.unsettled.get_or_init(|| {
+            let settled =
+                index.noted(|folder, id| self.last_commit().and_then(|it| it.holds(folder, id)) == Some(true));
+            let starts = [0].into_iter().chain(settled.iter().map(|numbers| numbers.end));
+            let ends = settled.iter().map(|numbers| numbers.start).chain([index.entries.len()]);
+            starts.zip(ends).map(|(start, end)| start..end).filter(|numbers| !numbers.is_empty()).collect()
+        })
     }
 
     fn is_in_last_commit(&self, name: &Path) -> bool {
@@ -121,20 +151,49 @@ impl WorkTree {
     }
 }
 
-/// Whether `file` exists and holds something other than what the index has for it.
-fn differs(file: &Path, entry: &IndexEntry<'_>, index: &Metadata, storage: &Storage) -> bool {
-    let Some(metadata) = fs::symlink_metadata(file).ok().filter(|metadata| !metadata.is_dir()) else { return false };
-    let modified = |metadata: &Metadata| (metadata.mtime(), metadata.mtime_nsec());
-    let is_as_noted = modified(&metadata) == (entry.modified.0.into(), entry.modified.1.into())
-        && metadata.len() & u64::from(u32::MAX) == u64::from(entry.size);
-    // A change in the very moment that the index was written leaves the same time behind.
-    if is_as_noted && modified(&metadata) < modified(index) {
-        return false;
+/// The files of an index, as one thread looks at them.
+struct Files<'a> {
+    index: &'a GitIndex,
+    /// The folder of the last file. Holding it open spares the kernel the way down to it.
+    folder: Option<(&'a [u8], Option<OwnedFd>)>,
+}
+
+impl<'a> Files<'a> {
+    /// Whether the file exists and holds something other than what the index has for it. `None` if there is no time left
+    /// to read it.
+    fn differs(&mut self, entry: &'a Entry, deadline: Instant) -> Option<bool> {
+        let (index, name) = (self.index, self.index.name(entry));
+        let Some(status) = self.status(name) else { return Some(false) };
+        let kind = FileType::from_raw_mode(status.st_mode);
+        let modified = (i128::from(status.st_mtime), i128::from(status.st_mtime_nsec));
+        let is_as_noted = modified == (entry.modified.0.into(), entry.modified.1.into())
+            && i128::from(status.st_size) & i128::from(u32::MAX) == entry.size.into();
+        // A change in the very moment that the index was written leaves the same time behind.
+        if kind == FileType::Directory || is_as_noted && modified < (index.modified.0.into(), index.modified.1.into()) {
+            return Some(false);
+        }
+        let file = (Instant::now() <= deadline).then(|| self.path(name))?;
+        let contents = if kind == FileType::Symlink {
+            fs::read_link(file).ok().map(|target| bytes(&target).to_vec())
+        } else {
+            probe::read(&file, MAX_HASHED)
+        };
+        Some(contents.is_none_or(|contents| !has_hash(&contents, index.id(entry))))
     }
-    let contents = if metadata.is_symlink() {
-        fs::read_link(file).ok().map(|target| bytes(&target).to_vec())
-    } else {
-        probe::read(file, MAX_HASHED)
-    };
-    contents.is_none_or(|contents| !has_hash(&contents, entry.id, storage))
+
+    fn status(&mut self, name: &'a [u8]) -> Option<Stat> {
+        let (folder, last) = name.split_at(name.len() - last_name(name).len());
+        if self.folder.as_ref().is_none_or(|(known, _)| *known != folder) {
+            let flags = OFlags::RDONLY | OFlags::DIRECTORY | OFlags::CLOEXEC;
+            self.folder = Some((folder, rustix::fs::open(self.path(folder), flags, Mode::empty()).ok()));
+        }
+        match &self.folder {
+            Some((_, Some(handle))) => rustix::fs::statat(handle, last, AtFlags::SYMLINK_NOFOLLOW).ok(),
+            _ => rustix::fs::lstat(self.path(name)).ok(),
+        }
+    }
+
+    fn path(&self, name: &[u8]) -> PathBuf {
+        self.index.top().as_path().join(path_of(name))
+    }
 }

@@ -1,15 +1,22 @@
 //! One checkout's files as git sees them: tracked, untracked or ignored.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use super::checkout::{Checkout, Storage};
 use super::objects::LastCommit;
 use super::{GitConfig, GitIndex};
+use crate::cache::FileCache;
+use crate::case::LetterCase;
 use crate::path::{ResolvedPath, expand_tilde};
 use crate::probe::FileKind;
+use crate::raw::{bytes, parent};
 use crate::resolve::Resolution;
 use crate::walk::{IgnoreFiles, Next, Walk, WalkEntry, WalkError};
+
+/// After this many files, it pays to read the index and to pass over the tracked ones first.
+const INDEX_AFTER: usize = 1000;
 
 /// A checkout of the project's own repository. It keeps what it has read, so use it for one decision only.
 #[derive(Debug)]
@@ -18,6 +25,10 @@ pub struct WorkTree {
     home: ResolvedPath,
     index: OnceCell<Option<GitIndex>>,
     pub(super) last_commit: OnceCell<Option<LastCommit>>,
+    /// For each entry of the index, whether its file differs from it, once that has been looked at.
+    pub(super) differences: RefCell<Vec<Option<bool>>>,
+    /// The entries that may differ from the last commit.
+    pub(super) unsettled: OnceCell<Vec<Range<usize>>>,
 }
 
 /// Whether the files that git ignores count.
@@ -66,14 +77,11 @@ impl WorkTree {
     pub fn ignores_all_of(&self, root: &Resolution) -> bool {
         let shared = self.shared_ignore_files();
         let walk = Walk::new(root).ignore_files(Some(IgnoreFiles::Git)).shared_ignore_files(&shared);
-        let names = self.index().and_then(GitIndex::names).zip(root.path().relative_to(self.top()));
-        walk.ignores_root(self.top().as_path())
-            && names.is_some_and(|(mut names, root)| {
-                !names.any(|name| crate::LetterCase::NATIVE.relative(root, name).is_some())
-            })
+        let is_untracked = || Some(self.index()?.names_below(root.path().as_path())?.next().is_none());
+        self.top().contains(root.path()) && walk.ignores_root(self.top().as_path()) && is_untracked() == Some(true)
     }
 
-    /// What `select` makes of each untracked file or repository at or below `root`, looking at no more than `budget` names.
+    /// What `select` makes of each untracked file or repository at or below `root`.
     ///
     /// # Errors
     /// As [`Walk::visit`].
@@ -81,23 +89,31 @@ impl WorkTree {
         &self,
         root: &Resolution,
         ignored: IgnoredFiles,
-        budget: usize,
+        cache: &FileCache,
         mut select: impl FnMut(Untracked<'_>) -> Option<T>,
     ) -> Result<Vec<T>, WalkError> {
         let shared = self.shared_ignore_files();
         let walk = Walk::new(root)
             .ignore_files((ignored == IgnoredFiles::Skip).then_some(IgnoreFiles::Git))
             .shared_ignore_files(&shared)
-            .budget(budget);
+            .cache(cache);
         let mut selected = Vec::new();
         let path = root.path().as_path();
         if ignored == IgnoredFiles::Skip && walk.ignores_root(self.top().as_path()) {
             return Ok(selected);
         }
-        if root.kind() == FileKind::File && self.is_untracked(path) {
+        if root.kind() == FileKind::File && !self.is_tracked(path) && parent(path).is_some_and(|it| self.owns(it)) {
             selected.extend(select(Untracked::File(path)));
         }
+        let (mut seen, mut folder) = (0, None);
+        // The last folder that held something untracked, and whether it belongs to this repository.
+        let mut owned = (PathBuf::new(), false);
         walk.search(
+            |found| {
+                seen += 1;
+                found.name() == ".git"
+                    || found.kind == FileKind::File && (seen < INDEX_AFTER || !self.tracks(found, &mut folder))
+            },
             |found| match repository_of(found) {
                 // This is reported even if nothing is selected, so that the walk stays out of the storage.
                 Some(folder) => {
@@ -107,7 +123,13 @@ impl WorkTree {
                 None => None,
             },
             |found, one| {
-                selected.extend(one.filter(|_| self.is_untracked(repository_of(found).unwrap_or(found.path))));
+                let path = repository_of(found).unwrap_or(found.path);
+                if let Some((one, folder)) = one.filter(|_| !self.is_tracked(path)).zip(parent(path)) {
+                    if bytes(&owned.0) != bytes(folder) {
+                        owned = (folder.to_owned(), self.owns(folder));
+                    }
+                    selected.extend(owned.1.then_some(one));
+                }
                 Next::Prune
             },
         )?;
@@ -115,18 +137,36 @@ impl WorkTree {
     }
 
     pub(super) fn new(checkout: Checkout, home: ResolvedPath) -> Self {
-        Self { checkout, home, index: OnceCell::new(), last_commit: OnceCell::new() }
+        let (index, last_commit, differences, unsettled) = Default::default();
+        Self { checkout, home, index, last_commit, differences, unsettled }
+    }
+
+    /// How many names of the index it holds.
+    pub(crate) fn names_read(&self) -> usize {
+        self.index.get().and_then(Option::as_ref).map_or(0, |index| index.entries.len())
     }
 
     pub(super) fn storage(&self) -> Option<&Storage> {
         self.checkout.storage.as_ref()
     }
 
+    fn is_tracked(&self, file: &Path) -> bool {
+        self.index().is_some_and(|index| index.contains(&ResolvedPath::proven(file)))
+    }
+
+    /// As [`is_tracked`](Self::is_tracked). `folder` keeps the last file's folder, and the entries that lie in it.
+    fn tracks(&self, file: &WalkEntry<'_>, folder: &mut Option<(Vec<u8>, Range<usize>)>) -> bool {
+        let name = LetterCase::Exact.below(self.top().as_bytes(), bytes(file.path));
+        let Some((index, name)) = self.index().zip(name) else { return false };
+        let start = &name[..name.len() - file.name().len()];
+        folder.take_if(|(known, _)| known != start);
+        let (_, numbers) = folder.get_or_insert_with(|| (start.to_vec(), index.starting_with(start)));
+        index.has_among(numbers.clone(), name)
+    }
+
     /// The files of a repository inside this one belong to that repository.
-    fn is_untracked(&self, file: &Path) -> bool {
-        let mut folders = file.ancestors().skip(1).take_while(|folder| *folder != self.top().as_path());
-        !self.index().is_some_and(|index| index.contains(&ResolvedPath::proven(file)))
-            && !folders.any(|folder| Checkout::at(folder).is_some())
+    fn owns(&self, folder: &Path) -> bool {
+        !folder.ancestors().take_while(|folder| *folder != self.top().as_path()).any(|it| Checkout::at(it).is_some())
     }
 
     /// The ignore files that lie outside the work tree, the strongest first.

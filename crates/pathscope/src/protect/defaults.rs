@@ -96,7 +96,7 @@ impl ProtectedPaths {
                 if group.category == PathCategory::Floor || !is_lifted {
                     let pattern = PathPattern::literal(&place);
                     let entry = ProtectedEntry::new(pattern.as_str(), group.category);
-                    self.added.push((pattern, entry));
+                    self.added.push(pattern, entry);
                 }
             }
         }

@@ -13,7 +13,7 @@ use crate::resolve::{FinalLink, Resolution};
 /// A place where a change makes something else run.
 #[derive(Debug)]
 pub(super) struct Discovered {
-    path: PathBuf,
+    pub(super) path: PathBuf,
     extent: Extent,
     /// What the place is, in place of a pattern.
     label: &'static str,

@@ -1,20 +1,25 @@
 //! Protected paths: Hallpass's own files (the floor, which nothing lifts), the defaults and the user's patterns.
 
+mod added;
 mod contents;
 mod defaults;
 mod discovered;
+mod fragments;
 mod links;
 mod pattern;
 mod scan;
+mod sieve;
 mod snapshot;
 mod table;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use self::added::Added;
 pub use self::contents::is_credential;
 pub use self::pattern::{PathPattern, PatternError};
 pub use self::scan::ScanReport;
+pub use self::sieve::Sieve;
 pub use self::snapshot::Snapshot;
 use crate::case::LetterCase;
 use crate::path::ResolvedPath;
@@ -26,7 +31,7 @@ pub struct ProtectedPaths {
     home: ResolvedPath,
     case: LetterCase,
     /// The caller's own folders and the user's patterns.
-    added: Vec<(PathPattern, ProtectedEntry)>,
+    added: Added,
     lifted_categories: Vec<PathCategory>,
     lifted_paths: Vec<PathPattern>,
 }
@@ -103,7 +108,7 @@ impl ProtectedPaths {
         Self {
             home,
             case: LetterCase::NATIVE,
-            added: Vec::new(),
+            added: Added::default(),
             lifted_categories: Vec::new(),
             lifted_paths: Vec::new(),
         }
@@ -121,7 +126,7 @@ impl ProtectedPaths {
 
     fn add_to_floor(&mut self, pattern: PathPattern) {
         let entry = ProtectedEntry::new(pattern.as_str(), PathCategory::Floor);
-        self.added.push((pattern, entry));
+        self.added.push(pattern, entry);
     }
 
     /// Denies any access to what `pattern` matches. `source` says where it was written.
@@ -130,7 +135,7 @@ impl ProtectedPaths {
             source: Some(source.into()),
             ..ProtectedEntry::new(pattern.as_str(), PathCategory::Blocked)
         };
-        self.added.push((pattern, entry));
+        self.added.push(pattern, entry);
     }
 
     /// Lifts the defaults from a [category](PathCategory::name), or from whatever a pattern matches
@@ -162,7 +167,7 @@ impl ProtectedPaths {
     /// Every entry: those added, then the built-in ones whose category is not lifted.
     pub fn entries(&self) -> impl Iterator<Item = ProtectedEntry> {
         let built_in = self.groups().flat_map(|group| group.paths.iter().map(|path| group.entry(path)));
-        self.added.iter().map(|(_, entry)| entry.clone()).chain(built_in)
+        self.added.all().iter().map(|(_, entry)| entry.clone()).chain(built_in)
     }
 
     /// A view for one decision. Making it touches no file.

@@ -1,10 +1,13 @@
 //! The patterns that users write.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
+use std::sync::OnceLock;
 
 use globset::{GlobBuilder, GlobSet};
 
+use super::fragments;
 use crate::case::{LetterCase, fold_unicode};
 use crate::path::ResolvedPath;
 use crate::raw::{bytes, join, path_of, tails};
@@ -48,15 +51,19 @@ enum Anchor {
 
 #[derive(Debug, Clone)]
 struct Glob {
-    exact: GlobSet,
-    folded: GlobSet,
+    text: String,
+    /// Text that every match in plain ASCII holds, in some letter case. Most names lack it, so most globs are never
+    /// compiled.
+    hint: String,
+    exact: OnceLock<GlobSet>,
+    folded: OnceLock<GlobSet>,
 }
 
 const MAX_LEN: usize = 2048;
 const WILDCARDS: [char; 5] = ['*', '?', '[', '{', '\\'];
 
 impl PathPattern {
-    /// Parses a pattern. Nothing is compiled unless it has a wildcard other than a final `/**`.
+    /// Parses a pattern.
     ///
     /// # Errors
     /// If it is empty, a malformed glob, or has a form that could not mean what its writer hoped.
@@ -94,6 +101,26 @@ impl PathPattern {
 
     pub(super) fn is_project_relative(&self) -> bool {
         matches!(self.anchor, Anchor::RootAndProject | Anchor::Project | Anchor::Anywhere)
+    }
+
+    /// For each shape that a match can have, a [fragment](fragments) of each of its names. An empty one says nothing.
+    pub(super) fn fragments(&self) -> Vec<Vec<Vec<u8>>> {
+        let fixed = self.fixed.iter().map(std::ffi::OsStr::as_encoded_bytes).filter(|name| *name != b"/");
+        let wild = self.glob.as_ref().map(|glob| glob.text.as_bytes());
+        let mut shapes = Vec::new();
+        for fold in [<Cow<'_, [u8]>>::Borrowed, fold_unicode] {
+            let fixed: Vec<_> = fixed.clone().map(|name| [b"/", &*fold(name), b"/"].concat()).collect();
+            let endings = wild.map_or_else(
+                || vec![Vec::new()],
+                |wild| {
+                    fragments::of_glob(&String::from_utf8_lossy(&fold(wild))).unwrap_or_else(|| vec![vec![Vec::new()]])
+                },
+            );
+            shapes.extend(endings.into_iter().map(|ending| [fixed.clone(), ending].concat()));
+        }
+        shapes.sort_unstable();
+        shapes.dedup();
+        shapes
     }
 
     /// Where the fixed part lies: for a pattern of any folder, at the project's roots.
@@ -156,11 +183,12 @@ impl FromStr for PathPattern {
 
 impl Glob {
     fn new(text: &str) -> Result<Self, globset::Error> {
-        let compile = |text: &str, fold| {
-            GlobSet::new([GlobBuilder::new(text).literal_separator(true).case_insensitive(fold).build()?])
-        };
-        let folded = fold_unicode(text.as_bytes());
-        Ok(Self { exact: compile(text, false)?, folded: compile(&String::from_utf8_lossy(&folded), true)? })
+        let is_simple = text.is_ascii() && !text.contains(['[', '{', '}', '\\']);
+        let literals = text.split(['*', '?', '/']).filter(|_| is_simple);
+        let hint = literals.max_by_key(|literal| literal.len()).unwrap_or_default().to_owned();
+        // Only a glob of `*` and `?` is sure to compile later.
+        let matcher = |case| if is_simple { Ok(OnceLock::new()) } else { compile(text, case).map(OnceLock::from) };
+        Ok(Self { text: text.to_owned(), hint, exact: matcher(LetterCase::Exact)?, folded: matcher(LetterCase::Fold)? })
     }
 
     /// Whether the glob matches `name` or a folder above it.
@@ -169,8 +197,20 @@ impl Glob {
             LetterCase::Exact => (&self.exact, name.into()),
             LetterCase::Fold | LetterCase::OfDisk => (&self.folded, fold_unicode(name)),
         };
+        let hint = self.hint.as_bytes();
+        if !hint.is_empty() && !name.windows(hint.len()).any(|part| part.eq_ignore_ascii_case(hint)) {
+            return false;
+        }
+        let matcher = matcher.get_or_init(|| compile(&self.text, case).expect("a short glob of `*` and `?` compiles"));
         path_of(&name).ancestors().any(|part| !part.as_os_str().is_empty() && matcher.is_match(part))
     }
+}
+
+fn compile(glob: &str, case: LetterCase) -> Result<GlobSet, globset::Error> {
+    let folds = case != LetterCase::Exact;
+    let text = if folds { fold_unicode(glob.as_bytes()) } else { glob.as_bytes().into() };
+    let text = String::from_utf8_lossy(&text);
+    GlobSet::new([GlobBuilder::new(&text).literal_separator(true).case_insensitive(folds).build()?])
 }
 
 fn split_anchor(text: &str) -> Result<(Anchor, &str), &'static str> {

@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::{FileAccess, ProtectedHit, Protection, Snapshot, strictest};
+use crate::cache::FileCache;
 use crate::path::ResolvedPath;
 use crate::probe::FileKind;
-use crate::project::WorkTrees;
 use crate::resolve::Resolution;
 use crate::walk::{Next, Walk, WalkEntry, WalkError};
 
@@ -29,7 +29,9 @@ impl Snapshot<'_> {
     /// As [`Walk::visit`].
     pub fn scan(&self, walk: &Walk<'_>, access: FileAccess) -> Result<ScanReport, WalkError> {
         let mut reach = ScanReport::default();
-        let mut work_trees = WorkTrees::new();
+        let own_cache = FileCache::default();
+        let cache = walk.cache_in_use().or(self.cache).unwrap_or(&own_cache);
+        let mut sieve = self.sieve(walk.root(), access);
         let select = |found: &WalkEntry<'_>| {
             let hit = self.reached(walk.root(), found, access);
             let escape = found
@@ -37,16 +39,20 @@ impl Snapshot<'_> {
                 .filter(|target| target.kind() != FileKind::Missing && !walk.root().path().contains(target.path()));
             (hit.is_some() || escape.is_some()).then(|| (hit, escape.cloned()))
         };
-        walk.search(select, |found, (hit, escape)| {
-            reach.escapes.extend(escape.map(|target| (found.path.to_owned(), target)));
-            let Some(hit) = hit else { return Next::Descend };
-            if hit.entry.category.yields_to_tracking() && self.is_committed(found.real, &mut work_trees) {
-                return Next::Descend;
-            }
-            let next = if hit.protection() == Protection::OwnGrant { Next::Descend } else { Next::Prune };
-            reach.protected.push(ProtectedHit { path: found.path.to_owned(), ..hit });
-            next
-        })?;
+        walk.cache(cache).search(
+            |found| sieve.passes_entry(found),
+            select,
+            |found, (hit, escape)| {
+                reach.escapes.extend(escape.map(|target| (found.path.to_owned(), target)));
+                let Some(hit) = hit else { return Next::Descend };
+                if hit.entry.category.yields_to_tracking() && self.is_committed(found.real, cache) {
+                    return Next::Descend;
+                }
+                let next = if hit.protection() == Protection::OwnGrant { Next::Descend } else { Next::Prune };
+                reach.protected.push(ProtectedHit { path: found.path.to_owned(), ..hit });
+                next
+            },
+        )?;
         reach.protected.sort_by(|a, b| a.path.cmp(&b.path));
         reach.escapes.sort_by(|a, b| a.0.cmp(&b.0));
         Ok(reach)
@@ -62,10 +68,9 @@ impl Snapshot<'_> {
             return None;
         }
         let by_name = |name: &Path| self.by_name(name, found.kind, access);
-        let is_elsewhere = found.real.as_os_str() != found.path.as_os_str();
         let direct = [
             by_name(found.path),
-            is_elsewhere.then(|| by_name(found.real)).flatten(),
+            found.is_elsewhere().then(|| by_name(found.real)).flatten(),
             self.by_place(found.real, found.kind, access),
         ];
         let through_root = root.names().skip(1).filter_map(|name| by_name(&name.join(found.relative)));
@@ -73,7 +78,8 @@ impl Snapshot<'_> {
         strictest(direct.into_iter().flatten().chain(through_root).chain(through_target))
     }
 
-    fn is_committed(&self, real: &Path, work_trees: &mut WorkTrees) -> bool {
-        self.project.is_some_and(|project| project.is_committed(&ResolvedPath::proven(real), work_trees))
+    fn is_committed(&self, real: &Path, cache: &FileCache) -> bool {
+        let path = ResolvedPath::proven(real);
+        self.project.and_then(|project| cache.work_tree_at(project, &path)).is_some_and(|tree| tree.is_committed(&path))
     }
 }

@@ -1,6 +1,6 @@
 //! The protected paths as one decision sees them.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::slice;
@@ -9,6 +9,7 @@ use super::defaults::{Group, Place, is_public_ssh_file};
 use super::discovered::Discovered;
 use super::links::{Base, Link};
 use super::{FileAccess, PathCategory, PathPattern, ProtectedEntry, ProtectedHit, ProtectedPaths, strictest};
+use crate::cache::FileCache;
 use crate::case::{LetterCase, below_ascii, fold_unicode};
 use crate::magic::without_data_volume;
 use crate::path::ResolvedPath;
@@ -17,6 +18,11 @@ use crate::project::Project;
 use crate::raw::{bytes, join, path_of, tails};
 use crate::resolve::Resolution;
 use crate::walk::{Next, Walk};
+
+/// After this many names, the added patterns are no longer tried one by one. Their index takes about as long to make.
+const INDEX_AFTER: usize = 50;
+/// So few patterns need no index.
+const FEW_PATTERNS: usize = 8;
 
 /// Answers questions about protected paths for one decision.
 ///
@@ -33,12 +39,20 @@ pub struct Snapshot<'a> {
     links: [OnceCell<Vec<Link>>; 3],
     search_path: &'a [PathBuf],
     discovered: OnceCell<Vec<Discovered>>,
+    pub(super) cache: Option<&'a FileCache>,
+    /// How many names have been matched against the added patterns.
+    matched: Cell<usize>,
 }
 
 impl<'a> Snapshot<'a> {
     /// The same view, in which the folders of the shell's `PATH` are protected as [`PathCategory::Programs`].
     pub fn with_search_path(self, search_path: &'a [PathBuf]) -> Self {
         Self { search_path, ..self }
+    }
+
+    /// The same view, whose own walks use `cache`.
+    pub fn with_cache(self, cache: &'a FileCache) -> Self {
+        Self { cache: Some(cache), ..self }
     }
 
     /// The strictest entry that protects `target` against `access`, under any of its names.
@@ -94,7 +108,7 @@ impl<'a> Snapshot<'a> {
 
     /// The user's entry that blocks `name`, which need not exist.
     pub fn blocking(&self, name: &Path) -> Option<ProtectedHit> {
-        let (_, entry) = self.added(FileAccess::Read).find(|(pattern, _)| self.matches(pattern, name))?;
+        let entry = self.find_added(name, FileAccess::Read, |pattern| self.matches(pattern, name))?;
         Some(ProtectedHit { path: name.to_owned(), entry: entry.clone() })
     }
 
@@ -126,14 +140,14 @@ impl<'a> Snapshot<'a> {
 
     pub(super) fn new(set: &'a ProtectedPaths, project: Option<&'a Project>) -> Self {
         let (home, roots, links, discovered) = Default::default();
-        Self { set, project, home, roots, links, search_path: &[], discovered }
+        Self { set, project, home, roots, links, search_path: &[], discovered, cache: None, matched: Cell::new(0) }
     }
 
     /// The strictest entry that covers `name` as it is spelled.
     pub(super) fn by_name(&self, name: &Path, kind: FileKind, access: FileAccess) -> Option<ProtectedHit> {
         let name = without_data_volume(name).unwrap_or(name);
-        let added = self.added(access).find(|(pattern, _)| self.matches(pattern, name));
-        let entry = added.map(|(_, entry)| entry.clone()).or_else(|| self.built_in(name, kind, access))?;
+        let added = self.find_added(name, access, |pattern| self.matches(pattern, name));
+        let entry = added.cloned().or_else(|| self.built_in(name, kind, access))?;
         Some(ProtectedHit { path: name.to_owned(), entry })
     }
 
@@ -142,6 +156,36 @@ impl<'a> Snapshot<'a> {
         let linked = self.links(access).filter_map(|link| self.by_name(&link.alias(path)?, kind, access));
         let discovered = self.discovered(access).filter_map(|place| place.covering(path));
         strictest(linked.chain(discovered.filter(|hit| !self.is_lifted(hit))))
+    }
+
+    /// Whether some entry covers `folder` as it is spelled, or could once its contents and the lifted paths are known.
+    pub(super) fn may_cover(&self, folder: &Path, access: FileAccess) -> bool {
+        let name = without_data_volume(folder).unwrap_or(folder);
+        let folded = fold_unicode(bytes(name));
+        let in_home = below_ascii(&fold_unicode(self.set.home.as_bytes()), &folded);
+        let matches = |pattern: &PathPattern| {
+            let mut cases = [LetterCase::Exact, LetterCase::Fold].into_iter();
+            cases.any(|case| pattern.matches(name, &self.set.home, self.roots_for(pattern), case))
+        };
+        self.find_added(name, access, matches).is_some()
+            || self.groups(access).any(|group| group.covering(&folded, in_home, FileKind::Folder).is_some())
+            || self.discovered(access).any(|place| LetterCase::Fold.relative(&place.path, folder).is_some())
+    }
+
+    /// The first added entry against `access` that `matches`, which is true only of a pattern that matches `name`.
+    fn find_added(
+        &self,
+        name: &Path,
+        access: FileAccess,
+        matches: impl Fn(&PathPattern) -> bool,
+    ) -> Option<&'a ProtectedEntry> {
+        let applies =
+            |(pattern, entry): &&(PathPattern, ProtectedEntry)| entry.category.guards(access) && matches(pattern);
+        self.matched.set(self.matched.get() + 1);
+        let added = &self.set.added;
+        let is_worth_index = self.matched.get() > INDEX_AFTER && added.all().len() > FEW_PATTERNS;
+        let found = if is_worth_index { added.find_by_index(name, applies) } else { added.all().iter().find(applies) };
+        found.map(|(_, entry)| entry)
     }
 
     fn built_in(&self, name: &Path, kind: FileKind, access: FileAccess) -> Option<ProtectedEntry> {
@@ -155,7 +199,7 @@ impl<'a> Snapshot<'a> {
     }
 
     /// The places that depend on the machine's set-up. Finding them reads several files, which only a change needs.
-    fn discovered(&self, access: FileAccess) -> impl Iterator<Item = &Discovered> {
+    pub(super) fn discovered(&self, access: FileAccess) -> impl Iterator<Item = &Discovered> {
         let all =
             access.changes().then(|| self.discovered.get_or_init(|| Discovered::all(self.project, self.search_path)));
         all.into_iter().flatten().filter(move |place| place.category.guards(access))
@@ -212,12 +256,16 @@ impl<'a> Snapshot<'a> {
 
     /// The first name below `folder` that one of the user's wildcards matches.
     fn blocked_below(&self, folder: &Resolution) -> Option<ProtectedHit> {
-        let wild = || self.added(FileAccess::Read).filter(|(pattern, _)| pattern.needs_walk());
-        let (_, first) = wild().next()?;
-        let mut hit = None;
-        let walked = Walk::new(folder).search(
-            |found| wild().find(|(pattern, _)| self.matches(pattern, found.path)),
-            |found, (_, entry)| {
+        let (_, first) = self.added(FileAccess::Read).find(|(pattern, _)| pattern.needs_walk())?;
+        let (mut hit, mut sieve) = (None, self.sieve(folder, FileAccess::Read));
+        let walk = self.cache.map_or(Walk::new(folder), |cache| Walk::new(folder).cache(cache));
+        let walked = walk.search(
+            |found| sieve.passes_entry(found),
+            |found| {
+                let matches = |pattern: &PathPattern| pattern.needs_walk() && self.matches(pattern, found.path);
+                self.find_added(found.path, FileAccess::Read, matches)
+            },
+            |found, entry| {
                 hit = Some(ProtectedHit { path: found.path.to_owned(), entry: entry.clone() });
                 Next::Stop
             },
@@ -228,7 +276,7 @@ impl<'a> Snapshot<'a> {
         })
     }
 
-    fn links(&self, access: FileAccess) -> impl Iterator<Item = &Link> {
+    pub(super) fn links(&self, access: FileAccess) -> impl Iterator<Item = &Link> {
         let needed = match access {
             FileAccess::List => 1,
             FileAccess::Read => 2,
@@ -248,7 +296,7 @@ impl<'a> Snapshot<'a> {
             let here = groups.filter(|group| self.bases(group).iter().any(|bases| bases.contains(base.path())));
             base.find_links(here.flat_map(plain_paths), tier == FileAccess::Write, &mut found);
         }
-        for (pattern, _) in self.set.added.iter().filter(|(_, entry)| entry.category.mildest_access() == tier) {
+        for (pattern, _) in self.set.added.all().iter().filter(|(_, entry)| entry.category.mildest_access() == tier) {
             for start in pattern.starts(home, self.roots_for(pattern)) {
                 Link::follow(home, &start, &mut found);
             }
@@ -281,11 +329,11 @@ impl<'a> Snapshot<'a> {
         }
     }
 
-    fn added(&self, access: FileAccess) -> impl Iterator<Item = &(PathPattern, ProtectedEntry)> {
-        self.set.added.iter().filter(move |(_, entry)| entry.category.guards(access))
+    pub(super) fn added(&self, access: FileAccess) -> impl Iterator<Item = &(PathPattern, ProtectedEntry)> {
+        self.set.added.all().iter().filter(move |(_, entry)| entry.category.guards(access))
     }
 
-    fn groups(&self, access: FileAccess) -> impl Iterator<Item = &'static Group> {
+    pub(super) fn groups(&self, access: FileAccess) -> impl Iterator<Item = &'static Group> {
         self.set.groups().filter(move |group| group.category.guards(access))
     }
 }

@@ -1,19 +1,24 @@
 //! Ignore files, read and compiled only when a question needs them.
 
 use std::cell::OnceCell;
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use foldhash::HashMap;
 use ignore::Match;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
+use super::Walk;
+use super::git_ignores::{self, Outside};
+use crate::cache::FileCache;
+use crate::path::ResolvedPath;
 use crate::probe::{self, FileKind};
+use crate::raw::{bytes, parent};
 
 /// Whose ignore files a walk honours.
 ///
-/// `rg` and `fd` also read `.ignore` and, in a git repository, `.gitignore` and `.git/info/exclude`.
-/// Global ignore files are not read, so a walk may see more than the program does.
+/// `rg` and `fd` also read `.ignore` and, in a git repository, `.gitignore`, the `info/exclude` that its worktrees
+/// share, and the [user's](Walk::home) global file. Where their releases differ, a walk sees what any of them would.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum IgnoreFiles {
     /// Those of `rg`, whose own is `.rgignore`.
@@ -26,12 +31,13 @@ pub enum IgnoreFiles {
     Git,
 }
 
-pub(super) struct Ignores {
+pub(super) struct Ignores<'a> {
     program: IgnoreFiles,
-    root: PathBuf,
-    shared: Vec<PathBuf>,
-    in_force: HashMap<PathBuf, Rc<InForce>>,
-    folder_is_ignored: HashMap<PathBuf, bool>,
+    root: &'a Path,
+    shared: &'a [PathBuf],
+    home: Option<&'a ResolvedPath>,
+    cache: &'a FileCache,
+    in_force: HashMap<Box<[u8]>, Rc<InForce>>,
 }
 
 /// The files that govern one folder's entries.
@@ -55,34 +61,29 @@ enum Rank {
     Generic,
     Git,
     GitExclude,
+    GitGlobal,
 }
 
 const MAX_FILE: u64 = 16 << 20;
 
-impl Ignores {
-    pub(super) fn new(program: IgnoreFiles, root: &Path, shared: &[PathBuf]) -> Self {
+impl<'a> Ignores<'a> {
+    /// The files that `walk` honours, if it honours any.
+    pub(super) fn of(walk: &Walk<'a>, cache: &'a FileCache) -> Option<Self> {
+        let program = walk.ignore_files?;
         // Git applies a pattern alike wherever the walk starts.
-        let root = if program == IgnoreFiles::Git { Path::new("/") } else { root };
-        Self {
+        let root = if program == IgnoreFiles::Git { Path::new("/") } else { walk.root.path().as_path() };
+        Some(Self {
             program,
-            root: root.to_owned(),
-            shared: shared.to_vec(),
-            in_force: HashMap::new(),
-            folder_is_ignored: HashMap::new(),
-        }
+            root,
+            shared: walk.shared_ignore_files,
+            home: walk.home,
+            cache,
+            in_force: HashMap::default(),
+        })
     }
 
     pub(super) fn leaves_out(&mut self, path: &Path, kind: FileKind) -> bool {
-        self.governing(path).files.iter().find_map(|file| file.ignores(path, kind, &self.root)) == Some(true)
-    }
-
-    pub(super) fn leaves_out_folder(&mut self, path: &Path) -> bool {
-        if let Some(&known) = self.folder_is_ignored.get(path) {
-            return known;
-        }
-        let ignored = self.leaves_out(path, FileKind::Folder);
-        self.folder_is_ignored.insert(path.to_owned(), ignored);
-        ignored
+        self.governing(path).files.iter().find_map(|file| file.ignores(path, kind, self.root)) == Some(true)
     }
 
     /// Whether a `!` line names `path`, which makes a program take it even if it is hidden.
@@ -90,17 +91,19 @@ impl Ignores {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let governing = self.governing(path);
         let mut likely = governing.files.iter().filter(|file| file.may_let_in(&name));
-        likely.any(|file| file.ignores(path, kind, &self.root) == Some(false))
+        likely.any(|file| file.ignores(path, kind, self.root) == Some(false))
     }
 
     fn governing(&mut self, path: &Path) -> Rc<InForce> {
-        let Some(folder) = path.parent() else { return Rc::default() };
-        if let Some(known) = self.in_force.get(folder) {
+        let Some(folder) = parent(path) else { return Rc::default() };
+        if let Some(known) = self.in_force.get(bytes(folder)) {
             return Rc::clone(known);
         }
         let inherited = self.governing(folder);
-        let in_force = Rc::new(self.read_folder(folder, &inherited));
-        self.in_force.insert(folder.to_owned(), Rc::clone(&in_force));
+        // The names of ignore files and repositories all start with a dot.
+        let adds_nothing = self.cache.listing(folder).is_some_and(|names| !names.has_hidden());
+        let in_force = if adds_nothing { inherited } else { Rc::new(self.read_folder(folder, &inherited)) };
+        self.in_force.insert(bytes(folder).into(), Rc::clone(&in_force));
         in_force
     }
 
@@ -108,7 +111,8 @@ impl Ignores {
         if self.program == IgnoreFiles::Ugrep {
             return self.read_exceptions(folder, inherited);
         }
-        let is_top = probe::may_exist(&folder.join(".git"));
+        let storage = probe::kind(&folder.join(".git"));
+        let is_top = storage != Ok(FileKind::Missing);
         let in_repository = is_top || inherited.in_repository;
         let is_git = self.program == IgnoreFiles::Git;
         let names = [
@@ -123,6 +127,11 @@ impl Ignores {
         let shared = self.shared.iter().filter(|_| is_top).map(|file| (Rank::GitExclude, file.as_path()));
         let here = here.chain(shared).filter_map(|(rank, name)| IgnoreFile::read(rank, folder, name));
         let here = here.map(|file| Rc::new(if is_git { file.without_alternatives() } else { file }));
+        let of_worktree = (!is_git && storage == Ok(FileKind::File)).then(|| git_ignores::shared(folder)).flatten();
+        let of_worktree = of_worktree.and_then(|file| IgnoreFile::read_outside(Rank::GitExclude, folder, &file));
+        let of_user = self.home.filter(|_| is_top).map(git_ignores::global);
+        let of_user = of_user.and_then(|file| IgnoreFile::read_outside(Rank::GitGlobal, folder, &file));
+        let here = here.chain(of_worktree.into_iter().chain(of_user.map(IgnoreFile::by_name_alone)).map(Rc::new));
         // Git's files stop at the top of a repository.
         let stops = is_top || in_repository && probe::may_exist(&folder.join(".jj"));
         let above = inherited.files.iter().filter(|file| !stops || file.rank < Rank::Git);
@@ -134,7 +143,7 @@ impl Ignores {
     /// Unlike git, ugrep needs no repository and trims each line. It may try a pattern from its working folder rather
     /// than from the file's, so each one counts at any depth.
     fn read_exceptions(&self, folder: &Path, inherited: &InForce) -> InForce {
-        let contents = folder.starts_with(&self.root).then(|| probe::read(&folder.join(".gitignore"), MAX_FILE));
+        let contents = folder.starts_with(self.root).then(|| probe::read(&folder.join(".gitignore"), MAX_FILE));
         let here = contents.flatten().map(|contents| {
             let text = String::from_utf8_lossy(&contents);
             let lines = text.trim_start_matches('\u{feff}').split(['\n', '\r']).map(str::trim);
@@ -158,6 +167,26 @@ impl IgnoreFile {
         let lines = unmarked.unwrap_or(&contents).split_inclusive(|&byte| byte == b'\n');
         let text = lines.map_while(|line| str::from_utf8(line).ok()).collect();
         Some(Self { rank, folder: folder.to_owned(), text, compiled: OnceCell::new() })
+    }
+
+    fn read_outside(rank: Rank, top: &Path, outside: &Outside) -> Option<Self> {
+        let file = Self::read(rank, top, &outside.path)?;
+        let lines = file.text.split_inclusive('\n').filter(|line| outside.is_certain || line.starts_with('!'));
+        Some(Self { text: lines.collect(), ..file })
+    }
+
+    /// The programs try the global file on a path as the command spells it, so a pattern of several names may match
+    /// anywhere or nowhere. It then leaves nothing out, and as a `!` line it lets in all that has its last name.
+    fn by_name_alone(self) -> Self {
+        let keep = |line: &str| {
+            let pattern = line.strip_prefix('!').unwrap_or(line);
+            let names = pattern.trim_start_matches("**/").trim_end().trim_end_matches('/');
+            match names.rsplit_once('/') {
+                None => Some(format!("{line}\n")),
+                Some((_, last)) => line.starts_with('!').then(|| format!("!{last}\n")),
+            }
+        };
+        Self { text: self.text.lines().filter_map(keep).collect(), ..self }
     }
 
     /// To git a brace is an ordinary character, and so is a final blank other than a space.

@@ -1,21 +1,30 @@
 //! A bounded walk of the names below a folder.
 
+mod git_ignores;
 mod ignores;
+mod listing;
+mod search;
 
+use std::cell::Cell;
 use std::ffi::OsStr;
+use std::fmt;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
-use std::{fmt, fs, io};
 
 pub use self::ignores::IgnoreFiles;
 use self::ignores::Ignores;
-use crate::case::LetterCase;
+pub(crate) use self::listing::Listing;
+pub(crate) use self::search::Next;
+use self::search::Search;
+use crate::cache::FileCache;
 use crate::path::ResolvedPath;
 use crate::probe::FileKind;
-use crate::raw::{bytes, last_name, path_of};
-use crate::resolve::{FinalLink, Resolution, ResolveError};
+use crate::raw::{bytes, path_of};
+use crate::resolve::{Resolution, ResolveError};
 
 /// How a program descends a folder. By default it sees every name and follows no link.
+///
+/// A walk that proves large lists its folders on several threads. What it finds, and in which order, stays the same.
 #[derive(Clone, Copy)]
 pub struct Walk<'a> {
     root: &'a Resolution,
@@ -24,9 +33,13 @@ pub struct Walk<'a> {
     ignore_files: Option<IgnoreFiles>,
     take_ignored: bool,
     shared_ignore_files: &'a [PathBuf],
+    home: Option<&'a ResolvedPath>,
     max_depth: usize,
     budget: usize,
+    meter: Option<&'a Cell<usize>>,
     filter: &'a dyn Fn(&WalkEntry<'_>) -> WalkChoice,
+    filter_rules: usize,
+    cache: Option<&'a FileCache>,
 }
 
 /// What a program's own filter makes of a name.
@@ -57,12 +70,18 @@ pub struct WalkEntry<'a> {
     pub target: Option<&'a Resolution>,
     /// Where it really is.
     pub(crate) real: &'a Path,
+    name: &'a [u8],
 }
 
 impl WalkEntry<'_> {
     /// The last component.
     pub fn name(&self) -> &OsStr {
-        path_of(last_name(bytes(self.path))).as_os_str()
+        path_of(self.name).as_os_str()
+    }
+
+    /// Whether the walk came here through a link.
+    pub(crate) fn is_elsewhere(&self) -> bool {
+        !std::ptr::eq(self.real, self.path) && bytes(self.real) != bytes(self.path)
     }
 }
 
@@ -79,7 +98,7 @@ pub enum WalkError {
 
 impl<'a> Walk<'a> {
     /// How many names a walk looks at, unless it is given another [budget](Self::budget).
-    pub const DEFAULT_BUDGET: usize = 1_000_000;
+    pub const DEFAULT_BUDGET: usize = 2_000_000;
 
     /// A walk below `root`. It finds nothing unless that is a folder.
     pub fn new(root: &'a Resolution) -> Self {
@@ -90,9 +109,13 @@ impl<'a> Walk<'a> {
             ignore_files: None,
             take_ignored: false,
             shared_ignore_files: &[],
+            home: None,
             max_depth: usize::MAX,
             budget: Self::DEFAULT_BUDGET,
+            meter: None,
             filter: &|_| WalkChoice::Keep,
+            filter_rules: 0,
+            cache: None,
         }
     }
 
@@ -121,12 +144,22 @@ impl<'a> Walk<'a> {
         Self { shared_ignore_files, ..self }
     }
 
+    /// The home of the user whose global git ignore file is honoured, as `rg` and `fd` do.
+    pub fn home(self, home: Option<&'a ResolvedPath>) -> Self {
+        Self { home, ..self }
+    }
+
+    /// The files that may decide what `rg` and `fd` ignore everywhere for the user whose home is `home`.
+    pub fn global_ignore_sources(home: &ResolvedPath) -> impl Iterator<Item = PathBuf> + use<> {
+        git_ignores::user_settings(home).into_iter().chain([git_ignores::global(home).path])
+    }
+
     /// The greatest [depth](WalkEntry::depth) to reach.
     pub fn max_depth(self, max_depth: usize) -> Self {
         Self { max_depth, ..self }
     }
 
-    /// How many names to look at before giving up.
+    /// How many names to look at before giving up. A name from the [cache](Self::cache) counts for a sixteenth.
     pub fn budget(self, budget: usize) -> Self {
         Self { budget, ..self }
     }
@@ -136,199 +169,78 @@ impl<'a> Walk<'a> {
         Self { filter, ..self }
     }
 
+    /// How many rules the filter tries on a name. Sixteen tries count as one name against the budget.
+    pub fn filter_rules(self, filter_rules: usize) -> Self {
+        Self { filter_rules, ..self }
+    }
+
+    /// Where to add up how much of the budget is used.
+    pub fn meter(self, meter: &'a Cell<usize>) -> Self {
+        Self { meter: Some(meter), ..self }
+    }
+
+    /// Where the folders are kept that this walk lists, and are found that earlier ones have.
+    pub fn cache(self, cache: &'a FileCache) -> Self {
+        Self { cache: Some(cache), ..self }
+    }
+
     /// Shows `visitor` each name, a folder before its contents, until it breaks.
     ///
     /// # Errors
     /// If the budget runs out, or part of the tree cannot be seen. A folder that this user may not
     /// open is passed over, as the program would pass over it.
-    pub fn visit(&self, mut visitor: impl FnMut(&WalkEntry<'_>) -> ControlFlow<()>) -> Result<(), WalkError> {
-        self.search(|_| Some(()), |found, ()| if visitor(found).is_break() { Next::Stop } else { Next::Descend })
+    pub fn visit(&self, visitor: impl FnMut(&WalkEntry<'_>) -> ControlFlow<()>) -> Result<(), WalkError> {
+        self.visit_where(|_| true, visitor)
+    }
+
+    /// As [`visit`](Self::visit), for the names that are wanted. That test comes first, so other files cost next to
+    /// nothing.
+    ///
+    /// # Errors
+    /// As [`visit`](Self::visit).
+    pub fn visit_where(
+        &self,
+        is_wanted: impl FnMut(&WalkEntry<'_>) -> bool,
+        mut visitor: impl FnMut(&WalkEntry<'_>) -> ControlFlow<()>,
+    ) -> Result<(), WalkError> {
+        let report = |found: &WalkEntry<'_>, ()| if visitor(found).is_break() { Next::Stop } else { Next::Descend };
+        self.search(is_wanted, |_| Some(()), report)
     }
 
     /// Whether the ignore files leave out the root itself, or a folder between it and `top`.
     pub(crate) fn ignores_root(&self, top: &Path) -> bool {
-        let (Some(files), root) = (self.ignore_files, self.root.path().as_path()) else { return false };
-        let mut ignores = Ignores::new(files, root, self.shared_ignore_files);
+        let (nothing, root) = (FileCache::default(), self.root.path().as_path());
+        let Some(mut ignores) = Ignores::of(self, &nothing) else { return false };
         let mut below_top = root.ancestors().take_while(|path| *path != top);
         below_top.any(|path| ignores.leaves_out(path, if path == root { self.root.kind() } else { FileKind::Folder }))
+    }
+
+    pub(crate) fn cache_in_use(&self) -> Option<&'a FileCache> {
+        self.cache
     }
 
     pub(crate) fn root(&self) -> &'a Resolution {
         self.root
     }
 
-    /// Reports the names that `select` picks. Ignore files are slow to compile, so they are
-    /// consulted only for those names, until the tree proves large enough for pruning to pay.
+    /// Reports the names that `select` picks among the candidates. The tests run from the cheapest to the dearest:
+    /// `is_candidate`, the filter, `select`, the ignore files. Those are slow to compile, so other folders are tried
+    /// against them only once the tree proves large enough for pruning to pay.
     pub(crate) fn search<T>(
         &self,
+        is_candidate: impl FnMut(&WalkEntry<'_>) -> bool,
         select: impl FnMut(&WalkEntry<'_>) -> Option<T>,
         report: impl FnMut(&WalkEntry<'_>, T) -> Next,
     ) -> Result<(), WalkError> {
         if self.root.kind() != FileKind::Folder || self.max_depth == 0 {
             return Ok(());
         }
-        let root = self.root.path();
-        let mut search = Search {
-            walk: self,
-            select,
-            report,
-            ignores: self.ignore_files.map(|files| Ignores::new(files, root.as_path(), self.shared_ignore_files)),
-            pending: vec![Folder { path: root.as_path().to_owned(), real: root.clone(), depth: 0, forced: false }],
-            above: Vec::new(),
-            seen: 0,
-        };
-        while let Some(folder) = search.pending.pop() {
-            if search.list(folder)?.is_break() {
-                break;
-            }
-        }
-        Ok(())
+        Search::run(self, self.cache.unwrap_or(&FileCache::default()), is_candidate, select, report)
     }
 }
 
 impl fmt::Debug for Walk<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Walk").field("root", self.root.path()).finish_non_exhaustive()
-    }
-}
-
-/// What to do after a name has been reported.
-#[derive(PartialEq)]
-pub(crate) enum Next {
-    Descend,
-    Prune,
-    Stop,
-}
-
-/// After this many names, ignored folders are pruned.
-const PRUNE_AFTER: usize = 300;
-
-struct Folder {
-    path: PathBuf,
-    real: ResolvedPath,
-    depth: usize,
-    /// Whether the filter overrode the ignore files.
-    forced: bool,
-}
-
-struct Search<'a, S, R> {
-    walk: &'a Walk<'a>,
-    select: S,
-    report: R,
-    ignores: Option<Ignores>,
-    pending: Vec<Folder>,
-    /// The folder being listed and those above it, from the root down.
-    above: Vec<Folder>,
-    seen: usize,
-}
-
-impl<T, S, R> Search<'_, S, R>
-where
-    S: FnMut(&WalkEntry<'_>) -> Option<T>,
-    R: FnMut(&WalkEntry<'_>, T) -> Next,
-{
-    fn list(&mut self, folder: Folder) -> Result<ControlFlow<()>, WalkError> {
-        self.above.truncate(folder.depth);
-        if self.walk.follow_links && self.above.iter().any(|above| above.real == folder.real) {
-            return Ok(ControlFlow::Continue(()));
-        }
-        let (mut path, parent) = (folder.path.clone(), folder.real.clone());
-        self.above.push(folder);
-        if self.seen > PRUNE_AFTER && self.is_in_ignored_folder() {
-            return Ok(ControlFlow::Continue(()));
-        }
-        let unreadable = |error: io::Error| ResolveError::Unreadable(parent.as_path().to_owned(), error.kind());
-        let entries = match fs::read_dir(&parent) {
-            Err(error) if is_out_of_reach(error.kind()) => return Ok(ControlFlow::Continue(())),
-            entries => entries.map_err(unreadable)?,
-        };
-        let mut real = parent.as_path().to_owned();
-        for entry in entries {
-            self.seen += 1;
-            if self.seen > self.walk.budget {
-                return Err(WalkError::Exhausted(self.walk.budget));
-            }
-            let entry = entry.map_err(unreadable)?;
-            let (name, kind) = (entry.file_name(), kind_of(entry.file_type().map_err(unreadable)?));
-            let target = if kind == FileKind::Link && self.walk.follow_links { follow(&parent, &name)? } else { None };
-            path.push(&name);
-            real.push(&name);
-            let found = WalkEntry {
-                path: &path,
-                relative: LetterCase::Exact.relative(self.walk.root.path().as_path(), &path).unwrap_or(&path),
-                kind: target.as_ref().map_or(kind, Resolution::kind),
-                depth: self.above.len(),
-                target: target.as_ref(),
-                real: target.as_ref().map_or(&real, |target| target.path().as_path()),
-            };
-            if self.consider(&found) == Next::Stop {
-                return Ok(ControlFlow::Break(()));
-            }
-            path.pop();
-            real.pop();
-        }
-        Ok(ControlFlow::Continue(()))
-    }
-
-    fn consider(&mut self, found: &WalkEntry<'_>) -> Next {
-        let forced = match (self.walk.filter)(found) {
-            WalkChoice::Skip => return Next::Prune,
-            WalkChoice::SkipUnlessLetIn if !self.is_let_in(found) => return Next::Prune,
-            choice => choice == WalkChoice::Force,
-        };
-        let is_folder = found.kind == FileKind::Folder;
-        let selected = (self.select)(found);
-        if (selected.is_none() && !is_folder) || (!forced && self.is_hidden(found)) {
-            return Next::Prune;
-        }
-        let next = match selected {
-            None => Next::Descend,
-            Some(_) if self.is_in_ignored_folder() || (!forced && self.is_ignored(found)) => Next::Prune,
-            Some(selected) => (self.report)(found, selected),
-        };
-        if next == Next::Descend && is_folder && found.depth < self.walk.max_depth {
-            let real = ResolvedPath::proven(found.real);
-            self.pending.push(Folder { path: found.path.to_owned(), real, depth: found.depth, forced });
-        }
-        next
-    }
-
-    fn is_hidden(&mut self, found: &WalkEntry<'_>) -> bool {
-        self.walk.skip_hidden && found.name().as_encoded_bytes().starts_with(b".") && !self.is_let_in(found)
-    }
-
-    fn is_let_in(&mut self, found: &WalkEntry<'_>) -> bool {
-        self.ignores.as_mut().is_some_and(|rules| rules.lets_in(found.path, found.kind))
-    }
-
-    fn is_ignored(&mut self, found: &WalkEntry<'_>) -> bool {
-        !self.walk.take_ignored && self.ignores.as_mut().is_some_and(|rules| rules.leaves_out(found.path, found.kind))
-    }
-
-    fn is_in_ignored_folder(&mut self) -> bool {
-        let Some(rules) = self.ignores.as_mut().filter(|_| !self.walk.take_ignored) else { return false };
-        self.above[1..].iter().any(|folder| !folder.forced && rules.leaves_out_folder(&folder.path))
-    }
-}
-
-/// Where a link leads, unless no program could follow it.
-fn follow(folder: &ResolvedPath, name: &OsStr) -> Result<Option<Resolution>, ResolveError> {
-    match folder.resolve(name, FinalLink::Follow) {
-        Err(ResolveError::Loop(_) | ResolveError::NotAFolder(_)) => Ok(None),
-        Err(ResolveError::Unreadable(_, cause)) if is_out_of_reach(cause) => Ok(None),
-        target => target.map(Some),
-    }
-}
-
-fn is_out_of_reach(cause: io::ErrorKind) -> bool {
-    matches!(cause, io::ErrorKind::PermissionDenied | io::ErrorKind::NotFound)
-}
-
-fn kind_of(file_type: fs::FileType) -> FileKind {
-    match file_type {
-        _ if file_type.is_file() => FileKind::File,
-        _ if file_type.is_dir() => FileKind::Folder,
-        _ if file_type.is_symlink() => FileKind::Link,
-        _ => FileKind::Other,
     }
 }

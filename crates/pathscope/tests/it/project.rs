@@ -1,7 +1,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use pathscope::{ChangeKind, Project, RepositoryOwner, ResolvedPath};
+use pathscope::{ChangeKind, FileCache, Project, RepositoryOwner, ResolvedPath};
 
 use crate::tree::Home;
 
@@ -103,6 +103,30 @@ fn a_folder_cannot_claim_another_projects_files_or_rules() {
 }
 
 #[test]
+fn separate_storage_and_sparse_submodules_are_the_projects_own() {
+    let home = repositories();
+    home.git(
+        "-C app/sub sparse-checkout set none; init --separate-git-dir=store apart; \
+         init --separate-git-dir=app/store app/apart",
+    );
+    home.add("copy/ apart/copy/");
+    home.write("copy/.git", "gitdir: ../app/.git\n");
+    home.write("apart/copy/.git", "gitdir: ../../store\n");
+    for (start, folder, expected) in [
+        ("app", "app", RepositoryOwner::Own),
+        ("app", "app/sub", RepositoryOwner::Own),
+        ("apart", "apart", RepositoryOwner::Own),
+        ("apart", "apart/copy", RepositoryOwner::Other),
+        ("app", "app/apart", RepositoryOwner::Other),
+        ("copy", "copy", RepositoryOwner::Other),
+    ] {
+        let owner = home.project(start).repository_with_submodules_at(&home.at(folder), &FileCache::default());
+        assert_eq!(owner, expected, "{start}: {folder}");
+    }
+    assert_eq!(home.project("apart").roots(), [home.at("apart")]);
+}
+
+#[test]
 fn every_index_format_is_read() {
     let long = format!("{}/x", "d".repeat(200));
     let tracked = [".env", "a/b", "a/bc", "a/bcd/e", &long, "z"];
@@ -144,7 +168,7 @@ fn a_repository_that_was_added_as_files_is_another_submodule() {
     ] {
         let home = repositories();
         home.git(&commands);
-        let repository = home.project("app").repository_with_submodules_at(&home.at("app/src"));
+        let repository = home.project("app").repository_with_submodules_at(&home.at("app/src"), &FileCache::default());
         assert_eq!(repository == RepositoryOwner::Other, expected, "{commands}");
     }
 }
@@ -176,7 +200,7 @@ fn changes_are_told_from_the_files_the_index_and_the_last_commit() {
 
         let tree = home.project("app").work_tree_at(&home.at("app")).unwrap();
         let show = |files: Vec<PathBuf>| files.iter().map(|file| home.show(file)).collect::<Vec<_>>().join(" ");
-        let changed = |kind| show(tree.changed(kind, |_| true).unwrap());
+        let changed = |kind| show(tree.changed(kind, [tree.top().as_path()], |_| true).unwrap());
         assert_eq!(changed(ChangeKind::Unstaged), "app/a/edited");
         assert_eq!(changed(ChangeKind::Uncommitted), "app/a/edited app/a/staged app/new");
         assert_eq!(show(tree.newly_staged(|_| true)), "app/new");

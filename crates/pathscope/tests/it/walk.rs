@@ -74,6 +74,37 @@ fn ignore_files_rank_as_in_ripgrep() {
 }
 
 #[test]
+fn the_global_ignore_file_counts_as_far_as_every_ripgrep_obeys_it() {
+    let home = Home::with("app/.git/ app/.shown app/a.log app/b.log app/sub/c app/sub/d plain/a.log .config/git/");
+    home.write("app/.gitignore", "!b.log\n");
+    home.write(".config/git/ignore", "*.log\nsub/c\n**/d\n!.shown\n");
+    home.write("own", "c\n!/app/.shown\n");
+    let seen = |root| names(ripgrep(Walk::new(&home.resolve(root))).home(Some(&home.path)));
+    assert_eq!(seen("app"), ".shown b.log sub sub/c");
+    assert_eq!(seen("plain"), "a.log");
+    for (setting, expected) in [
+        ("excludesFile = ~/own", ".shown a.log b.log sub sub/d"),
+        ("excludesFile = \"~/own\"", ".shown a.log b.log sub sub/c sub/d"),
+        ("excludesFile = ~/none\nexcludesFile = ~/own", "a.log b.log sub sub/c sub/d"),
+    ] {
+        home.write(".gitconfig", format!("[core]\n\t{setting}\n"));
+        assert_eq!(seen("app"), expected, "{setting}");
+    }
+}
+
+#[test]
+fn worktrees_share_one_exclude_file() {
+    let home = Home::with("app/a");
+    home.git("init app; -C app add .; -C app commit -m start; -C app worktree add ../tree");
+    home.add("tree/.shown tree/b");
+    home.write("app/.git/info/exclude", "/b\n!.shown\n");
+    let seen = || names(ripgrep(Walk::new(&home.resolve("tree"))));
+    assert_eq!(seen(), ".shown a");
+    home.write("tree/.git", "gitdir: ../app/.git/worktrees/tree\n");
+    assert_eq!(seen(), ".shown a b");
+}
+
+#[test]
 fn exceptions_count_where_ignoring_does_not() {
     let home = Home::with("app/.shown app/.hid app/a.log app/sub/b.log app/sub/c.log");
     home.write("app/.ignore", "*.log\n!.shown\n");

@@ -40,7 +40,7 @@ impl Judge<'_> {
     fn harm_in_script(&self, script: &PackageScript) -> Option<Harm> {
         let inner = Judge {
             steps: &script.steps,
-            protection: Self::protection_of(self.engine),
+            protection: Self::protection_of(self.engine, self.trees),
             granted_folders: OnceCell::new(),
             walks: Cell::new(self.walks.get()),
             ..*self

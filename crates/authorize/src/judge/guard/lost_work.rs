@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use effects::{EffectKind, GitSelection, PathAccess, Step};
 use grants::GuardKind;
 use pathscope::{
-    ChangeKind, FileAccess, FileKind, FinalLink, IgnoredFiles, Project, Resolution, ResolvedPath, Untracked, Walk,
-    WorkTree,
+    ChangeKind, FileAccess, FileCache, FileKind, FinalLink, IgnoredFiles, LetterCase, Project, Resolution,
+    ResolvedPath, Untracked, Walk, WalkChoice, WalkEntry, WorkTree,
 };
 use programs::{GitAction, GitSource};
 
@@ -16,11 +17,18 @@ use crate::Harm;
 use crate::judge::Judge;
 
 /// Folders that tools fill, and fill again. They count as build output even where no ignore file lists them.
-const BUILD_FOLDERS: &str = ".build .cache .gradle .mypy_cache .next .nuxt .nyc_output .output .parcel-cache .pytest_cache \
-    .ruff_cache .svelte-kit .terraform .tmp .tox .turbo .venv .vite .zig-cache DerivedData Pods __pycache__ _build build coverage \
-    dist htmlcov node_modules obj out playwright-report target temp test-results tmp venv zig-out";
-const BUILD_EXTENSIONS: &str =
-    "DS_Store a bak class coverage egg-info log o obj orig profraw pyc pyo rej so swp tmp tsbuildinfo";
+#[rustfmt::skip]
+const BUILD_FOLDERS: &[&str] = &[
+    ".build", ".cache", ".gradle", ".mypy_cache", ".next", ".nuxt", ".nyc_output", ".output", ".parcel-cache",
+    ".pytest_cache", ".ruff_cache", ".svelte-kit", ".terraform", ".tmp", ".tox", ".turbo", ".venv", ".vite",
+    ".zig-cache", "DerivedData", "Pods", "__pycache__", "_build", "build", "coverage", "dist", "htmlcov",
+    "node_modules", "obj", "out", "playwright-report", "target", "temp", "test-results", "tmp", "venv", "zig-out",
+];
+#[rustfmt::skip]
+const BUILD_EXTENSIONS: &[&str] = &[
+    "DS_Store", "a", "bak", "class", "coverage", "egg-info", "log", "o", "obj", "orig", "profraw", "pyc", "pyo", "rej",
+    "so", "swp", "tmp", "tsbuildinfo",
+];
 
 /// Files that would be gone for good.
 #[derive(Default)]
@@ -45,7 +53,8 @@ impl Judge<'_> {
             let below = roots.map(|root| self.untracked_work(&work_tree, &root?, ignored, is_at_stake));
             below.collect::<Result<Vec<_>, _>>().map(|found| Loss { untracked: found.concat(), ..Loss::default() })
         };
-        let changed = |kind| Ok(Loss { changed: work_tree.changed(kind, is_at_stake)?, ..Loss::default() });
+        let changed =
+            |kind| Ok(Loss { changed: work_tree.changed(kind, selection.roots(), is_at_stake)?, ..Loss::default() });
         let loss = match selection.source {
             GitSource::Stashes => return self.dropped_stash(index, &work_tree),
             GitSource::Unstaged => changed(ChangeKind::Unstaged),
@@ -73,15 +82,17 @@ impl Judge<'_> {
             return None;
         }
         let is_at_stake = |file: &Path| {
-            let rest = file.strip_prefix(target.path()).ok();
+            let rest = LetterCase::Exact.relative(target.path().as_path(), file);
             rest.is_some_and(|rest| {
                 rest.as_os_str().is_empty() || touch.visit.as_ref().is_none_or(|visit| visit.may_take(rest))
             })
         };
         let is_output = target.path().relative_to(&root).is_some_and(is_build_output);
         let loss = match self.any_work_tree(&target.path().parent()?).or_else(|| self.any_work_tree(target.path())) {
-            Some(work_tree) => {
-                work_tree.changed(ChangeKind::Unstaged, is_at_stake).map_err(Untold::from).and_then(|changed| {
+            Some(work_tree) => work_tree
+                .changed(ChangeKind::Unstaged, [target.path().as_path()], is_at_stake)
+                .map_err(Untold::from)
+                .and_then(|changed| {
                     let is_skipped = is_output || touch.visit.as_ref().is_some_and(|visit| visit.is_tracked_only());
                     let untracked = if is_skipped {
                         Vec::new()
@@ -89,10 +100,9 @@ impl Judge<'_> {
                         self.untracked_work(&work_tree, target, IgnoredFiles::Include, is_at_stake)?
                     };
                     Ok(Loss { changed, untracked })
-                })
-            }
+                }),
             None if is_output => return None,
-            None => unversioned_work(target, is_at_stake),
+            None => unversioned_work(target, &self.trees.files, is_at_stake),
         };
         self.harm_of(index, loss, &root)
     }
@@ -105,20 +115,25 @@ impl Judge<'_> {
         ignored: IgnoredFiles,
         is_at_stake: impl Fn(&Path) -> bool,
     ) -> Result<Vec<PathBuf>, Untold> {
-        let is_work = |file: &Path| is_at_stake(file) && !file.strip_prefix(work_tree.top()).is_ok_and(is_build_output);
-        let is_secret = |file: &Path| {
-            file.file_name().is_some_and(|name| self.protection.may_name_secret(name))
+        let is_work = |file: &Path| {
+            is_at_stake(file)
+                && !LetterCase::Exact.relative(work_tree.top().as_path(), file).is_some_and(is_build_output)
+        };
+        let mut sieve = self.protection.sieve(root, FileAccess::Read);
+        let mut is_secret = |file: &Path| {
+            sieve.passes(file)
+                && file.file_name().is_some_and(|name| self.protection.may_name_secret(name))
                 && self.protection.check_file_name(file, FileAccess::Read).is_some()
         };
-        let find = |ignored, is_wanted: &dyn Fn(&Path) -> bool| {
-            work_tree.untracked(root, ignored, Walk::DEFAULT_BUDGET, |found| match found {
+        let find = |ignored, is_wanted: &mut dyn FnMut(&Path) -> bool| {
+            work_tree.untracked(root, ignored, &self.trees.files, |found| match found {
                 Untracked::File(file) => is_wanted(file).then(|| file.to_owned()),
                 Untracked::Repository(_) => None,
             })
         };
-        let mut files = BTreeSet::from_iter(find(IgnoredFiles::Skip, &is_work)?);
+        let mut files = BTreeSet::from_iter(find(IgnoredFiles::Skip, &mut |file| is_work(file))?);
         if ignored == IgnoredFiles::Include {
-            files.extend(find(IgnoredFiles::Include, &|file| is_secret(file) && is_work(file))?);
+            files.extend(find(IgnoredFiles::Include, &mut |file| is_secret(file) && is_work(file))?);
         }
         Ok(files.into_iter().collect())
     }
@@ -170,25 +185,26 @@ impl Judge<'_> {
     }
 
     /// The checkout around `folder`. It is only read, so it may be another project's.
-    fn any_work_tree(&self, folder: &ResolvedPath) -> Option<WorkTree> {
-        Project::at(folder.clone(), self.engine.home())?.work_tree_at(folder)
+    fn any_work_tree(&self, folder: &ResolvedPath) -> Option<Rc<WorkTree>> {
+        self.trees.files.work_tree_at(&Project::at(folder.clone(), self.engine.home())?, folder)
     }
 }
 
 /// Whether `path` has a name that only tools give to their files and folders, or lies in such a folder.
 pub(in crate::judge) fn is_build_output(path: &Path) -> bool {
-    let is_listed = |list: &str, word: &str| list.split_ascii_whitespace().any(|listed| listed == word);
     path.iter().filter_map(|name| name.to_str()).any(|name| {
-        is_listed(BUILD_FOLDERS, name)
-            || name.rsplit_once('.').is_some_and(|(_, extension)| is_listed(BUILD_EXTENSIONS, extension))
+        BUILD_FOLDERS.contains(&name)
+            || name.rsplit_once('.').is_some_and(|(_, extension)| BUILD_EXTENSIONS.contains(&extension))
     })
 }
 
 /// Without a repository, every file that is not build output is the only copy.
-fn unversioned_work(root: &Resolution, is_at_stake: impl Fn(&Path) -> bool) -> Result<Loss, Untold> {
+fn unversioned_work(root: &Resolution, files: &FileCache, is_at_stake: impl Fn(&Path) -> bool) -> Result<Loss, Untold> {
     let mut untracked = Vec::from_iter((root.kind() == FileKind::File).then(|| root.path().as_path().to_owned()));
-    Walk::new(root).visit(|found| {
-        let is_work = found.kind == FileKind::File && !is_build_output(found.relative) && is_at_stake(found.path);
+    let is_output = |found: &WalkEntry<'_>| is_build_output(Path::new(found.name()));
+    let choose = |found: &WalkEntry<'_>| if is_output(found) { WalkChoice::Skip } else { WalkChoice::Keep };
+    Walk::new(root).cache(files).filter(&choose).visit(|found| {
+        let is_work = found.kind == FileKind::File && is_at_stake(found.path);
         untracked.extend(is_work.then(|| found.path.to_owned()));
         ControlFlow::Continue(())
     })?;

@@ -2,7 +2,7 @@
 //!
 //! This is an estimate for a replay's figures, and decides nothing. Where it is unsure, it counts no prompt.
 
-use authorize::{Action, Engine, Finding, Judgement, Reason, Request, Run, Verdict};
+use authorize::{Action, Engine, Finding, Judgement, Reason, Request, Run, TreeCache, Verdict};
 use effects::{EffectKind, EffectOrigin};
 use grants::{RuleAction, RuleSet};
 use pathscope::ResolvedPath;
@@ -45,10 +45,17 @@ pub(super) fn load(engine: &Engine, start: &ResolvedPath) -> Box<dyn Prompting> 
 }
 
 impl Prompting for OwnSettings {
-    fn prompt(&self, mode: AgentMode, engine: &Engine, request: &Request, judgement: &Judgement) -> Prompt {
+    fn prompt(
+        &self,
+        mode: AgentMode,
+        engine: &Engine,
+        trees: &TreeCache,
+        request: &Request,
+        judgement: &Judgement,
+    ) -> Prompt {
         let effect = match &request.action {
             Action::Shell(command) => self.on_command(mode, command, judgement),
-            _ => self.on_tool(mode, engine, request, judgement),
+            _ => self.on_tool(mode, engine, trees, request, judgement),
         };
         match effect {
             Some(RuleAction::Ask) => Prompt::Forced,
@@ -63,12 +70,13 @@ impl OwnSettings {
         &self,
         mode: AgentMode,
         engine: &Engine,
+        trees: &TreeCache,
         request: &Request,
         judgement: &Judgement,
     ) -> Option<RuleAction> {
         let may_matter =
             self.tools.has_restrictions() || (judgement.verdict() != Verdict::Allow && !self.tools.is_empty());
-        let ruled = may_matter.then(|| engine.judge_with(request, &Run::default(), &self.tools));
+        let ruled = may_matter.then(|| engine.judge_cached(request, &Run::default(), Some(&self.tools), trees));
         let judgement = ruled.as_ref().unwrap_or(judgement);
         if let Some(Reason::Restricted(rule)) = judgement.deciding().map(|finding| &finding.reason) {
             return Some(rule.effect);
