@@ -41,6 +41,8 @@ pub(crate) enum Assumption {
     SameIgnores(ResolvedPath),
     /// No program has appeared in this folder of `PATH`.
     SamePrograms(ResolvedPath),
+    /// No later step that may run first, as in a loop, checks out another branch.
+    SameBranch,
 }
 
 /// A write, deletion or move by one step. Without a `path`, it may be anywhere.
@@ -76,6 +78,7 @@ impl StaleCheck {
 
     /// Marks as unknown each path and assumption that another step's changes may have made wrong.
     pub(crate) fn settle(&self, steps: &mut [Step], home: &ResolvedPath, files: &FileCache) {
+        self.settle_branches(steps);
         let changes = self.changes(steps);
         if changes.is_empty() {
             return;
@@ -104,6 +107,16 @@ impl StaleCheck {
             let is_seen = |change: &&Change| if change.step == index { sees_itself } else { change.seen_from <= index };
             let seen: Vec<_> = changes.iter().filter(|change| change.alters_paths()).filter(is_seen).collect();
             obscure(step, index, &seen);
+        }
+    }
+
+    fn settle_branches(&self, steps: &mut [Step]) {
+        for (index, _) in self.assumptions.iter().filter(|(_, it)| matches!(it, Assumption::SameBranch)) {
+            let end = self.unordered.iter().filter(|range| range.contains(index)).map(|range| range.end).max();
+            let is_broken = steps.iter().take(end.unwrap_or(0)).skip(*index).any(may_switch_branch);
+            if let Some(step) = steps.get_mut(*index).filter(|_| is_broken) {
+                step.effects.push(Effect::opaque(OpaqueConstruct::Stale, step.span));
+            }
         }
     }
 
@@ -157,6 +170,7 @@ impl Change {
                     || path.as_path().ends_with("info/exclude")
                     || other_ignore_files(root).is_none_or(|files| files.iter().any(|file| file.passes_through(path)))
             }
+            Assumption::SameBranch => false,
             Assumption::SamePrograms(folder) => match self.access {
                 Access::Write => path.parent().as_ref() == Some(folder),
                 Access::Place => path.parent().as_ref() == Some(folder) || holds(path, folder),
@@ -195,6 +209,15 @@ impl Change {
         let is_recursive = touch.visit.is_some() || matches!(touch.access, Access::Move);
         target.passes_through(changed) || (is_recursive && holds(target.path(), changed))
     }
+}
+
+/// Whether another branch may be checked out after `step`.
+pub(crate) fn may_switch_branch(step: &Step) -> bool {
+    let is_unseen =
+        |effect: &Effect| matches!(effect.kind, EffectKind::Run(_) | EffectKind::Unknown(..) | EffectKind::Opaque(_));
+    let stays =
+        |it: &subjects::Invocation<'_>| matches!(*it.meaning().path, ["git", "add" | "commit" | "fetch" | "push"]);
+    step.effects.iter().any(is_unseen) && !step.invocation.as_ref().is_some_and(stays)
 }
 
 /// Adds an unknown path beside each one that `changes` may have redirected. The old target stays, so that a protection

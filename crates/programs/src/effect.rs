@@ -304,6 +304,8 @@ pub enum KnownOutput<'a> {
     /// Nothing.
     #[default]
     Unknown,
+    /// This line.
+    Line(&'a str),
     /// Its standard input, unchanged.
     Input,
     /// Some of the whole lines of its standard input, in any order.
@@ -312,10 +314,14 @@ pub enum KnownOutput<'a> {
     Names(Box<PrintedNames<'a>>),
     /// At most one number or hash, perhaps with blanks around it.
     Atom,
+    /// At most one whole number, without a sign or a blank.
+    Digits,
     /// Whole numbers of at most nine digits and without a sign, one on each line.
     Numbers,
-    /// Text without a wildcard, such as a date or the name of a branch.
+    /// Text without a wildcard, such as a date.
     Plain,
+    /// The branch that is checked out where it runs, or other text without a wildcard if none is.
+    Branch,
     /// The folder that it runs in.
     Folder,
     /// The top folder of the git work tree that it runs in.

@@ -11,7 +11,14 @@ pub struct NamedRepository<'a> {
     pub usual_host: &'static str,
 }
 
-impl NamedRepository<'_> {
+impl<'a> NamedRepository<'a> {
+    /// The one that an endpoint of GitHub's API such as `repos/owner/name/issues` belongs to.
+    pub fn in_endpoint(endpoint: ArgValue<'a>) -> Option<Self> {
+        let rest = endpoint.text()?.trim_start_matches('/').strip_prefix("repos/")?;
+        let (end, _) = rest.match_indices('/').nth(1)?;
+        Some(Self { name: endpoint.piece(&rest[..end]), usual_host: "github.com" })
+    }
+
     /// Whether it is the one that git reaches at `url`.
     pub fn is_at(&self, url: &str) -> bool {
         let (Some(name), Some(remote)) = (self.name.text(), address(url)) else { return false };

@@ -34,6 +34,9 @@ pub enum Work {
     RemoteRead,
     /// Opens, edits or comments on a pull request or an issue.
     Conversation,
+    /// Writes a comment through the forge's API, at the endpoint `repos/OWNER/NAME/…` in the word with this index. Only
+    /// that word and the method are dangerous.
+    Comment(usize),
     /// Makes a new file or folder in the temporary folder.
     Temporary,
 }

@@ -208,7 +208,7 @@ impl Cover<'_> {
         let verbs_end = if let Widening::Prefix(count) = self.step.form.widening { count } else { words.len() };
         let mut free_verbs = words.iter().take(verbs_end).skip(self.first_free);
         let changes = self.step.effects.iter().any(|it| matches!(it.kind, EffectKind::Run(CodeSource::Program)));
-        if changes || self.step.form.work == Some(Work::Conversation) {
+        if changes || matches!(self.step.form.work, Some(Work::Conversation | Work::Comment(_))) {
             free_verbs.next().is_some()
         } else {
             free_verbs.any(|word| programs::names_drastic_work(word.start()))

@@ -9,8 +9,10 @@ use subjects::{Capability, FileTool, Subject, Tool};
 
 use super::{Suggester, allow};
 
-/// Folders under home that hold only other people's published code, and are read as a whole.
-const PACKAGE_CACHES: [&str; 9] = [
+/// Folders under home that hold only other people's published code or what the user handed to an agent, and are read as
+/// a whole.
+const READ_AS_A_WHOLE: [&str; 10] = [
+    ".codex/attachments",
     ".claude/plugins/cache",
     ".codex/plugins/cache",
     ".cargo/registry",
@@ -131,7 +133,7 @@ impl Suggester<'_> {
     fn body_of_code(&self, folder: ResolvedPath) -> ResolvedPath {
         let home = self.engine.home();
         let in_home = folder.relative_to(home);
-        let cache = PACKAGE_CACHES.iter().find(|cache| in_home.is_some_and(|rest| rest.starts_with(cache)));
+        let cache = READ_AS_A_WHOLE.iter().find(|cache| in_home.is_some_and(|rest| rest.starts_with(cache)));
         let depth = cache.map(|cache| home.as_path().join(cache).components().count());
         let mut above = std::iter::successors(Some(folder.clone()), ResolvedPath::parent);
         above

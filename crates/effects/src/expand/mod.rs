@@ -149,7 +149,10 @@ impl<'w, 'c> Expander<'w, 'c> {
                         output.push_text(text.trim_end_matches('\n'));
                     }
                     self.outputs.insert(part.span, output);
-                    self.substituted(printed, quoting)?
+                    // After other text, as in `-j$(nproc)`, digits neither split the word nor make it vanish.
+                    let is_joined = printed == PipeContents::Digits
+                        && out.iter().any(|piece| piece.text().is_some_and(|text| !text.is_empty()));
+                    self.substituted(printed, if is_joined { Quoting::Quoted } else { quoting })?
                 }
                 PartKind::Arithmetic(expression) => {
                     Piece::Unknown(UnknownText::Number(self.arithmetic_value(expression, part.span)?))

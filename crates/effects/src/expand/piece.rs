@@ -69,7 +69,7 @@ impl Expander<'_, '_> {
     pub(super) fn substituted(&mut self, printed: PipeContents, quoting: Quoting) -> Budgeted<Piece<'static>> {
         let content = match printed {
             PipeContents::Text(text) => VariableValue::Text(text.trim_end_matches('\n').into()),
-            PipeContents::Atom => VariableValue::Atom,
+            PipeContents::Atom | PipeContents::Digits => VariableValue::Atom,
             PipeContents::Numbers if quoting == Quoting::Bare => return Ok(Piece::Unknown(UnknownText::Numbers)),
             PipeContents::Numbers | PipeContents::Plain => VariableValue::Plain,
             PipeContents::Names(names, Separator::Line) if quoting == Quoting::Bare => {

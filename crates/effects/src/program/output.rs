@@ -9,24 +9,34 @@ use programs::{ArgValue, KnownOutput, NamesStart, PrintedNames, Separator, TreeF
 use super::{Launch, Launcher, StepBuilder};
 use crate::progress::FoundNames;
 use crate::shell::{PipeContents, WorkingFolder};
+use crate::stale::{Assumption, may_switch_branch};
 use crate::{EffectKind, EffectOrigin};
+
+/// After more steps than this, they are not looked through for one that changes the branch.
+const MAX_EARLIER_STEPS: usize = 64;
 
 impl StepBuilder<'_, '_, '_> {
     pub(super) fn printed(&mut self, launch: &Launch) -> PipeContents {
         let is_plain = self.effects.iter().all(|effect| {
             matches!(effect.kind, EffectKind::Path(_) | EffectKind::Repository | EffectKind::GitFiles(_))
         });
+        let is_query = self.effects.iter().all(|effect| matches!(effect.kind, EffectKind::Network));
         let text_of = |path: Option<&Path>| {
             path.and_then(Path::to_str).map_or(PipeContents::Unknown, |text| PipeContents::Text(text.into()))
         };
         match (&self.meaning.output, &launch.input) {
+            (KnownOutput::Digits, _) if is_plain || is_query => PipeContents::Digits,
+            (KnownOutput::Numbers, _) if is_plain || is_query => PipeContents::Numbers,
             _ if !is_plain => PipeContents::Unknown,
             (KnownOutput::Input, input)
             | (KnownOutput::InputLines, input @ (PipeContents::Atom | PipeContents::Names(_, Separator::Line))) => {
                 input.clone()
             }
+            (KnownOutput::Line(text), _) => PipeContents::Text(format!("{text}\n").into()),
             (KnownOutput::Atom, _) => PipeContents::Atom,
-            (KnownOutput::Numbers, _) => PipeContents::Numbers,
+            (KnownOutput::Branch, _) => {
+                self.branch().map_or(PipeContents::Plain, |name| PipeContents::Text(name.into()))
+            }
             (KnownOutput::Plain, _) => PipeContents::Plain,
             (KnownOutput::Names(names), _) => self.found_names(names).map_or(PipeContents::Unknown, |found| {
                 PipeContents::Names(self.progress.remember(found), names.separator)
@@ -37,8 +47,23 @@ impl StepBuilder<'_, '_, '_> {
                 text_of(launch.place.as_ref().filter(is_certain).map(WorkingFolder::logical))
             }
             (KnownOutput::WorkTree, _) => text_of(self.work_tree().as_ref().map(ResolvedPath::as_path)),
-            (KnownOutput::Unknown | KnownOutput::InputLines, _) => PipeContents::Unknown,
+            (KnownOutput::Unknown | KnownOutput::InputLines | KnownOutput::Digits | KnownOutput::Numbers, _) => {
+                PipeContents::Unknown
+            }
         }
+    }
+
+    /// The branch that is checked out, unless an earlier step may have changed that.
+    fn branch(&mut self) -> Option<String> {
+        let earlier = &self.progress.steps;
+        if earlier.len() > MAX_EARLIER_STEPS || earlier.iter().any(may_switch_branch) {
+            return None;
+        }
+        let work_tree = self.progress.context.project?.work_tree_at(self.folder.as_ref()?)?;
+        // Beside a tag of the same name, git may print `heads/name`.
+        let branch = work_tree.branch().filter(|name| !work_tree.has_tag(name))?;
+        self.progress.assume(Assumption::SameBranch);
+        Some(branch)
     }
 
     fn found_names(&mut self, names: &PrintedNames<'_>) -> Option<FoundNames> {

@@ -12,6 +12,8 @@ pub(crate) enum PipeContents {
     Text(Rc<str>),
     /// At most one number or hash.
     Atom,
+    /// At most one whole number, without a sign or a blank.
+    Digits,
     /// Small whole numbers, one on each line.
     Numbers,
     /// Text without a wildcard.

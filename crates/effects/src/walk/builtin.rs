@@ -109,21 +109,28 @@ impl Walker<'_, '_> {
         matches!(self.progress.raw(words.spans[1]), "$?" | "\"$?\"")
     }
 
-    /// Follows `set` if its options only make the shell stop sooner or print more, as in `set -eux`. Those can be
-    /// granted.
+    /// Follows `set` if its options only make the shell stop sooner or trace its commands, as in `set -eux`. A trace can
+    /// show the values of variables, so to turn it on takes a grant.
     fn set(&mut self, step: usize, args: &[Arg<'_>]) -> Option<()> {
-        let is_modest = |arg: &Arg<'_>| match arg.text() {
-            Some("errexit" | "nounset" | "pipefail" | "xtrace") => true,
-            text => text.and_then(|text| text.strip_prefix(['-', '+'])).is_some_and(|letters| {
-                !letters.is_empty() && letters.trim_end_matches('o').chars().all(|letter| "eux".contains(letter))
-            }),
-        };
-        let step = &mut self.progress.steps[step];
-        step.effects.push(Effect {
-            kind: EffectKind::Run(CodeSource::Program),
-            origin: EffectOrigin::Word(0),
-            span: step.span,
-        });
-        (!args.is_empty() && args.iter().all(is_modest)).then_some(())
+        let mut words = args.iter().map(Arg::text);
+        let mut traces = false;
+        while let Some(word) = words.next() {
+            let word = word?;
+            let letters = word.strip_prefix(['-', '+']).filter(|letters| !letters.is_empty())?;
+            let (letters, name) = match letters.strip_suffix('o') {
+                Some(letters) => (letters, Some(words.next()??)),
+                None => (letters, None),
+            };
+            let is_modest = letters.chars().all(|letter| "eux".contains(letter))
+                && matches!(name, None | Some("errexit" | "nounset" | "pipefail" | "xtrace"));
+            is_modest.then_some(())?;
+            traces |= word.starts_with('-') && (letters.contains('x') || name == Some("xtrace"));
+        }
+        if traces {
+            let step = &mut self.progress.steps[step];
+            let kind = EffectKind::Run(CodeSource::Program);
+            step.effects.push(Effect { kind, origin: EffectOrigin::Word(0), span: step.span });
+        }
+        (!args.is_empty()).then_some(())
     }
 }

@@ -32,5 +32,5 @@ pub(super) fn offer(consent: &Consent) -> anyhow::Result<()> {
         here.settings.try_save_globally(&rules[index])?;
         writeln!(anstream::stdout(), "Saved: {}", show::line(&rules[index], &here))?;
     }
-    Ok(())
+    Ok(writeln!(anstream::stdout())?)
 }

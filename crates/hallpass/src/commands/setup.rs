@@ -47,10 +47,11 @@ impl Args {
         }
         let program = std::env::current_exe().context("cannot tell where this program is")?;
 
-        let (mut is_changed, mut status) = (false, ExitCode::SUCCESS);
+        let (mut is_changed, mut was_set_up, mut status) = (false, false, ExitCode::SUCCESS);
         for host in hosts {
             let edits =
                 if self.remove { SettingsEdit::remove(host, home) } else { SettingsEdit::add(host, home, &program) };
+            was_set_up |= edits.as_ref().is_ok_and(|edits| edits.iter().all(SettingsEdit::is_empty));
             let outcome = match edits {
                 Ok(edits) if !self.offer(host, &edits, &here)? => continue,
                 edits => edits.and_then(|edits| edits.iter().try_for_each(SettingsEdit::apply).map(|()| edits)),
@@ -67,8 +68,10 @@ impl Args {
                 }
             }
         }
-        if is_changed && !self.remove {
+        if (is_changed || was_set_up) && !self.remove {
             super::presets::offer(&self.consent)?;
+        }
+        if is_changed && !self.remove {
             writeln!(anstream::stdout(), "{NEXT}")?;
         }
         Ok(status)

@@ -1,4 +1,4 @@
-//! The confirmations and lists of `allow`, `trust`, `revoke` and `replay`, on a terminal.
+//! The confirmations and lists of `allow`, `trust`, `revoke`, `replay` and `setup`, on a terminal.
 
 use serde_json::json;
 
@@ -45,4 +45,31 @@ fn replay_saves_what_is_marked() {
     scratch.write("project/calls.jsonl", calls[0].repeat(3) + &calls[1].repeat(2));
     Terminal::start(scratch.process(&["replay", "calls.jsonl", "--pick"])).finish(&[DOWN, " ", ENTER]);
     assert_eq!(listed(&scratch, &["subject"]), [json!(["novel build :*"])]);
+}
+
+#[test]
+fn setup_saves_the_presets_that_are_marked_and_offers_only_the_others_again() {
+    let scratch = Scratch::new();
+    // With an empty `PATH`, the agents of this machine are not found.
+    let process = |host| {
+        let mut process = scratch.process(&["setup", host]);
+        process.env("PATH", "");
+        process
+    };
+    let setup = |host, keys| {
+        let (code, screen) = Terminal::start(process(host)).replied("y\n").finish(keys);
+        assert_eq!(code, Some(0), "{screen}");
+        screen
+    };
+    setup("gemini", &[" ", "\x03"]);
+    assert!(listed(&scratch, &[]).is_empty());
+
+    let screen = setup("claude", &[" ", DOWN, DOWN, " ", ENTER]);
+    assert!(screen.contains("Run this project's own code"), "{screen}");
+    let saved = [json!(["preset:build", "*"]), json!(["preset:remote-read", "*"])];
+    assert_eq!(listed(&scratch, &["subject", "path_scope"]), saved);
+
+    // Whoever has the hook already is offered the presets too.
+    let (_, screen) = Terminal::start(process("claude")).finish(&[ENTER]);
+    assert!(screen.contains("[ ] preset:git") && !screen.contains("preset:build"), "{screen}");
 }

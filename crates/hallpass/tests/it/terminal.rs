@@ -66,10 +66,15 @@ impl Terminal {
     }
 
     /// Types a line once a question of yes or no is waiting for it, and goes on as [`finish`](Self::finish) does.
-    pub(crate) fn reply(mut self, line: &str) -> (Option<i32>, String) {
+    pub(crate) fn reply(self, line: &str) -> (Option<i32>, String) {
+        self.replied(line).finish(&[])
+    }
+
+    /// Types a line once a question of yes or no is waiting for it.
+    pub(crate) fn replied(mut self, line: &str) -> Self {
         self.wait_for("[y/N] ", 1);
         self.keyboard.write_all(line.as_bytes()).unwrap();
-        self.finish(&[])
+        self
     }
 
     fn wait_for(&mut self, text: &str, times: usize) {

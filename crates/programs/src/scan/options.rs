@@ -61,7 +61,12 @@ impl<'a> Scanner<'a> {
                 Some(spec) => {
                     let rest = word.strip_prefix(&text[..=at]).filter(|rest| rest.text() != Some(""));
                     // If the unknown rest is empty, the value is the next word instead.
-                    if rest.is_some_and(|rest| rest.start().is_empty()) {
+                    let may_take_next = match spec.arity() {
+                        Arity::Attached(Role::Selector) => false,
+                        Arity::One(Role::Selector | Role::Text) => self.next < self.call.words.len(),
+                        _ => true,
+                    };
+                    if may_take_next && rest.is_some_and(|rest| rest.start().is_empty()) {
                         self.call.obscure(UnknownPart::Value, word);
                     }
                     return self.accept(spec, word, rest);

@@ -4,16 +4,16 @@ use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
 use effects::{Access, Effect, EffectKind, EffectOrigin, PathAccess, PathTarget};
-use pathscope::{Resolution, ResolvedPath};
+use pathscope::{FileKind, FinalLink, Resolution, ResolvedPath};
 use programs::{CodeSource, UnknownPart, Work};
 use subjects::Preset;
 
 use super::StepPresets;
 use crate::judge::guard::is_build_output;
 
-/// A `*` stands for any one name. The last is where macOS points `$TMPDIR`.
-const TEMPORARY_FOLDERS: [&str; 5] =
-    ["/tmp", "/var/tmp", "/private/tmp", "/private/var/tmp", "/private/var/folders/*/*/T"];
+/// A `*` stands for any one name. The last two are where macOS points `$TMPDIR`.
+const TEMPORARY_FOLDERS: [&str; 6] =
+    ["/tmp", "/var/tmp", "/private/tmp", "/private/var/tmp", "/var/folders/*/*/T", "/private/var/folders/*/*/T"];
 
 /// Folders that hold published code, or an agent's instructions. Those that are not absolute start at home.
 const REFERENCES: &str = "\
@@ -79,7 +79,8 @@ impl StepPresets<'_> {
     /// Whether `touch` reaches the very file that `mktemp` made. Most programs may also derive other paths from such a
     /// word, as `gzip` and `unzip` do, so only these uses count.
     fn uses_temporary(&self, effect: &Effect, touch: &PathAccess) -> bool {
-        let takes_message = matches!(self.step.form.work, Some(Work::Conversation | Work::LocalRewrite));
+        let takes_message =
+            matches!(self.step.form.work, Some(Work::Conversation | Work::Comment(_) | Work::LocalRewrite));
         is_fresh(touch)
             && (effect.origin == EffectOrigin::Shell
                 || (touch.access == Access::Read && takes_message)
@@ -97,11 +98,14 @@ impl StepPresets<'_> {
     }
 
     fn is_ignored_output(&self, target: &Resolution) -> bool {
+        // A pattern such as `dist/` matches only a folder, so for one that is not there yet we ask about a file in it.
+        let inside =
+            || target.path().resolve("file", FinalLink::Keep).ok().filter(|_| target.kind() == FileKind::Missing);
         let around = self.engine.project().zip(target.path().parent());
         around.and_then(|(project, folder)| project.work_tree_at(&folder)).is_some_and(|work_tree| {
             self.engine.is_in_project(target.path())
                 && target.path().relative_to(work_tree.top()).is_some_and(is_build_output)
-                && work_tree.ignores_all_of(target)
+                && (work_tree.ignores_all_of(target) || inside().is_some_and(|file| work_tree.ignores_all_of(&file)))
         })
     }
 

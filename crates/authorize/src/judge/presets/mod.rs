@@ -7,6 +7,7 @@ mod build;
 mod files;
 mod ports;
 mod repository;
+mod tidy;
 mod variables;
 
 use std::cell::OnceCell;
@@ -26,12 +27,21 @@ pub(crate) struct StepPresets<'a> {
     step: &'a Step,
     of_work: OnceCell<Option<Preset>>,
     runs_code: OnceCell<bool>,
+    loses_nothing: OnceCell<bool>,
 }
 
 impl<'a> StepPresets<'a> {
     /// For the step with this index. Nothing is worked out until it is asked for.
     pub(crate) fn new(engine: &'a Engine, steps: &'a [Step], index: usize) -> Self {
-        Self { engine, steps, index, step: &steps[index], of_work: OnceCell::new(), runs_code: OnceCell::new() }
+        Self {
+            engine,
+            steps,
+            index,
+            step: &steps[index],
+            of_work: OnceCell::new(),
+            runs_code: OnceCell::new(),
+            loses_nothing: OnceCell::new(),
+        }
     }
 
     /// The preset that covers `effect`, which is one of the step's.
@@ -41,11 +51,16 @@ impl<'a> StepPresets<'a> {
             (effect.origin != EffectOrigin::Shell && self.is_part_of(work, effect)).then_some(work)
         };
         match &effect.kind {
-            EffectKind::Path(touch) => as_work().or_else(|| self.preset_of_path(effect, touch)),
+            EffectKind::Path(touch) => as_work()
+                .or_else(|| self.preset_of_path(effect, touch))
+                .or_else(|| self.tidies(effect, touch).then_some(Preset::Tidy)),
             EffectKind::Unknown(UnknownPart::Value, _) => self.removes_temporary(effect).then_some(Preset::Scratch),
             EffectKind::Fetch(host) => self.reads_local_port(effect, host).then_some(Preset::RemoteRead),
             // Whatever the command is, the code that the project's files choose for it is the project's own.
             EffectKind::Configured(_) => as_work().or_else(|| self.project_folder().map(|_| Preset::Build)),
+            EffectKind::ChangedEnvironment(_) => {
+                as_work().or_else(|| self.only_carries_variables().then_some(Preset::Build))
+            }
             _ => as_work(),
         }
     }
@@ -63,8 +78,13 @@ impl<'a> StepPresets<'a> {
     /// The preset that the program's own work belongs to.
     fn preset_of_work(&self) -> Option<Preset> {
         let work = self.step.form.work?;
-        let is_undone_by_git = |danger| work == Work::LocalRewrite && danger == Danger::RewritesHistory;
-        if !self.step.form.hazards.iter().all(|hazard| is_undone_by_git(hazard.danger)) {
+        let is_the_work_itself = |danger| {
+            matches!(
+                (work, danger),
+                (Work::LocalRewrite, Danger::RewritesHistory) | (Work::Comment(_), Danger::Publishes)
+            )
+        };
+        if !self.step.form.hazards.iter().all(|hazard| is_the_work_itself(hazard.danger)) {
             return None;
         }
         let (preset, is_borne_out) = match work {
@@ -75,6 +95,7 @@ impl<'a> StepPresets<'a> {
             Work::Fetch => (Preset::Git, self.names_configured_remote()),
             Work::Push => (Preset::PullRequests, self.pushes_own_branches()),
             Work::Conversation => (Preset::PullRequests, self.work_tree().is_some()),
+            Work::Comment(endpoint) => (Preset::PullRequests, self.names_own_repository(endpoint)),
             Work::RemoteRead => (Preset::RemoteRead, true),
             Work::Temporary => (Preset::Scratch, true),
             Work::Drastic => return None,

@@ -1,7 +1,7 @@
 //! What the project's repository says of a step: its remotes, its default branch and its tags.
 
 use pathscope::{RepositoryOwner, WorkTree};
-use programs::{ArgValue, Work};
+use programs::{ArgValue, NamedRepository, Work};
 use subjects::PushFacts;
 
 use super::StepPresets;
@@ -20,6 +20,16 @@ impl StepPresets<'_> {
         let config = work_tree.config();
         let is_remote = |name: &str| config.settings().any(|(key, _)| remote_of(key) == Some(name));
         invocation.meaning().operands.first().is_none_or(|name| name.text().is_some_and(is_remote))
+    }
+
+    /// Whether the endpoint in the word with this index belongs to a repository that is one of the project's remotes.
+    pub(super) fn names_own_repository(&self, word: usize) -> bool {
+        let Some((work_tree, invocation)) = self.work_tree().zip(self.step.invocation.as_ref()) else { return false };
+        let Some(named) = NamedRepository::in_endpoint(ArgValue::of(&invocation.words()[word], word)) else {
+            return false;
+        };
+        named.name.text() == Some("{owner}/{repo}")
+            || work_tree.config().settings().any(|(key, url)| remote_of(key).is_some() && named.is_at(url))
     }
 
     /// Whether a push goes to a configured remote, and reaches only branches that are known not to be shared.
@@ -41,6 +51,8 @@ impl StepPresets<'_> {
         !defaults.is_empty()
             && self.names_configured_remote()
             && !facts.settings.iter().any(|(key, value)| redirects_push(key, value))
+            && !(meaning.operands.is_empty()
+                && facts.settings.iter().any(|(key, value)| leads_to_address(key, value, &facts)))
             && !refspecs.iter().any(names_tag)
             && !self.steps[..self.index].iter().any(makes_tag)
             && branches.all(|branch| branch.is_some_and(is_own))
@@ -60,6 +72,15 @@ fn redirects_push(key: &str, value: &str) -> bool {
         "push.followtags" | "push.pushoption" | "push.recursesubmodules" => !matches!(value, "false" | "no" | "check"),
         _ => key.starts_with("remote.") && matches!(key.rsplit('.').next(), Some("push" | "mirror")),
     }
+}
+
+/// Whether a setting sends a push of the current branch to an address, as `gh pr checkout` does for a fork.
+fn leads_to_address(key: &str, value: &str, facts: &PushFacts) -> bool {
+    let setting = key.strip_prefix("branch.").and_then(|rest| rest.rsplit_once('.'));
+    let chooses_remote = setting.is_some_and(|(branch, name)| {
+        name.to_ascii_lowercase().ends_with("remote") && facts.branches.iter().any(|it| it.eq_ignore_ascii_case(branch))
+    });
+    (chooses_remote || key.eq_ignore_ascii_case("remote.pushdefault")) && value.contains([':', '/'])
 }
 
 /// Whether `name` may be a tag such as `v1.2`, a site that the forge serves, or something else than a branch.

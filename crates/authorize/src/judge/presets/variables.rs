@@ -1,13 +1,16 @@
 //! Which variables may stand in front of a command that a preset covers.
 
 use std::net::Ipv4Addr;
+use std::path::PathBuf;
 
+use effects::{Access, Effect, EffectKind};
 use pathscope::FinalLink;
-use programs::Arg;
-use programs::spelling::is_listed;
+use programs::ProgramEffect;
+use programs::spelling::{is_listed, is_number};
 use subjects::{Preset, WebHost};
 
 use super::{StepPresets, is_this_machine};
+use crate::judge::guard::is_build_output;
 
 /// Variables that only change how much a tool says and how it looks, or whether it asks.
 const COSMETIC: &str = "CI CLICOLOR CLICOLOR_FORCE COLUMNS FORCE_COLOR GH_NO_UPDATE_NOTIFIER GH_PROMPT_DISABLED \
@@ -20,6 +23,14 @@ const NO_VIEWER: [&str; 4] = ["", ":", "cat", "true"];
 const HARMLESS: &str = "CARGO_BUILD_JOBS CARGO_INCREMENTAL CARGO_NET_OFFLINE CARGO_TERM_COLOR CGO_ENABLED GOARCH \
     GOMAXPROCS GOOS MIX_ENV NODE_ENV NODE_NO_WARNINGS PYTHONDONTWRITEBYTECODE PYTHONFAULTHANDLER PYTHONHASHSEED \
     PYTHONIOENCODING PYTHONUNBUFFERED PYTHONUTF8 RUST_BACKTRACE RUST_LOG RUST_MIN_STACK RUST_TEST_THREADS";
+/// Lists of folders in which a language looks for modules.
+const SEARCH_PATHS: &str = "MYPYPATH NODE_PATH PERL5LIB PYTHONPATH RUBYLIB";
+/// Folders in which a toolchain keeps what it builds or fetches.
+const OUTPUT_FOLDERS: &str =
+    "CARGO_TARGET_DIR GOCACHE GOLANGCI_LINT_CACHE GOMODCACHE GOTMPDIR PYTHONPYCACHEPREFIX UV_CACHE_DIR";
+/// Node's options that load no code.
+const NODE_SWITCHES: &str = "--enable-source-maps --experimental-strip-types --experimental-vm-modules --no-deprecation \
+    --no-warnings --trace-deprecation --trace-warnings";
 /// How the names start that the loader, shells, toolchains and clients keep for themselves. Any such name may load code.
 const RESERVED_STARTS: &str = "ASDF AWS BASH BAZEL BUN CARGO CCACHE CGO CLOUDSDK CMAKE COMPOSER CONDA COREPACK CORECLR \
     COVERAGE CURL DENO DOCKER DOTNET DYLD ELIXIR ERL ESBUILD GCC GCONV GEM GH_ GIT GLIBC GO GRADLE HATCH JAVA JDK JUST \
@@ -31,6 +42,9 @@ const RESERVED_ENDS: &str = "ARGS ASKPASS BIN BINARY BROWSER CMD COMMAND COMPILE
     PLUGIN PLUGINS PREFIX PRELOAD PROGRAM PROXY RC REGISTRY REQUIRE ROOT RUNNER SCRIPT SHELL STARTUP TOOLCHAIN WRAPPER";
 /// The variables in which `make` and the shell look for programs.
 const PROGRAMS: &str = "AR AS CC CPP CXX ENV FC LEX NM RANLIB RM STRIP VISUAL YACC";
+/// The variables from which the standard tools take further arguments, or another way to read theirs.
+const TOOL_SETTINGS: &str = "BZIP BZIP2 GZIP MAGIC PATCH_GET POSIXLY_CORRECT SIMPLE_BACKUP_SUFFIX TAPE UNZIP VERSION_CONTROL \
+    XZ_DEFAULTS ZIP ZIPINFO";
 /// How the names end whose value is a machine.
 const HOST_ENDS: &str = "ADDR ADDRESS BROKERS DOMAIN ENDPOINT HOST HOSTNAME HOSTS SERVER SERVERS";
 /// Values that point a task at what others depend on.
@@ -42,19 +56,81 @@ impl StepPresets<'_> {
         let Some(environment) = self.step.invocation.as_ref().map(subjects::Invocation::environment) else {
             return false;
         };
-        let is_ordinary = |name: &str, value: &str| {
-            if is_listed(VIEWERS, name) {
-                return NO_VIEWER.contains(&value);
-            }
-            let is_setting = || is_listed(HARMLESS, name) || !(is_reserved(name) || is_listed(LIVE, value));
-            (is_listed(COSMETIC, name) || (preset == Preset::Build && is_setting()))
-                && self.is_plain_value(value)
-                && (!names_a_host(name) || is_local(value.rsplit("://").next().unwrap_or(value)))
-        };
         !environment.is_cleared()
-            && environment.variables().iter().all(|variable| {
-                variable.value.as_ref().and_then(Arg::text).is_some_and(|value| is_ordinary(&variable.name, value))
+            && environment.variables().iter().all(|variable| match &variable.value {
+                Some(value) => value.text().is_some_and(|value| self.is_ordinary(preset, &variable.name, value)),
+                None => is_removable(preset, &variable.name),
             })
+    }
+
+    /// Whether the step only exports or unsets an ordinary variable, or inherits such variables and only works on files,
+    /// as `tail` does in `export CI=1; npm test | tail`.
+    pub(super) fn only_carries_variables(&self) -> bool {
+        let Some(invocation) = self.step.invocation.as_ref().filter(|_| self.step.form.hazards.is_empty()) else {
+            return false;
+        };
+        let setting = || invocation.words().get(1)?.text();
+        let is_plain = |effect: &Effect| match &effect.kind {
+            EffectKind::Path(touch) => touch.access != Access::Mention,
+            kind => {
+                matches!(kind, EffectKind::ChangedEnvironment(_) | EffectKind::Repository | EffectKind::GitFiles(_))
+            }
+        };
+        self.step.effects.iter().all(is_plain)
+            && match invocation.program() {
+                Some("export") => setting()
+                    .and_then(|it| it.split_once('='))
+                    .is_some_and(|(name, value)| self.is_ordinary(Preset::Build, name, value)),
+                Some("unset") => setting().is_some_and(|name| is_removable(Preset::Build, name)),
+                // To a shell, many more names mean something.
+                _ => {
+                    !invocation.meaning().effects.iter().any(|it| matches!(it, ProgramEffect::Script(..)))
+                        && self.has_ordinary_variables(Preset::Build)
+                }
+            }
+    }
+
+    fn is_ordinary(&self, preset: Preset, name: &str, value: &str) -> bool {
+        if is_listed(VIEWERS, name) {
+            return NO_VIEWER.contains(&value);
+        }
+        if preset == Preset::Build && self.steers_harmlessly(name, value) {
+            return true;
+        }
+        let is_setting = || is_listed(HARMLESS, name) || !(is_reserved(name) || is_listed(LIVE, value));
+        (is_listed(COSMETIC, name) || (preset == Preset::Build && is_setting()))
+            && self.is_plain_value(value)
+            && (!names_a_host(name) || is_local(value.rsplit("://").next().unwrap_or(value)))
+    }
+
+    /// Whether a variable that can load code has a value that loads none but the project's own.
+    fn steers_harmlessly(&self, name: &str, value: &str) -> bool {
+        let mut options = value.split(' ');
+        match name {
+            "RUSTFLAGS" | "RUSTDOCFLAGS" => only_sets_lints(value),
+            "NODE_OPTIONS" => options.all(|option| {
+                is_listed(NODE_SWITCHES, option)
+                    || option.replace('_', "-").strip_prefix("--max-old-space-size=").is_some_and(is_number)
+            }),
+            "GOFLAGS" => {
+                options.all(|option| is_listed("-buildvcs=false -count=1 -mod=readonly -mod=vendor -race -v", option))
+            }
+            "GOPROXY" | "GOWORK" => value == "off",
+            "GOTOOLCHAIN" => value == "local",
+            _ if is_listed(SEARCH_PATHS, name) => value.split(':').all(|folder| self.in_project(folder).is_some()),
+            _ if is_listed(OUTPUT_FOLDERS, name) => self.in_project(value).is_some_and(|name| is_build_output(&name)),
+            _ => false,
+        }
+    }
+
+    /// Where `path` leads from the project's root, if it stays below that.
+    fn in_project(&self, path: &str) -> Option<PathBuf> {
+        let is_plain =
+            !path.is_empty() && path.chars().all(|letter| letter.is_alphanumeric() || "_-./".contains(letter));
+        // A tool may read the path from another folder than the shell's, so it must not climb.
+        let path = Some(path).filter(|path| is_plain && !path.contains(".."))?;
+        let found = self.step.folder.as_ref()?.resolve(path, FinalLink::Follow).ok()?;
+        Some(found.path().relative_to(&self.engine.project()?.root_of(found.path())?)?.to_owned())
     }
 
     /// Whether `value` is no command, no option, and leads neither to another machine nor to a file outside the project.
@@ -80,6 +156,25 @@ pub(super) fn is_local(address: &str) -> bool {
     host.and_then(|it| it.parse::<WebHost>().ok()).is_some_and(|host| is_this_machine(&host))
 }
 
+fn is_removable(preset: Preset, name: &str) -> bool {
+    preset == Preset::Build && (is_listed(HARMLESS, name) || !(is_reserved(name) || names_a_host(name)))
+}
+
+/// Whether the options for Rust's compiler only set the level of lints, as `-D warnings` does.
+fn only_sets_lints(options: &str) -> bool {
+    let is_lint = |name: &str| {
+        name.starts_with(char::is_alphabetic) && name.chars().all(|it| it.is_alphanumeric() || "_-:".contains(it))
+    };
+    let mut words = options.split(' ');
+    while let Some(word) = words.next() {
+        let Some(("-A" | "-D" | "-W", attached)) = word.split_at_checked(2) else { return false };
+        if !is_lint(if attached.is_empty() { words.next().unwrap_or_default() } else { attached }) {
+            return false;
+        }
+    }
+    true
+}
+
 fn names_a_host(name: &str) -> bool {
     let name = name.to_ascii_uppercase();
     HOST_ENDS.split_ascii_whitespace().any(|end| name.ends_with(end))
@@ -88,6 +183,7 @@ fn names_a_host(name: &str) -> bool {
 fn is_reserved(name: &str) -> bool {
     let name = name.to_ascii_uppercase();
     is_listed(PROGRAMS, &name)
+        || is_listed(TOOL_SETTINGS, &name)
         || name.starts_with('_')
         || RESERVED_STARTS.split_ascii_whitespace().any(|start| name.starts_with(start))
         || name.split('_').any(|part| RESERVED_ENDS.split_ascii_whitespace().any(|end| part.ends_with(end)))

@@ -13,7 +13,7 @@ pub(super) const PROGRAMS: &[Description] = &[
         .does(Work::Build)
         .refine(compile),
     tool("clang-format", UNCOMPARED).syntax(Syntax::Words),
-    tool("cmake", "CMake 4.4").syntax(Syntax::Plain).refine(cmake),
+    suite("cmake", "CMake 4.4").does(Work::Build).syntax(Syntax::Plain).refine(cmake),
     suite("ninja", "Ninja 1.13")
         .options(&[
             switches("-v --verbose, -n"),
@@ -171,6 +171,10 @@ fn labels(call: &mut Call<'_>) {
 /// The first word chooses the mode. Cache variables can name the compiler, or a script to include.
 fn cmake(call: &mut Call<'_>) {
     const RUNNING: [&str; 7] = ["COMPILE", "LAUNCHER", "PROGRAM", "INCLUDE", "TOOLCHAIN", "_FLAGS", "LINKER"];
+    // What follows `-j` is a number of jobs, and no path.
+    let mut words = call.operands();
+    words.retain(|word| !word.start().starts_with("-j") || call.word(1).and_then(ArgValue::text) != Some("--build"));
+    call.assign(&words, &[Role::Mention]);
     flag_words(call, "-E -P -C --toolchain --presets-file --project-file", Danger::RunsAnything);
     flag_words(call, "--install install uninstall --target=install --target=uninstall", Danger::ChangesSystem);
     for word in call.operands() {

@@ -1,7 +1,7 @@
 //! `curl`.
 
 use super::read_at_file;
-use super::url::{before_parameters, conclude, fetch, file_name, judge_headers};
+use super::url::{before_parameters, conclude, fetch, file_name, is_local_port, judge_headers};
 use crate::catalog::prelude::*;
 
 pub(super) const PROGRAMS: &[Description] = &[program("curl", "curl 7.88")
@@ -69,6 +69,35 @@ fn curl(call: &mut Call<'_>) {
     read_files(call);
     write_files(call, &urls);
     conclude(call);
+    match *urls {
+        [url] => leave_body_free(call, url),
+        // The method holds for each address, so a grant that names one must not stand for a further one.
+        _ if call.values(&["-X"]).iter().any(|method| !method.is_one_of("GET HEAD")) => {
+            urls.iter().for_each(|url| call.hazard(url.word, Danger::Publishes));
+        }
+        _ => {}
+    }
+}
+
+/// A grant that names the method and an address on this machine may leave the body free, if that is spelled out.
+fn leave_body_free<'a>(call: &mut Call<'a>, url: ArgValue<'a>) {
+    let [method] = *call.values(&["-X"]) else { return };
+    let mut bodies = call.values(&["-d", "--data-raw", "--json"]);
+    bodies.retain(|body| body.text().is_some_and(|text| !text.starts_with('@')));
+    let is_body = |word| bodies.iter().any(|body| body.word == word);
+    let hazards = &mut call.meaning.form.hazards;
+    let is_plain = hazards.iter().all(|hazard| hazard.word == method.word || is_body(hazard.word));
+    if is_plain && !call.is_doubtful && method.is_one_of("POST PUT PATCH") && is_on_this_machine(url) {
+        hazards.retain(|hazard| hazard.word == method.word);
+        if !bodies.is_empty() {
+            call.hazard(url.word, Danger::Publishes);
+        }
+        call.pin_through(url.word.max(method.word));
+    }
+}
+
+fn is_on_this_machine(url: ArgValue<'_>) -> bool {
+    url.text().is_some() && is_local_port(url.strip_prefix("http://").unwrap_or(url))
 }
 
 /// With `-G`, data that is spelled out is no more than the query of the URL.

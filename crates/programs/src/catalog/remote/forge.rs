@@ -48,7 +48,9 @@ fn state_work(call: &mut Call<'_>, only_reads: bool) {
         // These open a browser.
         _ if call.has(&["-w"]) && call.value(&["-w"]).is_none() => {}
         ["browse"] | [.., "download" | "clone"] | ["secret" | "variable" | "config", ..] => {}
+        ["api"] if let Some(endpoint) = super::gh::commented_endpoint(call) => call.does(Work::Comment(endpoint.word)),
         ["api"] if call.operands().iter().any(names_secrets) => {}
+        ["pr" | "mr", "checkout"] => call.does(Work::LocalHistory),
         // GitLab's client also pushes the branch when it fills in the text.
         ["mr", "create"] if call.has(&["-f"]) => {}
         _ if !only_reads && call.meaning.options.iter().filter_map(|given| given.value).any(commands_a_bot) => {}
@@ -58,10 +60,26 @@ fn state_work(call: &mut Call<'_>, only_reads: bool) {
         _ if only_reads => call.does(Work::RemoteRead),
         _ => {}
     }
+    note_printed_numbers(call);
+}
+
+/// Notes when `--jq` picks nothing but the numbers of pull requests, issues or runs.
+fn note_printed_numbers(call: &mut Call<'_>) {
+    let filter = call.value(&["-q"]).and_then(ArgValue::text).map(|filter| filter.replace(' ', ""));
+    if !call.has(&["--json"]) || call.has(&["-t", "--template", "-w", "-c", "--log", "--log-failed"]) {
+        return;
+    }
+    match (&*call.meaning.path, filter.as_deref()) {
+        (["gh", "pr" | "issue", "list"], Some(".[].number" | ".[]|.number")) => call.prints(KnownOutput::Numbers),
+        (["gh", "pr" | "issue", "view"], Some(".number"))
+        | (["gh", "pr" | "issue", "list"], Some(".[0].number"))
+        | (["gh", "run", "list"], Some(".[0].databaseId")) => call.prints(KnownOutput::Digits),
+        _ => {}
+    }
 }
 
 /// Whether a line of `text` is an order, such as GitLab's `/merge` or `@dependabot merge`.
-fn commands_a_bot(text: ArgValue<'_>) -> bool {
+pub(super) fn commands_a_bot(text: ArgValue<'_>) -> bool {
     text.start().lines().filter_map(|line| line.split_whitespace().next()).any(|first| {
         first.strip_prefix('/').is_some_and(|verb| !verb.is_empty() && !verb.contains(['/', '.', '*']))
             || (first.starts_with('@') && first.ends_with("bot"))

@@ -88,7 +88,7 @@ fn has_plain_host(rest: ArgValue<'_>) -> bool {
 }
 
 /// Without a scheme clients guess the protocol, and agree that `localhost:3000` means HTTP.
-fn is_local_port(url: ArgValue<'_>) -> bool {
+pub(super) fn is_local_port(url: ArgValue<'_>) -> bool {
     let port = url.strip_prefix("localhost:").or(url.strip_prefix("127.0.0.1:"));
     let is_number = |port: ArgValue<'_>| port.start().split('/').next().is_some_and(|text| text.parse::<u16>().is_ok());
     port.is_some_and(is_number) && has_plain_host(url)

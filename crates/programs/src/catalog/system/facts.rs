@@ -14,8 +14,8 @@ pub(super) const PROGRAMS: &[Description] = &[
     inert("id", DEBIAN),
     inert("groups", DEBIAN),
     inert("uname", DEBIAN).refine(prints_plainly),
-    inert("nproc", DEBIAN).refine(prints_plainly),
-    inert("getconf", DEBIAN),
+    inert("nproc", DEBIAN).refine(|call| prints_count_for(call, &[&[], &["--all"]])),
+    inert("getconf", DEBIAN).refine(|call| prints_count_for(call, &[&["_NPROCESSORS_ONLN"]])),
     inert("locale", DEBIAN),
     inert("tty", DEBIAN),
     inert("sw_vers", UNCOMPARED),
@@ -62,6 +62,7 @@ pub(super) const PROGRAMS: &[Description] = &[
             switches("-p -f --load, -w --write, --system").dangerous(Danger::ChangesSystem),
         ])
         .refine(|call| {
+            prints_count_for(call, &[&["-n", "hw.ncpu"], &["-n", "hw.logicalcpu"], &["-n", "hw.physicalcpu"]]);
             // The arguments of a process, under `kern.procargs`, come with its environment.
             let is_plain = |name: &str| !name.contains(['=', '/']) && !name.contains("proc") && !name.contains("..");
             for name in call.operands().into_iter().filter(|name| !name.text().is_some_and(is_plain)) {
@@ -112,6 +113,13 @@ pub(super) fn locate(call: &mut Call<'_>) {
     }
 }
 
+/// For a program that prints the number of processors when its arguments are one of these lists.
+fn prints_count_for(call: &mut Call<'_>, lists: &[&[&'static str]]) {
+    if lists.iter().any(|list| call.words_from(1).map(ArgValue::text).eq(list.iter().copied().map(Some))) {
+        call.prints(KnownOutput::Digits);
+    }
+}
+
 /// For a program that prints a wildcard only if it is given one, or in its `--help`.
 fn prints_plainly(call: &mut Call<'_>) {
     let is_plain = |text: &str| !text.contains(['*', '?', '[', '(', '\\']) && !text.starts_with("--");
@@ -152,7 +160,7 @@ fn examples() {
         ("date -f .env", "read .env"),
         ("which cargo ../a", "list ../a"),
         ("hostname new", "unknown new, mention new; grant exact"),
-        ("sysctl -n hw.ncpu", "nothing"),
+        ("sysctl -n hw.ncpu", "nothing; prints Digits"),
         ("sysctl a=1", "change; hazard a=1; grant exact"),
         ("printenv", "environment"),
         ("printenv PATH", "environment PATH"),

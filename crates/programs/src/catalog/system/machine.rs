@@ -41,6 +41,9 @@ pub(super) const PROGRAMS: &[Description] = &[
     program("lspci", UNCOMPARED).options(&[switches("-D, -k, -m, -n, -t, -v"), values(Role::Text, "-d, -s")]),
     program("lsusb", UNCOMPARED).options(&[switches("-t --tree, -v --verbose"), values(Role::Text, "-d, -s")]),
     program("lsmod", UNCOMPARED),
+    // With an operand or most options it mounts something.
+    program("mount", DEBIAN).probes(PROBES).options(&[switches("-l --show-labels"), values(Role::Text, "-t --types")]),
+    program("jobs", "bash 5.2").options(&[switches("-l, -p, -r, -s")]),
     program("lsmem", DEBIAN).probes(PROBES).options(&[switches("-a --all, -b --bytes, -J --json")]),
     program("findmnt", DEBIAN)
         .probes(PROBES)

@@ -74,8 +74,23 @@ pub(super) const PROGRAMS: &[Description] = &[
                 call.run(CodeSource::Program);
             }
         }),
-    inert("basename", DEBIAN),
-    inert("dirname", DEBIAN),
+    inert("basename", DEBIAN).refine(|call| {
+        let Some((_, name)) = split_plain_path(call) else { return };
+        match call.words_from(2).map(ArgValue::text).collect::<Vec<_>>()[..] {
+            [] => call.prints(KnownOutput::Line(name)),
+            [Some(suffix)] if !suffix.starts_with('-') => {
+                call.prints(KnownOutput::Line(
+                    name.strip_suffix(suffix).filter(|rest| !rest.is_empty()).unwrap_or(name),
+                ));
+            }
+            _ => {}
+        }
+    }),
+    inert("dirname", DEBIAN).refine(|call| {
+        if let Some((folder, _)) = split_plain_path(call).filter(|_| call.words.len() == 2) {
+            call.prints(KnownOutput::Line(folder));
+        }
+    }),
     inert("seq", DEBIAN).refine(|call| {
         // BSD prints a million as `1e+06`.
         let is_small = |text: &str| (1..=6).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_digit());
@@ -93,6 +108,14 @@ fn passes_lines(call: &mut Call<'_>) {
     if call.meaning.operands.is_empty() && call.has_only(&["-NUM", "-n"]) {
         call.prints(KnownOutput::InputLines);
     }
+}
+
+/// The folder and the last name of the first argument, if every `basename` and `dirname` agrees on them.
+fn split_plain_path<'a>(call: &Call<'a>) -> Option<(&'a str, &'a str)> {
+    let path = call.word(1)?.text().filter(|path| !path.starts_with('-') && !path.contains("//"))?;
+    let path = path.strip_suffix('/').unwrap_or(path);
+    let (folder, name) = path.rsplit_once('/').unwrap_or((".", path));
+    (!name.is_empty()).then_some((if folder.is_empty() { "/" } else { folder }, name))
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! `gh api`. Every request that may change something holds a hazard, so that `gh api :*` only ever grants reading.
 
 use crate::catalog::prelude::*;
+use crate::catalog::remote::forge::commands_a_bot;
 use crate::catalog::remote::url::judge_headers;
 use crate::catalog::remote::{query, read_at_file};
 
@@ -36,7 +37,11 @@ fn judge_request(call: &mut Call<'_>) {
     let fields = call.values(&["-f", "-F"]);
     for endpoint in call.operands() {
         let write = if endpoint.text() == Some("graphql") {
-            mutation(&fields).inspect(|&field| is_remark &= only_remarks(field))
+            let mut documents = fields.iter().filter(|field| field.start().starts_with("query"));
+            let write = mutation(&fields);
+            is_remark &= write.is_some_and(only_remarks) && documents.nth(1).is_none() && !hides_key(&fields);
+            // A grant that names the endpoint covers any remarks, as their documents are seldom written twice alike.
+            write.map(|field| if is_remark { endpoint } else { field })
         } else if may_leave_host(endpoint) {
             is_remark = false;
             Some(endpoint)
@@ -54,6 +59,28 @@ fn judge_request(call: &mut Call<'_>) {
             }
         }
     }
+}
+
+/// The endpoint, if the request does nothing but write a comment on a pull request or an issue.
+pub(in crate::catalog::remote) fn commented_endpoint<'a>(call: &Call<'a>) -> Option<ArgValue<'a>> {
+    let &[endpoint] = &*call.meaning.operands else { return None };
+    let parts: Vec<_> = endpoint.text()?.trim_start_matches('/').split('/').collect();
+    let ["repos", _, _, "pulls" | "issues", rest @ ..] = &*parts else { return None };
+    let methods = call.values(&["-X"]);
+    let is_order = |field: &ArgValue<'_>| field.split_once('=').is_none_or(|(_, text)| commands_a_bot(text));
+    let is_expected = |word| word == endpoint.word || methods.iter().any(|method| method.word == word);
+    let is_comment = call.meaning.path[0] == "gh"
+        && is_conversation(endpoint)
+        && rest.iter().all(|part| is_listed(CONVERSATIONS, part) || crate::spelling::is_number(part))
+        && methods.iter().all(|&method| is_method(method, &["POST", "PATCH"]))
+        && !call.values(&["-f", "-F"]).iter().any(is_order)
+        && !call.has(&["-R"]);
+    let hazards = &call.meaning.form.hazards;
+    (is_comment && !hazards.is_empty() && hazards.iter().all(|hazard| is_expected(hazard.word))).then_some(endpoint)
+}
+
+fn hides_key(fields: &[ArgValue<'_>]) -> bool {
+    fields.iter().any(|field| field.split_once('=').is_none_or(|(key, _)| key.starts_with("operationName")))
 }
 
 fn is_method(method: ArgValue<'_>, names: &[&str]) -> bool {
@@ -99,13 +126,19 @@ fn mutation<'a>(fields: &[ArgValue<'a>]) -> Option<ArgValue<'a>> {
     })
 }
 
-/// Whether the field is a known document with variables, in which each call is a remark.
+/// Whether the field is a known document in which each call is a remark.
 fn only_remarks(field: ArgValue<'_>) -> bool {
     let Some(document) = field.strip_prefix("query=").and_then(ArgValue::text) else { return false };
-    let mut before_calls = document.split('(').rev().skip(1).map(|before| {
-        before.trim_end().rsplit(|letter: char| !letter.is_ascii_alphanumeric()).next().unwrap_or_default()
-    });
-    document.contains('$') && before_calls.all(|name| name == "mutation" || is_listed(REMARKS, name))
+    // Each mutation takes arguments, so its name stands before a bracket. A comment could come between the two.
+    let is_remark = |before: &str| {
+        let name = before.trim_end().rsplit(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_').next();
+        name.is_some_and(|name| is_listed(REMARKS, name))
+    };
+    let Some((head, body)) = document.split_once('{') else { return false };
+    head.trim_start().starts_with("mutation")
+        && !document.contains(['#', '@'])
+        && body.contains('(')
+        && body.split('(').rev().skip(1).all(is_remark)
 }
 
 #[test]
@@ -126,8 +159,7 @@ fn examples() {
         ("gh api graphql -F query=@q", "network, read q; hazard query=@q; grant exact"),
         (
             "gh api graphql -f query=mutation($a:ID){addReaction(a:$a)} -f a=1",
-            "network; hazard query=mutation($a:ID){addReaction(a:$a)}; \
-             grant gh api graphql -f query=mutation($a:ID){addReaction(a:$a)} :*",
+            "network; hazard graphql; grant gh api graphql :*",
         ),
         (
             "gh api graphql -f query=mutation($a:ID){deleteRef(a:$a)}",

@@ -3,7 +3,7 @@
 mod api;
 mod conversations;
 
-pub(super) use api::API;
+pub(super) use api::{API, commented_endpoint};
 
 use super::forge::{Forge, judge_repositories};
 use super::{deleting, distrust_equals_signs, executing, group, privileged, publishing, query, request};

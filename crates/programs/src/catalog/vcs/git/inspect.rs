@@ -151,7 +151,7 @@ fn rev_parse(call: &mut Call<'_>) {
             call.prints(KnownOutput::WorkTree);
         }
         [name] if is_revision(name) && call.has_only(&["--short", "--verify", "-q"]) => call.prints(KnownOutput::Atom),
-        [name] if name.text() == Some("HEAD") && call.has_only(&["--abbrev-ref"]) => call.prints(KnownOutput::Plain),
+        [name] if name.text() == Some("HEAD") && call.has_only(&["--abbrev-ref"]) => call.prints(KnownOutput::Branch),
         _ => {}
     }
 }
@@ -172,7 +172,7 @@ fn examples() {
         ("git rev-parse --short a..b", "repository"),
         ("git describe --dirty", "repository, submodules"),
         ("git rev-parse .env", "repository"),
-        ("git rev-parse --abbrev-ref HEAD", "repository; prints Plain"),
+        ("git rev-parse --abbrev-ref HEAD", "repository; prints Branch"),
         ("git rev-parse --show-toplevel", "repository; prints WorkTree"),
         ("git merge-base a b", "repository; prints Atom"),
         ("git merge-base --all a b", "repository"),

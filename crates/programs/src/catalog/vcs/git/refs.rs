@@ -97,7 +97,7 @@ fn list_or_create(call: &mut Call<'_>) {
         call.run(CodeSource::Program);
     }
     if call.operands().is_empty() && matches!(*call.meaning.options, [only] if only.name == "--show-current") {
-        call.prints(KnownOutput::Plain);
+        call.prints(KnownOutput::Branch);
     }
 }
 
