@@ -73,7 +73,9 @@ fn curl(call: &mut Call<'_>) {
         [url] => leave_body_free(call, url),
         // The method holds for each address, so a grant that names one must not stand for a further one.
         _ if call.values(&["-X"]).iter().any(|method| !method.is_one_of("GET HEAD")) => {
-            urls.iter().for_each(|url| call.hazard(url.word, Danger::Publishes));
+            for url in &urls {
+                call.hazard(url.word, Danger::Publishes);
+            }
         }
         _ => {}
     }
