@@ -74,7 +74,7 @@ impl StepPresets<'_> {
         files.is_empty()
             || (self
                 .work_tree()
-                .and_then(|tree| tree.changed(ChangeKind::Uncommitted, select).ok())
+                .and_then(|tree| tree.changed(ChangeKind::Uncommitted, files.iter().copied(), select).ok())
                 .is_some_and(|changed| changed.is_empty())
                 && tracked.len() == files.len())
     }
