@@ -48,11 +48,12 @@ impl StepPresets<'_> {
         let refspecs = meaning.operands.get(1..).unwrap_or_default();
         let chosen = refspecs.iter().copied().map(Some).chain(refspecs.is_empty().then_some(None));
         let mut branches = chosen.flat_map(|refspec| PushFacts::pushed_branches(Some(&facts), &meaning, refspec));
+        let redirects = |(key, value): &(String, String)| {
+            redirects_push(key, value) || (meaning.operands.is_empty() && leads_to_address(key, value, &facts))
+        };
         !defaults.is_empty()
             && self.names_configured_remote()
-            && !facts.settings.iter().any(|(key, value)| redirects_push(key, value))
-            && !(meaning.operands.is_empty()
-                && facts.settings.iter().any(|(key, value)| leads_to_address(key, value, &facts)))
+            && !facts.settings.iter().any(redirects)
             && !refspecs.iter().any(names_tag)
             && !self.steps[..self.index].iter().any(makes_tag)
             && branches.all(|branch| branch.is_some_and(is_own))

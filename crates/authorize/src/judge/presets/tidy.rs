@@ -31,8 +31,7 @@ impl StepPresets<'_> {
             let Some(target) = touch.target.resolution().filter(|_| self.is_in_project(touch)) else { return false };
             match touch.access {
                 // A link that is moved counts as a read, which is judged by itself.
-                Access::List | Access::Read => true,
-                Access::CreateFolder => true,
+                Access::List | Access::Read | Access::CreateFolder => true,
                 // Of two files that go to one place, the first would be lost.
                 Access::Move => {
                     touch.moved_to.as_ref().is_some_and(|to| self.keeps(to) && destinations.insert(to.clone()))
