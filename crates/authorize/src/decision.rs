@@ -111,8 +111,8 @@ impl Permit {
         self.environment.iter().map(|(&name, &value)| (name, value))
     }
 
-    /// What must run in place of the request with this index, if the run [applies mends](Run::applies_mends) and it
-    /// needed one. A single request has the index 0.
+    /// What must run in place of the request with this index, if the run [applies mends](Run::applies_mends) or
+    /// [confines](Run::confine), and it needed that. A single request has the index 0.
     pub fn mend(&self, request: usize) -> Option<&Mend> {
         self.mends.get(&request)
     }

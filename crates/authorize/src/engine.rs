@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use effects::Inherited;
 use grants::{Document, Locations, LocationsError, Notice, Rule, RuleSet, Scope, Settings, Storage};
@@ -24,7 +24,10 @@ pub struct Engine {
     pub(crate) tokens: OnceLock<Arc<TokenStore>>,
     pub(crate) turn: Turn,
     pub(crate) notices: Vec<Notice>,
+    pub(crate) launcher: Option<LazyLock<Option<Vec<String>>, FindLauncher>>,
 }
+
+type FindLauncher = Box<dyn FnOnce() -> Option<Vec<String>> + Send>;
 
 /// Why an engine cannot be opened.
 #[derive(Debug, thiserror::Error)]
@@ -63,7 +66,7 @@ impl Engine {
     pub fn new(settings: Settings, project: Option<Project>, cwd: impl Into<PathBuf>, inherited: Inherited) -> Self {
         let sink = settings.is_on_disk().then(|| Box::new(JsonLines::of_user(settings.locations())) as _);
         let (tokens, turn, notices) = (OnceLock::new(), Turn::default(), first_notices(&settings));
-        Self { settings, project, cwd: cwd.into(), inherited, sink, tokens, turn, notices }
+        Self { settings, project, cwd: cwd.into(), inherited, sink, tokens, turn, notices, launcher: None }
     }
 
     /// An engine whose settings are `document` alone. It reads no settings file, saves none, and keeps no log.
@@ -86,6 +89,15 @@ impl Engine {
     pub fn with_storage(self, storage: Arc<dyn Storage>) -> Self {
         let settings = self.settings.with_storage(storage, self.project.as_ref());
         Self { notices: first_notices(&settings), settings, ..self }
+    }
+
+    /// The same engine, which can [confine](Run::confine) a step by putting a launcher in front of its program.
+    ///
+    /// `find` is called once, when there first is something to confine. It returns the launcher's words, the first an
+    /// absolute path outside the project, or `None` if confinement does not work here. The launcher then gets one word
+    /// of [`ReadLimits`](crate::ReadLimits), followed by the program and its arguments. `hallpass confine` is one.
+    pub fn with_launcher(self, find: impl FnOnce() -> Option<Vec<String>> + Send + 'static) -> Self {
+        Self { launcher: Some(LazyLock::new(Box::new(find))), ..self }
     }
 
     /// Starts a new run in `cwd`. If that is in another project, its settings are loaded. Session grants are kept, and
@@ -154,6 +166,10 @@ impl Engine {
 
     pub(crate) fn tokens(&self) -> &TokenStore {
         self.tokens.get_or_init(Arc::default)
+    }
+
+    pub(crate) fn launcher(&self) -> Option<&[String]> {
+        self.launcher.as_ref()?.as_deref()
     }
 
     pub(crate) fn home(&self) -> &ResolvedPath {

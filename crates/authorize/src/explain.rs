@@ -53,6 +53,7 @@ impl Judgement {
             EffectKind::Run(CodeSource::Files) => "runs code from files".to_owned(),
             EffectKind::Run(CodeSource::Inline) => "runs code that comes with the command".to_owned(),
             EffectKind::Run(CodeSource::Program) => "makes changes".to_owned(),
+            EffectKind::RunConfined => "runs confined".to_owned(),
             EffectKind::ForeignRepository => {
                 "uses the configuration of a repository that is not the project's own".to_owned()
             }
@@ -95,6 +96,7 @@ impl Judgement {
             Reason::DeclaredRead(rule) => format!("the settings count {} as a read", quoted(rule)),
             Reason::DeclaredScope => "the run declared that".to_owned(),
             Reason::Confined => "the sandbox confines it".to_owned(),
+            Reason::Launched => "it can only read".to_owned(),
             Reason::Granted(rule) => format!("granted by {}", quoted(rule)),
             Reason::NotCovered(gap) => self.why_not(gap),
             Reason::Guarded(harm) => {

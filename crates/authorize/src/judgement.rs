@@ -16,7 +16,10 @@ pub struct Judgement {
     pub(crate) findings: Vec<Finding>,
     pub(crate) cwd: Option<ResolvedPath>,
     pub(crate) home: ResolvedPath,
+    /// The request with the words that make its searches skip protected files. The spans are of this text.
     pub(crate) mend: Option<Box<Mend>>,
+    /// That request again, with a launcher in front of the steps that are confined.
+    pub(crate) confinement: Option<Box<Mend>>,
 }
 
 /// One reason for a verdict, and the step or effect that it is about.
@@ -69,15 +72,16 @@ impl Judgement {
         self.weightiest(self.findings.iter())
     }
 
-    /// What must run in place of the request, if the run [applies mends](crate::Run::applies_mends) and it needed one.
-    /// The verdict, the steps and their spans are then those of the mended request.
+    /// What must run in place of the request, if the run [applies mends](crate::Run::applies_mends) or
+    /// [confines](crate::Run::confine), and it needed that. The verdict and the steps are then those of the mended
+    /// request. So are the spans, except that they do not count a launcher's words.
     pub fn mend(&self) -> Option<&Mend> {
-        self.mend.as_deref()
+        self.confinement.as_deref().or(self.mend.as_deref())
     }
 
     /// The action that was judged when `asked` was asked about.
     pub(crate) fn action<'j>(&'j self, asked: &'j Action) -> &'j Action {
-        self.mend().map_or(asked, |mend| &mend.action)
+        self.mend.as_ref().map_or(asked, |mend| &mend.action)
     }
 
     /// What the request would do.

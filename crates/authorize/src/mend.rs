@@ -29,7 +29,7 @@ pub enum Advice {
     Glob(String),
 }
 
-/// A request that was changed so that it skips protected files.
+/// A request that was changed, so that it skips protected files or runs confined.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Mend {
@@ -127,6 +127,13 @@ fn place(command: &str, step: &Step, advice: &Advice) -> Option<usize> {
     };
     let last = simple.words.iter().take_while(|word| !ends_options(word)).last()?;
     Some(step.span.start() + last.span.end())
+}
+
+impl Mend {
+    /// The text to run, if the request is a shell command.
+    pub fn command(&self) -> Option<&str> {
+        if let Action::Shell(command) = &self.action { Some(command) } else { None }
+    }
 }
 
 impl Advice {

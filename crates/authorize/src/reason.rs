@@ -31,6 +31,8 @@ pub enum Reason {
     DeclaredScope,
     /// The host's sandbox confines it. It must not run outside that.
     Confined,
+    /// It runs behind a [launcher](crate::Engine::with_launcher), and can only read.
+    Launched,
     /// This grant covers it.
     Granted(Arc<Rule>),
 
@@ -121,6 +123,7 @@ impl Reason {
             | Self::DeclaredRead(_)
             | Self::DeclaredScope
             | Self::Confined
+            | Self::Launched
             | Self::Granted(_) => Verdict::Allow,
             Self::NotCovered(_) => Verdict::NotCovered,
             Self::Guarded(_) => Verdict::Guarded,
@@ -154,6 +157,7 @@ impl Reason {
             Self::DeclaredRead(_) => "declared_read",
             Self::DeclaredScope => "declared_scope",
             Self::Confined => "confined",
+            Self::Launched => "launched",
             Self::Granted(_) => "granted",
             Self::NotCovered(_) => "not_covered",
             Self::Guarded(_) => "guarded",
@@ -192,7 +196,7 @@ impl Reason {
         match self {
             Self::ReadOnly | Self::PlanMode | Self::NotCovered(CoverageGap::NoGrant | CoverageGap::NeedsSpelling) => 0,
             Self::Brushes { .. } | Self::OpenRead | Self::Isolated => 1,
-            Self::BrokenSettings(_) | Self::Confined => 3,
+            Self::BrokenSettings(_) | Self::Confined | Self::Launched => 3,
             _ => 2,
         }
     }

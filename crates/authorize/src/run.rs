@@ -27,6 +27,10 @@ pub struct Run {
     /// Whether the host runs the [mended](crate::Mend) request that we return, in place of the one that it asked about.
     /// A search that would only brush a protected file is then mended, and not denied.
     pub applies_mends: bool,
+    /// Whether the host runs the command that we [return](crate::Mend), in which a [launcher](crate::Engine::with_launcher)
+    /// may stand in front of a program. Inline code that only looks is then allowed, and in plan mode so is what we do
+    /// not know.
+    pub confine: bool,
     /// Whether there is nobody to ask. What would be asked is then denied.
     pub is_unattended: bool,
     /// The only files that the run may change, if it declares any.

@@ -135,6 +135,7 @@ impl Deed {
             EffectKind::Environment(_) | EffectKind::ShowsCredential(_) => Self::Reveal,
             EffectKind::Opaque(_) => Self::Unclear,
             EffectKind::Run(_)
+            | EffectKind::RunConfined
             | EffectKind::ForeignRepository
             | EffectKind::Configured(_)
             | EffectKind::ChangedEnvironment(_)

@@ -13,11 +13,9 @@ pub(crate) const HARMLESS_DEVICES: [&str; 4] = ["/dev/null", "/dev/zero", "/dev/
 const ALWAYS_EXCLUDED: [&str; 2] = ["/proc", "/dev"];
 
 #[cfg(target_os = "linux")]
-const SYSTEM: &[&str] =
-    &["/usr", "/bin", "/sbin", "/lib", "/lib64", "/etc/ssl/openssl.cnf", "/etc/pki/tls/openssl.cnf"];
+const SYSTEM: &[&str] = &["/bin", "/sbin", "/lib", "/lib64", "/etc/ssl/openssl.cnf", "/etc/pki/tls/openssl.cnf"];
 #[cfg(target_os = "macos")]
 const SYSTEM: &[&str] = &[
-    "/usr",
     "/bin",
     "/sbin",
     // Not all of `/System`: every user's files are also found below `/System/Volumes/Data`.
@@ -31,6 +29,9 @@ const SYSTEM: &[&str] = &[
     "/private/var/db/timezone",
     "/private/var/select",
 ];
+
+/// The parts of `/usr` and `/usr/local` that hold installed code. Projects and homes may lie in the others.
+const INSTALLED: [&str; 8] = ["Cellar", "bin", "include", "lib", "lib64", "libexec", "sbin", "share"];
 
 /// What the loader, the C library and interpreters read in `/etc`. The rest of it may hold secrets.
 const SETTINGS: &[&str] = &[
@@ -52,7 +53,8 @@ pub fn system_paths() -> Vec<PathBuf> {
     let is_needed = |name: &str| SETTINGS.contains(&name) || name.starts_with("python3");
     let entries = fs::read_dir("/etc").into_iter().flatten().flatten();
     let settings = entries.filter(|entry| entry.file_name().to_str().is_some_and(is_needed));
-    SYSTEM.iter().map(PathBuf::from).chain(settings.map(|entry| entry.path())).collect()
+    let installed = ["/usr", "/usr/local"].into_iter().flat_map(|top| INSTALLED.map(|part| Path::new(top).join(part)));
+    SYSTEM.iter().map(PathBuf::from).chain(installed).chain(settings.map(|entry| entry.path())).collect()
 }
 
 /// Paths without links. No listed path lies in an excluded one, and each excluded path lies in a listed one.

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use pathscope::{Project, ResolvedPath};
+use pathscope::{FileKind, FinalLink, Project, Resolution, ResolvedPath};
 use programs::Dialect;
 
 /// Where, and by which shell, a command would be run.
@@ -54,6 +54,24 @@ impl Inherited {
     /// The folders of `PATH`.
     pub fn search_path(&self) -> &[PathBuf] {
         &self.path
+    }
+
+    /// The file that a shell in `folder` would start for `program`, which is a path or a name on `PATH`.
+    pub fn find_program(&self, program: &Path, folder: Option<&ResolvedPath>) -> Option<Resolution> {
+        let root = ResolvedPath::root();
+        let file_at = |path: &Path| {
+            let base = if path.is_absolute() { &root } else { folder? };
+            base.resolve(path, FinalLink::Follow).ok().filter(|file| file.kind() == FileKind::File)
+        };
+        if program.as_os_str().as_encoded_bytes().contains(&b'/') {
+            return file_at(program);
+        }
+        self.path.iter().find_map(|entry| file_at(&entry.join(program)))
+    }
+
+    /// Whether the inherited value of the variable `name` is never a secret, as that of `HOME` or `LANG`.
+    pub fn is_never_secret(name: &str) -> bool {
+        crate::variables::is_well_known(name)
     }
 }
 

@@ -41,6 +41,9 @@ pub enum EffectKind {
     ShowsCredential(String),
     /// Runs code that we cannot see into.
     Run(CodeSource),
+    /// Runs code that the kernel keeps from doing more than read. No analysis reports this: a caller that
+    /// confines a step puts it in place of the step's other effects.
+    RunConfined,
     /// Obeys a repository that is not the project's own, whose configuration can run code.
     ForeignRepository,
     /// Lets project files choose its code or version, as `yarn` does. The value says which environment prevents that.

@@ -1,6 +1,6 @@
 //! Which file a program's name stands for.
 
-use pathscope::{FileKind, FinalLink, ResolvedPath};
+use pathscope::{FinalLink, ResolvedPath};
 use programs::spelling::last_component;
 use subjects::{ProgramFacts, ProgramFile, RouteFacts};
 
@@ -17,12 +17,7 @@ impl<'a> Locator<'a> {
     }
 
     pub(crate) fn on_path(&self, name: &str) -> Option<ResolvedPath> {
-        let root = ResolvedPath::root();
-        let mut found = self.context.inherited.search_path().iter().filter_map(|entry| {
-            let base = if entry.is_absolute() { &root } else { self.folder? };
-            base.resolve(entry.join(name), FinalLink::Follow).ok()
-        });
-        found.find(|file| file.kind() == FileKind::File).map(pathscope::Resolution::into_path)
+        self.context.inherited.find_program(name.as_ref(), self.folder).map(pathscope::Resolution::into_path)
     }
 }
 

@@ -54,6 +54,8 @@ pub struct Document {
     #[serde(deserialize_with = "list")]
     #[cfg_attr(feature = "schema", schemars(with = "Option<Vec<Option<GuardKind>>>"))]
     pub unguarded: Vec<GuardKind>,
+    /// Whether code that only looks may run confined and unasked. It may unless this is `false`.
+    pub confine: Option<bool>,
     /// How much the audit log records.
     #[serde(deserialize_with = "any_case")]
     pub audit: Option<AuditLevel>,

@@ -20,6 +20,9 @@ fn main() -> ExitCode {
     if let Some(hook) = commands::Hook::usual() {
         hook.run();
     }
+    if let Some(launcher) = commands::Launcher::usual() {
+        return launcher.run();
+    }
     cli::Cli::from_process().run().unwrap_or_else(|error| {
         if !is_closed_pipe(&error) {
             // If standard error is closed too, there is nowhere to report that.

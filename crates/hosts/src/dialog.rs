@@ -1,24 +1,31 @@
 //! Hallpass's own question, inside an agent that lets a plug-in show one.
 //!
-//! The plug-in sends the call together with the agent's verdict, and gets one of three replies:
+//! The plug-in sends the call together with the agent's verdict, and gets one of four replies:
 //!
 //! | Reply | The plug-in then |
 //! |---|---|
 //! | `{}` | leaves the call to the agent's own dialog |
 //! | `{"question": {"text", "labels", …}}` | shows it, and sends the call again with `answer: {question, picked}` |
 //! | `{"verdict": {"decision", "reason"}}` | hands that to the agent |
+//! | `{"rerun": {"input", "note"}}` | drops the call, makes it again with that input, and gives the model the note |
+//!
+//! A rerun [confines](authorize::Run::confine) a command. It comes only after the agent has judged the original, because
+//! the agent's deny rules do not see through a launcher. The agent then asks about the new call too, and the plug-in
+//! sends that with `approved`, the input that it was given.
 
 use std::ffi::OsString;
 use std::path::Path;
 
 use authorize::{
-    Action, AnswerError, Choice, ChoiceKind, Decision, Engine, Extent, FileOperation, Grant, Question, StoredQuestion,
+    Action, AnswerError, Choice, ChoiceKind, Decision, Engine, Extent, FileOperation, Grant, Mend, Question,
+    StoredQuestion,
 };
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::Host;
 use crate::hook::{Call, Payload, UnreadablePayload};
+use crate::tool::mended_arguments;
 
 /// One message from an agent's plug-in.
 #[derive(Debug)]
@@ -27,6 +34,8 @@ pub struct Dialog {
     /// Whether the agent would ask a person, and for no reason that is ours to leave alone.
     may_speak: bool,
     answer: Option<Answer>,
+    /// Whether this is the very call that an earlier reply asked for.
+    is_rerun: bool,
 }
 
 #[derive(Debug, Deserialize)]
@@ -56,6 +65,9 @@ impl Dialog {
         let mut call = Call::read(host, message, variables)?;
         call.run.applies_mends = false;
         let payload = Payload::parse(message, variables).ok();
+        let field = |name| payload.as_ref().and_then(|payload| payload.fields.get::<Value>(name).ok()?);
+        call.run.confine = call.arguments.is_some() && call.requests.len() == 1;
+        let is_rerun = field("approved").is_some_and(|approved| Some(approved) == field("tool_input"));
         let answer = payload.as_ref().and_then(|payload| payload.fields.get("answer").ok()?);
         // Only the agent's dialog shows the diff of an edit.
         let is_edit =
@@ -63,7 +75,7 @@ impl Dialog {
         let may_speak = call.may_allow
             && !call.requests.iter().any(|request| is_edit(&request.action))
             && payload.is_some_and(|payload| host.agent().protocol.yields_its_question(&payload));
-        Ok(Self { call, may_speak, answer })
+        Ok(Self { call, may_speak, answer, is_rerun })
     }
 
     /// The folder to open an engine in. `None` means that the reply is `{}` whatever the settings say.
@@ -77,6 +89,9 @@ impl Dialog {
     /// If the question or the audit log cannot be written. The agent's own dialog should then be left to ask.
     pub fn reply(&self, engine: &mut Engine) -> Result<Value, AnswerError> {
         let markers = engine.settings().locations().questions_folder();
+        if self.is_rerun {
+            return Ok(verdict("allow", "it runs confined"));
+        }
         if let Some(Answer { question, picked }) = &self.answer {
             let Some(picked) = picked else { return Ok(json!({})) };
             match self.apply(engine, question, picked, &markers) {
@@ -91,9 +106,14 @@ impl Dialog {
                 json!({"question": Shown { text: text_of(&question), labels, stored: engine.store(&question, &markers)? }})
             }
             Decision::Deny(denial) => verdict("deny", denial.reason()),
-            // The agent asks although the hook has allowed the call, so it has a reason of its own.
-            Decision::Allow(_) => json!({}),
+            // Unless it is confined, the hook has allowed the call too, so the agent asks for a reason of its own.
+            Decision::Allow(permit) => permit.mend(0).map_or(json!({}), |mend| self.rerun(mend)),
         })
+    }
+
+    fn rerun(&self, mend: &Mend) -> Value {
+        let input = self.call.arguments.as_deref().and_then(|arguments| mended_arguments(arguments, &mend.action));
+        input.map_or(json!({}), |input| json!({"rerun": {"input": input, "note": format!("Hallpass: {}", mend.note)}}))
     }
 
     fn apply(&self, engine: &mut Engine, shown: &Shown, picked: &str, markers: &Path) -> Result<Value, AnswerError> {
@@ -107,7 +127,7 @@ impl Dialog {
             None => Choice::Deny(picked.to_owned()),
         };
         Ok(match engine.answer(&question, &choice)? {
-            Ok(_permit) => verdict("allow", "the user allowed it"),
+            Ok(permit) => permit.mend(0).map_or(verdict("allow", "the user allowed it"), |mend| self.rerun(mend)),
             Err(denial) => verdict("deny", denial.reason()),
         })
     }

@@ -126,7 +126,7 @@ impl Record {
         judgement: &Judgement,
         detail: AuditLevel,
     ) -> Self {
-        let mended = judgement.mend().map(|mend| Request { action: mend.action.clone(), ..request.clone() });
+        let mended = judgement.mend.as_ref().map(|mend| Request { action: mend.action.clone(), ..request.clone() });
         let request = mended.as_ref().unwrap_or(request);
         let verdict = judgement.verdict();
         let deciding = judgement.findings().iter().filter(|finding| finding.reason.verdict() == verdict);

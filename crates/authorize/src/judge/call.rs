@@ -26,8 +26,7 @@ impl Judgement {
         trees: &TreeCache,
     ) {
         let weigh = |analysis, tool| {
-            let mut part =
-                Self { steps: Vec::new(), findings: Vec::new(), cwd: None, mend: None, home: context.home.clone() };
+            let mut part = Self::empty(context.home);
             part.weigh_steps(engine, analysis, run, rules, Requester::Tool(tool), trees);
             part
         };

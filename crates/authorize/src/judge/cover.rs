@@ -241,6 +241,7 @@ pub(crate) fn reaches(
         EffectKind::Repository
         | EffectKind::GitFiles(_)
         | EffectKind::Consequence(_)
+        | EffectKind::RunConfined
         | EffectKind::Run(_)
         | EffectKind::ForeignRepository
         | EffectKind::Configured(_)

@@ -4,6 +4,7 @@ mod access;
 mod below;
 mod cache;
 mod call;
+mod confine;
 mod cover;
 mod git;
 mod guard;
@@ -27,6 +28,7 @@ use pathscope::{ResolvedPath, Snapshot};
 use subjects::FileTool;
 
 pub use self::cache::TreeCache;
+use self::confine::Candidates;
 pub(crate) use self::cover::{reaches, sources_relative_path};
 pub(crate) use self::presets::StepPresets;
 use self::rules::{RuleCache, Rules};
@@ -78,21 +80,28 @@ pub(crate) fn judge(
     extra: Option<&RuleSet>,
     trees: &TreeCache,
 ) -> Judgement {
-    let as_it_is = |request: &Request| judge_as_it_is(engine, request, run, extra, trees);
-    let judgement = as_it_is(request);
-    if run.applies_mends { crate::mend::mended(request, &judgement, as_it_is).unwrap_or(judgement) } else { judgement }
+    let as_it_is = |request: &Request| judge_once(engine, request, run, extra, trees, None);
+    let mut judgement = as_it_is(request);
+    if run.applies_mends {
+        judgement = crate::mend::mended(request, &judgement, as_it_is).unwrap_or(judgement);
+    }
+    let confined = |request: &Request, candidates: &Candidates<'_>| {
+        judge_once(engine, request, run, extra, trees, Some(candidates))
+    };
+    confine::confined(engine, request, run, &judgement, confined).unwrap_or(judgement)
 }
 
-fn judge_as_it_is(
+/// Judges `request` as it is written, except that those of the `candidates` that can be confined are.
+fn judge_once(
     engine: &Engine,
     request: &Request,
     run: &Run,
     extra: Option<&RuleSet>,
     trees: &TreeCache,
+    candidates: Option<&Candidates<'_>>,
 ) -> Judgement {
     let _span = tracing::debug_span!("judge", mode = ?run.mode).entered();
-    let mut judgement =
-        Judgement { steps: Vec::new(), findings: Vec::new(), cwd: None, mend: None, home: engine.home().clone() };
+    let mut judgement = Judgement::empty(engine.home());
     let given = request.cwd.as_ref().map(|cwd| engine.cwd.join(cwd));
     let given = given.as_ref().unwrap_or(&engine.cwd);
     match ResolvedPath::folder(given) {
@@ -106,7 +115,7 @@ fn judge_as_it_is(
                 dialect: run.dialect,
             };
             let rules = RuleCache::default();
-            judgement.weigh(engine, &request.action, run, &context, Rules::new(engine, extra, &rules), trees);
+            judgement.weigh(&request.action, run, &context, Rules::new(engine, extra, &rules), trees, candidates);
             judgement.cwd = Some(cwd);
         }
         Err(error) => judgement.add(Reason::Unjudgeable(format!("the working folder cannot be used: {error}"))),
@@ -126,6 +135,10 @@ fn judge_as_it_is(
 }
 
 impl Judgement {
+    fn empty(home: &ResolvedPath) -> Self {
+        Self { steps: Vec::new(), findings: Vec::new(), cwd: None, home: home.clone(), mend: None, confinement: None }
+    }
+
     /// Adds a finding on the whole request.
     fn add(&mut self, reason: Reason) {
         self.findings.push(Finding { reason, step: None, effect: None });
@@ -134,13 +147,14 @@ impl Judgement {
     /// Folders are looked into last. That may take any time, and neither a deadline nor a budget must hide a denial.
     fn weigh(
         &mut self,
-        engine: &Engine,
         action: &Action,
         run: &Run,
         context: &Context<'_>,
         rules: Rules<'_>,
         trees: &TreeCache,
+        candidates: Option<&Candidates<'_>>,
     ) {
+        let engine = rules.engine;
         match action {
             Action::Shell(text) => {
                 let tree = match shellwords::parse(text) {
@@ -149,7 +163,9 @@ impl Judgement {
                 };
                 for lists_folders in [false, true] {
                     let detail = AnalysisOptions { lists_folders, outlines: rules.has_whole_commands() };
-                    let analysis = effects::analyse_parsed(text, &tree, context, detail, &trees.files);
+                    let mut analysis = effects::analyse_parsed(text, &tree, context, detail, &trees.files);
+                    let confined = candidates.and_then(|it| it.confine(text, &tree, &mut analysis.steps, rules));
+                    self.confinement = confined.map(Box::new);
                     let is_provisional = analysis.is_provisional;
                     let whole = Whole::new(text, &tree, &analysis, context, rules);
                     let restrictions = restrict::findings(&analysis, context, rules, &trees.files);
@@ -292,6 +308,7 @@ impl Judge<'_> {
                 | EffectKind::Consequence(_)
                 | EffectKind::ShowsCredential(_)
                 | EffectKind::Run(_)
+                | EffectKind::RunConfined
                 | EffectKind::ForeignRepository
                 | EffectKind::Configured(_)
                 | EffectKind::ChangedEnvironment(_)

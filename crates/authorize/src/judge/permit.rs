@@ -25,6 +25,7 @@ impl<'a> Judge<'a> {
                 self.run.scope.as_ref().map(|scope| ruling_of_scope(scope, step, touch))
             }
             EffectKind::Repository => Some(Reason::ReadOnly),
+            EffectKind::RunConfined => Some(Reason::Launched),
             EffectKind::GitFiles(selection) => (!self.may_hide_forbidden_file(selection)).then_some(Reason::ReadOnly),
             EffectKind::ShowsCredential(_) => None,
             EffectKind::Configured(isolation) if self.run.applies_environment && !isolation.environment.is_empty() => {
@@ -164,6 +165,7 @@ pub(super) fn needs_command_grant(effect: &Effect) -> bool {
         | EffectKind::Environment(_)
         | EffectKind::Consequence(_)
         | EffectKind::ChangeRules
+        | EffectKind::RunConfined
         | EffectKind::Opaque(_) => false,
     }
 }

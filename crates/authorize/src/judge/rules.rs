@@ -16,7 +16,7 @@ use crate::{Engine, Reason};
 
 #[derive(Clone, Copy)]
 pub(super) struct Rules<'a> {
-    engine: &'a Engine,
+    pub(super) engine: &'a Engine,
     extra: Option<&'a RuleSet>,
     cache: &'a RuleCache,
     pub(super) now: Timestamp,

@@ -34,6 +34,7 @@ pub(super) fn exceptional(run: &Run, step: &Step) -> Option<SandboxException> {
         | EffectKind::GitFiles(_)
         | EffectKind::ShowsCredential(_)
         | EffectKind::Run(_)
+        | EffectKind::RunConfined
         | EffectKind::ForeignRepository
         | EffectKind::Configured(_)
         | EffectKind::ChangedEnvironment(_)

@@ -76,11 +76,11 @@ fn confined<T: Send>(
     work: impl FnOnce() -> Result<T, Error> + Send,
 ) -> Result<T, Error> {
     let restricted = || {
-        let listener = listen().map_err(|error| Error::unavailable("the launch test's socket", error))?;
+        let (listener, address) = listen().map_err(|error| Error::unavailable("the launch test's socket", error))?;
         files::restrict(signals, readable, scratch.temp())?;
         drop_capabilities()?;
         syscalls::restrict(signals).map_err(|error| Error::unavailable("seccomp", error))?;
-        ensure_confined(scratch, &listener.1)?;
+        ensure_confined(scratch, &address)?;
         drop(listener);
         work()
     };
@@ -104,10 +104,15 @@ fn drop_capabilities() -> Result<(), Error> {
 }
 
 /// A socket for the launch test. It has no file, so it needs no network and leaves nothing behind.
-fn listen() -> io::Result<(UnixListener, SocketAddr)> {
+///
+/// Inside an agent's own sandbox, sockets may be refused already. There is then no listener, and need be none.
+fn listen() -> io::Result<(Option<UnixListener>, SocketAddr)> {
     let name = format!("confine-{:x}", RandomState::new().hash_one(()));
     let address = SocketAddr::from_abstract_name(name)?;
-    Ok((UnixListener::bind_addr(&address)?, address))
+    match UnixListener::bind_addr(&address) {
+        Err(error) if error.kind() == ErrorKind::PermissionDenied => Ok((None, address)),
+        listener => Ok((Some(listener?), address)),
+    }
 }
 
 fn ensure_confined(scratch: &Scratch, listener: &SocketAddr) -> Result<(), Error> {

@@ -89,8 +89,8 @@ fn deletes(name: &str, before: &[Token<'_>], after: &[Token<'_>]) -> bool {
             && (after.contains(&Name("recursive")) || before.ends_with(&[Name("os"), Mark('.')])))
 }
 
-fn opens_to_write(args: &[&[Token<'_>]]) -> bool {
-    let is_write = |token: &Token<'_>| matches!(token, Text(mode) if mode.starts_with('>') || is_listed("a ab w wb wt w+ x", mode));
+pub(super) fn opens_to_write(args: &[&[Token<'_>]]) -> bool {
+    let is_write = |token: &Token<'_>| matches!(token, Text(mode) if mode.starts_with('>') || is_listed("a a+ ab at r+ r+b rb+ w w+ w+b w:gz wb wb+ wt x xb", mode));
     args.iter().any(|arg| arg.iter().any(is_write))
 }
 
@@ -197,7 +197,7 @@ fn path_of(tokens: &[Token<'_>], paths: &Paths<'_>) -> Option<String> {
 }
 
 /// The arguments of the call whose name stands before `after`. Perl and Ruby need no brackets around them.
-fn arguments<'t, 'a>(after: &'t [Token<'a>]) -> Vec<&'t [Token<'a>]> {
+pub(super) fn arguments<'t, 'a>(after: &'t [Token<'a>]) -> Vec<&'t [Token<'a>]> {
     let mut rest = match after {
         [Mark('('), inside @ ..] => up_to(inside, &[]),
         [Text(_) | Name(_), ..] => up_to(after, &[';']),

@@ -21,8 +21,8 @@ const USUAL_SECRETS: &str = "ANTHROPIC_API_KEY AWS_SECRET_ACCESS_KEY AWS_SESSION
 /// Takes what `steps` print into a substitution, and returns what is known of it.
 pub(crate) fn capture(steps: &mut [Step]) -> Sketch {
     let mut output = Sketch::default();
-    for guess in steps.iter_mut().flat_map(|step| step.guesses.extract_if(.., is_printed)) {
-        if let Guess::Prints(secret, _) = guess {
+    for guess in steps.iter_mut().flat_map(|step| &mut step.guesses).filter(|guess| is_printed(guess)) {
+        if let Guess::Prints(secret, _) = std::mem::replace(guess, Guess::HandsOnSecret) {
             output.push_gap(Gap::Secret(secret));
         }
     }
@@ -48,7 +48,7 @@ pub(crate) fn echoed(step: &Step) -> Option<String> {
     })
 }
 
-/// Forgets what `steps` print if `command`, which they belong to, sends its output to a file.
+/// Notes that what `steps` print is not shown if `command`, which they belong to, sends its output to a file.
 pub(crate) fn redirect(command: &Command<'_>, steps: &mut [Step]) {
     let is_stored = command.redirects.iter().any(|redirect| {
         let RedirectKind::File(operator, target) = &redirect.kind else { return false };
@@ -57,8 +57,10 @@ pub(crate) fn redirect(command: &Command<'_>, steps: &mut [Step]) {
             && matches!(redirect.fd, None | Some(Fd::Number(1)))
             && !matches!(target.plain(), Some("/dev/stdout" | "/dev/stderr" | "/dev/tty"))
     });
-    for step in steps.iter_mut().filter(|_| is_stored) {
-        step.guesses.retain_mut(|guess| !is_printed(guess));
+    for guess in steps.iter_mut().filter(|_| is_stored).flat_map(|step| &mut step.guesses) {
+        if is_printed(guess) {
+            *guess = Guess::HandsOnSecret;
+        }
     }
 }
 
@@ -66,16 +68,17 @@ pub(crate) fn redirect(command: &Command<'_>, steps: &mut [Step]) {
 /// a secret of that step is still being printed.
 pub(crate) fn pipe(earlier: &mut Step, stage: &[Step], command: &Command<'_>) -> bool {
     let is_sent = stage.iter().any(|step| sends_input(words(step)));
-    earlier.guesses.retain_mut(|guess| match guess {
-        Guess::Prints(secret, origin) if is_sent => {
-            *guess = Guess::Sends(secret.clone(), *origin);
-            true
+    for guess in &mut earlier.guesses {
+        match guess {
+            Guess::Prints(secret, origin) if is_sent => *guess = Guess::Sends(secret.clone(), *origin),
+            Guess::Prints(secret, _) if !stage.last().is_some_and(|step| passes_on(words(step), secret)) => {
+                *guess = Guess::HandsOnSecret;
+            }
+            _ => {}
         }
-        Guess::Prints(secret, _) => stage.last().is_some_and(|step| passes_on(words(step), secret)),
-        Guess::Effect(_) | Guess::Sends(..) => true,
-    });
+    }
     redirect(command, std::slice::from_mut(earlier));
-    earlier.guesses.iter_mut().any(is_printed)
+    earlier.guesses.iter().any(is_printed)
 }
 
 /// Whether the program prints `secret` when that is in its input.
@@ -153,7 +156,7 @@ fn is_plain_mktemp(step: &Step) -> bool {
         && step.invocation.as_ref().is_some_and(|it| it.environment().variables().iter().all(|it| it.name != "TMPDIR"))
 }
 
-fn is_printed(guess: &mut Guess) -> bool {
+fn is_printed(guess: &Guess) -> bool {
     matches!(guess, Guess::Prints(..))
 }
 

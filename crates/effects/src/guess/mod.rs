@@ -4,6 +4,7 @@
 
 mod code;
 mod flow;
+mod needs;
 mod program;
 mod tokens;
 
@@ -23,6 +24,15 @@ pub enum Guess {
     Prints(Secret, EffectOrigin),
     /// It sends a secret over the network as data.
     Sends(Secret, EffectOrigin),
+    /// It prints a secret into a pipe, a substitution or a file, and so to whatever takes that in.
+    HandsOnSecret,
+    /// It is an interpreter, and runs this code. See [`Step::paths_looked_at`](crate::Step::paths_looked_at).
+    Code(String),
+}
+
+/// A program's name without its version: `python` for `python3.12`.
+fn language_of(program: &str) -> &str {
+    program.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.')
 }
 
 /// Whether an inherited variable with this name is likely to hold a secret.

@@ -8,7 +8,7 @@ use programs::{Arg, CodeSource, Danger, Meaning};
 
 use super::code::{self, CodeAction};
 use super::flow::passes_on;
-use super::{Guess, is_secret_variable};
+use super::{Guess, is_secret_variable, language_of};
 use crate::expand::Words;
 use crate::{Access, Effect, EffectKind, EffectOrigin, PathAccess, Secret, Sketch, Step};
 
@@ -24,7 +24,7 @@ const AGENT_SETTINGS: [&str; 6] = [
 
 const STATE: Secret = Secret::Listing("the sensitive values in Terraform's state");
 
-const INTERPRETERS: &str = "bun deno node nodejs perl php pypy python ruby ts-node tsx";
+const INTERPRETERS: &str = "bun deno node nodejs perl php pypy python ruby sqlite ts-node tsx";
 const DATA_OPTIONS: &str = "-d --data --data-binary --data-raw --data-urlencode -F --form --json --post-data";
 
 /// The guesses about `step`, a program with these `args`. `input` gives the text on its standard input.
@@ -116,16 +116,28 @@ impl Guesser<'_> {
                 _ => {}
             }
         }
-        let language = program.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.');
+        let language = language_of(program);
         if runs_inline_code && is_listed(INTERPRETERS, language) {
-            for word in 1..self.args.len() {
-                let text = self.sketch(word).map_or_else(|| self.args[word].start().to_owned(), Sketch::text);
-                let prints_result = matches!(language, "bun" | "node" | "nodejs")
-                    && is_listed("-p -pe --print", self.args[word - 1].start());
-                self.follow_code(&if prints_result { format!("print({text})") } else { text }, word);
-            }
-            self.follow_code(&input().unwrap_or_default(), 0);
+            self.follow_interpreter(language, &input().unwrap_or_default());
         }
+    }
+
+    fn follow_interpreter(&mut self, language: &str, input: &str) {
+        let is_code =
+            |word| self.step.form.hazards.iter().any(|it| it.word == word && it.danger == Danger::RunsAnything);
+        let mut pieces = Vec::new();
+        for word in 1..self.args.len() {
+            let text = self.sketch(word).map_or_else(|| self.args[word].start().to_owned(), Sketch::text);
+            let prints_result = matches!(language, "bun" | "node" | "nodejs")
+                && is_listed("-p -pe --print", self.args[word - 1].start());
+            let text = if prints_result { format!("print({text})") } else { text };
+            self.follow_code(&text, word);
+            pieces.extend(is_code(word).then_some(text));
+        }
+        self.follow_code(input, 0);
+        // The input is data if the code is among the words.
+        let code = if pieces.is_empty() { input.to_owned() } else { pieces.join("\n") };
+        self.found.extend(code.contains(char::is_alphanumeric).then_some(Guess::Code(code)));
     }
 
     /// Other programs that can reveal any variable, such as `go env`, print only their own.

@@ -31,9 +31,11 @@ impl Walker<'_, '_> {
         self.progress.rewind(first);
         let found = steps.into_iter().flat_map(|step| step.effects.into_iter().map(Guess::Effect).chain(step.guesses));
         self.progress.steps[outer].guesses.extend(found.map(|mut guess| {
-            let (Guess::Effect(crate::Effect { origin, .. }) | Guess::Prints(_, origin) | Guess::Sends(_, origin)) =
-                &mut guess;
-            *origin = EffectOrigin::Shell;
+            if let Guess::Effect(crate::Effect { origin, .. }) | Guess::Prints(_, origin) | Guess::Sends(_, origin) =
+                &mut guess
+            {
+                *origin = EffectOrigin::Shell;
+            }
             guess
         }));
         walked

@@ -41,7 +41,7 @@ impl Scratch {
             EffectKind::Consequence(_) => "consequence".to_owned(),
             EffectKind::ShowsCredential(place) => format!("credential in {place}"),
             EffectKind::Repository => "repository".to_owned(),
-            EffectKind::Run(_) => "run".to_owned(),
+            EffectKind::Run(_) | EffectKind::RunConfined => "run".to_owned(),
             EffectKind::ForeignRepository => "foreign repository".to_owned(),
             EffectKind::Configured(_) => "configured".to_owned(),
             EffectKind::ChangedEnvironment(name) => format!("sets {}", name.as_deref().unwrap_or("all")),

@@ -71,6 +71,8 @@ pub struct GlobalOptions {
     pub unprotected_paths: Vec<PathPattern>,
     /// The kinds of harm that are not guarded against.
     pub unguarded: Vec<GuardKind>,
+    /// Whether the user has turned confinement off, so that inline code is always asked about.
+    pub never_confines: bool,
     /// How much the audit log records.
     pub audit: AuditLevel,
 }
@@ -83,6 +85,7 @@ impl GlobalOptions {
         Self {
             unguarded: unguarded.inspect(|_| found("unguarded")).unwrap_or_default(),
             unprotected_paths: unprotected_paths.inspect(|_| found("unprotected_paths")).unwrap_or_default(),
+            never_confines: document.confine.take().inspect(|_| found("confine")) == Some(false),
             audit: document.audit.take().inspect(|_| found("audit")).unwrap_or_default(),
         }
     }

@@ -25,7 +25,7 @@ impl Args {
         io::stdin().take(MAX_PAYLOAD_LEN as u64 + 1).read_to_end(&mut message)?;
         let dialog = Dialog::read(self.host, &message, Some(|name| env::var_os(name)))?;
         let reply = match dialog.start_folder() {
-            Some(folder) => dialog.reply(&mut Engine::open(folder)?)?,
+            Some(folder) => dialog.reply(&mut super::confine::offered_to(Engine::open(folder)?))?,
             None => serde_json::json!({}),
         };
         writeln!(io::stdout(), "{reply}")?;

@@ -3,6 +3,7 @@
 mod add;
 mod check;
 mod completions;
+mod confine;
 mod dialog;
 mod doctor;
 mod hook;
@@ -23,6 +24,7 @@ use std::process::ExitCode;
 use clap::Subcommand;
 use grants::RuleAction;
 
+pub(crate) use self::confine::Args as Launcher;
 pub(crate) use self::hook::Args as Hook;
 
 #[derive(Debug, Subcommand)]
@@ -36,6 +38,9 @@ pub(crate) enum Command {
     Check(check::Args),
     /// Print the script that completes these commands in a shell
     Completions(completions::Args),
+    /// Run a program so that it can only read. Hallpass puts this in front of inline code
+    #[command(hide = true)]
+    Confine(Launcher),
     /// Save a rule that refuses a command or a tool, however it is spelled
     #[command(after_help = add::DENY_EXAMPLES)]
     Deny(add::Args),
@@ -70,6 +75,7 @@ impl Command {
             Self::Ask(args) => args.run(RuleAction::Ask),
             Self::Check(args) => args.run(),
             Self::Completions(args) => args.run(),
+            Self::Confine(args) => Ok(args.run()),
             Self::Deny(args) => args.run(RuleAction::Deny),
             Self::Dialog(args) => args.run(),
             Self::Doctor(args) => args.run(),

@@ -22,7 +22,8 @@ pub(crate) struct Args {
 
 impl Args {
     pub(super) fn run(self) -> anyhow::Result<ExitCode> {
-        let mut engine = Engine::open(self.cwd.map_or_else(std::env::current_dir, std::path::absolute)?)?;
+        let cwd = self.cwd.map_or_else(std::env::current_dir, std::path::absolute)?;
+        let mut engine = super::confine::offered_to(Engine::open(cwd)?);
         let locations = engine.settings().locations();
         let (markers, log) = (locations.questions_folder(), JsonLines::of_user(locations));
         if self.audit {

@@ -35,7 +35,7 @@ pub struct Call {
     start: PathBuf,
     pub(crate) may_allow: bool,
     /// The tool's arguments, if it is one whose calls may be mended.
-    arguments: Option<String>,
+    pub(crate) arguments: Option<String>,
     particulars: Particulars,
     /// The agent that the hook was set up for, unless another one sent the call.
     host: Option<Host>,

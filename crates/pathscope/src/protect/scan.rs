@@ -45,7 +45,10 @@ impl Snapshot<'_> {
             |found, (hit, escape)| {
                 reach.escapes.extend(escape.map(|target| (found.path.to_owned(), target)));
                 let Some(hit) = hit else { return Next::Descend };
-                if hit.entry.category.yields_to_tracking() && self.is_committed(found.real, cache) {
+                if hit.entry.category.yields_to_tracking()
+                    && !self.counts_committed
+                    && self.is_committed(found.real, cache)
+                {
                     return Next::Descend;
                 }
                 let next = if hit.protection() == Protection::OwnGrant { Next::Descend } else { Next::Prune };

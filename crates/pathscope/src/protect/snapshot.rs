@@ -42,6 +42,7 @@ pub struct Snapshot<'a> {
     pub(super) cache: Option<&'a FileCache>,
     /// How many names have been matched against the added patterns.
     matched: Cell<usize>,
+    pub(super) counts_committed: bool,
 }
 
 impl<'a> Snapshot<'a> {
@@ -53,6 +54,11 @@ impl<'a> Snapshot<'a> {
     /// The same view, whose own walks use `cache`.
     pub fn with_cache(self, cache: &'a FileCache) -> Self {
         Self { cache: Some(cache), ..self }
+    }
+
+    /// The same view, in which a [scan](Self::scan) also reports environment and key files that are committed.
+    pub fn with_committed_secrets(self) -> Self {
+        Self { counts_committed: true, ..self }
     }
 
     /// The strictest entry that protects `target` against `access`, under any of its names.
@@ -140,7 +146,18 @@ impl<'a> Snapshot<'a> {
 
     pub(super) fn new(set: &'a ProtectedPaths, project: Option<&'a Project>) -> Self {
         let (home, roots, links, discovered) = Default::default();
-        Self { set, project, home, roots, links, search_path: &[], discovered, cache: None, matched: Cell::new(0) }
+        Self {
+            set,
+            project,
+            home,
+            roots,
+            links,
+            search_path: &[],
+            discovered,
+            cache: None,
+            matched: Cell::new(0),
+            counts_committed: false,
+        }
     }
 
     /// The strictest entry that covers `name` as it is spelled.

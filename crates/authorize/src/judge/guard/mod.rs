@@ -45,6 +45,7 @@ impl<'a> Judge<'a> {
             },
             Guess::Prints(secret, origin) => (secrets::exposure("print", secret), *origin),
             Guess::Sends(secret, origin) => (secrets::exposure("send away", secret), *origin),
+            Guess::HandsOnSecret | Guess::Code(_) => return None,
         })
     }
 
@@ -63,6 +64,7 @@ impl<'a> Judge<'a> {
             EffectKind::Repository
             | EffectKind::ShowsCredential(_)
             | EffectKind::Run(_)
+            | EffectKind::RunConfined
             | EffectKind::ForeignRepository
             | EffectKind::Configured(_)
             | EffectKind::ChangedEnvironment(_)

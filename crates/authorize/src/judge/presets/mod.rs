@@ -17,6 +17,7 @@ use pathscope::ResolvedPath;
 use programs::{CodeSource, Danger, UnknownPart, Work};
 use subjects::{Preset, WebHost};
 
+pub(super) use self::variables::is_reserved;
 use crate::Engine;
 
 /// The presets that the effects of one step belong to.
@@ -124,6 +125,7 @@ impl<'a> StepPresets<'a> {
                 Access::Enter | Access::List | Access::Read => false,
             },
             EffectKind::Run(CodeSource::Inline)
+            | EffectKind::RunConfined
             | EffectKind::Unknown(..)
             | EffectKind::Repository
             | EffectKind::GitFiles(_)

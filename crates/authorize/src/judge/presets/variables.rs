@@ -180,7 +180,8 @@ fn names_a_host(name: &str) -> bool {
     HOST_ENDS.split_ascii_whitespace().any(|end| name.ends_with(end))
 }
 
-fn is_reserved(name: &str) -> bool {
+/// Whether the loader, a shell or a toolchain may take code from the variable `name`.
+pub(in crate::judge) fn is_reserved(name: &str) -> bool {
     let name = name.to_ascii_uppercase();
     is_listed(PROGRAMS, &name)
         || is_listed(TOOL_SETTINGS, &name)

@@ -27,6 +27,8 @@ struct Line {
     url: Option<String>,
     cwd: Option<PathBuf>,
     mode: Option<Mode>,
+    /// Whether the caller will run the answer's `command` in place of its own.
+    confine: Option<bool>,
     allow: Option<Vec<Item>>,
     ask: Option<Vec<CheckedRestriction>>,
     deny: Option<Vec<CheckedRestriction>>,
@@ -67,7 +69,7 @@ impl Line {
         engine.start_in(self.cwd.as_ref().map_or(cwd.to_owned(), |own| cwd.join(own)))?;
         engine.settings_mut().refresh();
         let rules = self.rules(engine)?;
-        let run = Run { mode: self.mode.unwrap_or(mode), ..Run::default() };
+        let run = Run { mode: self.mode.unwrap_or(mode), confine: self.confine == Some(true), ..Run::default() };
         let request = Request::from(self.action()?);
         let judgement = engine.judge_with(&request, &run, &rules);
         let suggested = engine.suggest(&request, &judgement);

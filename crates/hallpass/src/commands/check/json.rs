@@ -1,6 +1,6 @@
 //! A judgement as JSON.
 
-use authorize::{Engine, Judgement, Reason, Verdict};
+use authorize::{Engine, Judgement, Mend, Reason, Verdict};
 use grants::{Item, Rule};
 use serde::{Serialize, Serializer};
 
@@ -10,6 +10,12 @@ pub(super) struct Answer<'j> {
     id: Option<serde_json::Value>,
     decision: &'static str,
     reason: String,
+    /// What must run in place of the command, if a step of it is confined.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    command: Option<&'j str>,
+    /// What to tell the agent after that command has run.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    note: Option<&'j str>,
     /// For an ask, whether no grant could avoid it.
     #[serde(skip_serializing_if = "Option::is_none")]
     forced: Option<bool>,
@@ -58,6 +64,8 @@ impl<'j> Answer<'j> {
             id: None,
             decision: verdict.as_str(),
             reason: judgement.message(),
+            command: judgement.mend().and_then(Mend::command),
+            note: judgement.mend().map(|mend| &*mend.note),
             forced: is_ask.then_some(verdict == Verdict::Ask),
             guarded: is_ask.then_some(verdict == Verdict::Guarded),
             span: deciding.and_then(|finding| judgement.span_of(finding)).map(|span| [span.start(), span.end()]),
@@ -77,6 +85,8 @@ impl<'j> Answer<'j> {
             id: None,
             decision: Verdict::Deny.as_str(),
             reason,
+            command: None,
+            note: None,
             forced: None,
             guarded: None,
             span: None,

@@ -45,7 +45,7 @@ impl Args {
     pub(crate) fn run(self) -> anyhow::Result<ExitCode> {
         let cwd =
             std::path::absolute(self.cwd.unwrap_or_else(|| ".".into())).context("cannot tell the working folder")?;
-        let engine = Engine::open(&cwd)?;
+        let engine = super::confine::offered_to(Engine::open(&cwd)?);
         let Some(command) = self.command else {
             batch::serve(engine, &cwd, self.mode)?;
             return Ok(ExitCode::SUCCESS);

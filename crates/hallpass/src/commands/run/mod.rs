@@ -7,7 +7,9 @@ use std::os::unix::process::CommandExt;
 use std::process::{Command, ExitCode};
 
 use anyhow::Context;
-use authorize::{Decision, Denial, DeniedBy, Engine, JsonLines, Mode, Permit, Record, Request, Run, Sink, Visible};
+use authorize::{
+    Decision, Denial, DeniedBy, Engine, JsonLines, Mend, Mode, Permit, Record, Request, Run, Sink, Visible,
+};
 
 use crate::confirm::is_attended;
 use crate::mode;
@@ -36,7 +38,8 @@ pub(crate) struct Args {
 impl Args {
     pub(super) fn run(self) -> anyhow::Result<ExitCode> {
         let mut engine = open()?;
-        let run = Run { mode: self.mode, applies_environment: true, is_unattended: !is_attended(), ..Run::default() };
+        let is_unattended = !is_attended();
+        let run = Run { mode: self.mode, applies_environment: true, confine: true, is_unattended, ..Run::default() };
         let request = Request::shell(&self.command);
         let decision = engine.decide(&request, &run)?;
         engine.take_notices().iter().try_for_each(warn)?;
@@ -65,6 +68,8 @@ impl Args {
                 None => writeln!(anstream::stderr(), "Saved: allow {}", Visible(prompt::named(&kept.rule)))?,
             }
         }
+        let mend = permit.mend(0);
+        mend.map_or(Ok(()), |mend| writeln!(anstream::stderr(), "Hallpass: {}", mend.note))?;
         let mut bash = Command::new("bash");
         for (name, value) in permit.environment() {
             match value {
@@ -72,7 +77,8 @@ impl Args {
                 None => bash.env_remove(name),
             };
         }
-        Err(bash.args(["-c", "--", &self.command]).exec()).context("cannot start bash")
+        Err(bash.args(["-c", "--", mend.and_then(Mend::command).unwrap_or(&self.command)]).exec())
+            .context("cannot start bash")
     }
 }
 
@@ -82,7 +88,7 @@ fn open() -> anyhow::Result<Engine> {
     // If the folder was entered through a link, bash remembers that path, and `cd ..` goes to the link's parent.
     let entered = std::env::var_os("PWD").map(std::path::PathBuf::from);
     let entered = entered.filter(|named| named.is_absolute() && named.canonicalize().is_ok_and(|real| real == actual));
-    let engine = Engine::open(entered.unwrap_or(actual))?;
+    let engine = super::confine::offered_to(Engine::open(entered.unwrap_or(actual))?);
     let log = JsonLines::of_user(engine.settings().locations());
     Ok(engine.with_sink(move |record: &Record| {
         log.record(record).or_else(|error| warn(format_args!("cannot write the audit log: {error}")))

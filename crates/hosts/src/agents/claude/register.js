@@ -4,8 +4,11 @@
 // throws, Claude Code skips the handler and shows its own dialog.
 
 /** @typedef {{ decision: string, reason?: string }} Verdict */
-/** @typedef {{ tool: string, input: unknown, approver?: string }} Check */
-/** @typedef {{ question?: { text: string, labels: string[] }, verdict?: Verdict }} Reply */
+/** @typedef {{ tool: string, input: unknown, tool_use_id?: string, approver?: string }} Check */
+/** @typedef {{ tool_use_id: string }} Call */
+/** @typedef {{ deny?: string, context?: string[] }} Result */
+/** @typedef {{ input: object, note: string }} Rerun */
+/** @typedef {{ question?: { text: string, labels: string[] }, verdict?: Verdict, rerun?: Rerun }} Reply */
 /**
  * @typedef {object} Host
  * @property {{ run(words: string[], init: object): Promise<{ stdout: string }> }} process
@@ -30,20 +33,48 @@ async function send($, message) {
 }
 
 /**
- * @param {(event: string, handler: ($: Host, e: Check, next: (e: Check) => Promise<Verdict>) => Promise<Verdict>) => void} on
+ * @template E, R
+ * @typedef {($: Host, e: E, next: (e: E) => Promise<R>) => Promise<R>} Handler
+ */
+
+/**
+ * @param {{ (event: "tool.check", handler: Handler<Check, Verdict>): void, (event: "tool.call", handler: Handler<Call, Result>): void }} on
  */
 export function register(on) {
+  /**
+   * The calls that are to be made again with another input, by their ids.
+   * @type {Map<string | undefined, Rerun>}
+   */
+  const reruns = new Map();
+
+  on("tool.call", async ($, e, next) => {
+    try {
+      const first = await next(e);
+      const rerun = reruns.get(e.tool_use_id);
+      if (!rerun) return first;
+      const result = await next({ ...e, ...rerun.input });
+      return result.deny === undefined ? { ...result, context: [...(result.context ?? []), rerun.note] } : result;
+    } finally {
+      reruns.delete(e.tool_use_id);
+    }
+  });
+
   on("tool.check", async ($, e, next) => {
     const verdict = await next(e);
     if (verdict.decision !== "ask") return verdict;
 
-    const call = { tool_name: e.tool, tool_input: e.input, approver: e.approver, verdict };
+    const approved = reruns.get(e.tool_use_id)?.input;
+    const call = { tool_name: e.tool, tool_input: e.input, approver: e.approver, verdict, approved };
     let reply = await send($, call);
     while (reply.question) {
       const { question } = reply;
       // This fails if the person dismisses the dialog, or if there is no terminal to show it in.
       const picked = await $.ui.ask(question.text, { header: "Hallpass", options: question.labels }).catch(() => null);
       reply = await send($, { ...call, answer: { question, picked } });
+    }
+    if (reply.rerun && e.tool_use_id) {
+      reruns.set(e.tool_use_id, reply.rerun);
+      return { decision: "deny", reason: "Hallpass makes this call again, confined." };
     }
     return reply.verdict ?? verdict;
   });

@@ -13,6 +13,12 @@ pub(super) const PROGRAMS: &[Description] = &[program("hallpass", "Hallpass")
         harmless("log"),
         harmless("help"),
         harmless("version"),
+        // It only takes rights away from the program. Still, an agent's own deny rules do not see through it, so it is
+        // never allowed by itself.
+        subcommand("confine").runs(CodeSource::Program).never_widened().refine(|call| match *call.operands() {
+            [limits, first, ..] if limits.is_single() => call.wrap(first, crate::InnerCommand::default()),
+            ref operands => call.assign(operands, &[]),
+        }),
         subcommand("replay").refine(|call| {
             if call.operands().iter().any(|word| word.text().is_none_or(|text| text.starts_with("--p"))) {
                 call.add(ProgramEffect::ChangeRules);
@@ -40,6 +46,7 @@ fn examples() {
         ("hallpass --version", "nothing"),
         ("hallpass allow 'rm :*'", "change rules"),
         ("hallpass doctor codex", "nothing"),
+        ("hallpass confine {} rm -r a", "change, inner [rm -r a]; grant never"),
         ("hallpass review", "change rules"),
         ("hallpass run ls", "change rules"),
         ("hallpass --novel check", "change rules"),

@@ -17,7 +17,9 @@ const END: &str = "All done.";
 pub(super) fn play(shelf: &Path, passed: &mut impl FnMut(&str) -> Result<()>) -> Result<()> {
     passed(&format!("one dialog and one Enter cover three builds:\n{}", one_answer_is_enough(shelf)?))?;
     other_questions(shelf)?;
-    passed("the dialog follows the folder, passes a refusal on, and leaves the agent's ask and deny rules alone")
+    passed("the dialog follows the folder, passes a refusal on, and leaves the agent's ask and deny rules alone")?;
+    inline_code(shelf)?;
+    passed("inline code runs confined and unasked, unless the agent's own rules or the model say otherwise")
 }
 
 /// Returns the dialog as it was shown.
@@ -56,6 +58,41 @@ fn other_questions(shelf: &Path) -> Result<()> {
     ensure!(stage.project().join("src/once").exists() && stage.home().join("other/notes").exists(), "{results:#?}");
     ensure!(results[2].contains("Keep my notes."), "the refusal did not reach the model: {results:#?}");
     ensure!(!stage.run_hallpass(&["rules"])?.contains("write"), "an answer of `once` saved a rule");
+    Ok(())
+}
+
+fn inline_code(shelf: &Path) -> Result<()> {
+    let commands = [
+        "echo '[1, 2]' | python3 -c 'import json, sys; print(sum(json.load(sys.stdin)) * 1111)'",
+        r#"python3 -c 'print(open(chr(46) + "env").read())'"#,
+        r#"python3 -c 'open("sneaked", chr(119))'"#,
+        "perl -e 'print 4444'",
+        "node -e 'console.log(5555)'",
+        "# unconfined\npython3 -c 'open(\"agreed\", chr(119))'",
+    ];
+    let stage = Stage::new(shelf, &CLAUDE, &commands)?;
+    stage.write(
+        "project/.claude/settings.json",
+        r#"{"permissions":{"deny":["Bash(perl:*)"],"ask":["Bash(node:*)"]}}"#,
+    )?;
+    let terminal = Terminal::start(&stage, ARGUMENTS)?;
+
+    ensure!(next_is(&terminal, THE_AGENTS_OWN)?.contains("5555"), "another call was asked about first");
+    terminal.press("Enter")?;
+    terminal.press(number_of("Allow once", &next_is(&terminal, OURS)?))?;
+    let screen = next_is(&terminal, END)?;
+
+    let heard = stage.model.heard();
+    let has = |index: usize, text| heard.results.get(index).is_some_and(|result| result.contains(text));
+    let is_as_promised = has(0, "3333")
+        && has(1, "PermissionError")
+        && has(2, "PermissionError")
+        && has(3, "denied")
+        && !stage.project().join("sneaked").exists()
+        && stage.project().join("agreed").exists()
+        && heard.everything.contains("runs read-only")
+        && !heard.everything.contains("DECOY");
+    ensure!(is_as_promised, "{:#?}\n{screen}", heard.results);
     Ok(())
 }
 

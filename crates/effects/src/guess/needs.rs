@@ -1,0 +1,164 @@
+//! Whether inline code seems only to look at things, and at which.
+//!
+//! This proves nothing. It only saves a try under confinement that would plainly fail, or give a wrong answer because
+//! something is hidden from the code.
+
+use pathscope::{FileKind, ResolvedPath};
+use programs::Arg;
+use programs::spelling::{is_listed, last_component};
+use subjects::Invocation;
+
+use super::code::{self, CodeAction};
+use super::tokens::Token::{self, Mark, Name, Text};
+use super::{Guess, language_of};
+use crate::{Access, PathAccess, Sketch, Step, variables};
+
+/// The interpreters that are known to work under confinement.
+const LANGUAGES: &str = "node nodejs perl php python ruby sqlite";
+/// The languages in which backticks, `exec` and a bare `rename` reach the system.
+const SHELL_LIKE: &str = "perl php ruby";
+
+/// Names that change a file, start or signal a process, connect, or load secrets, wherever they stand.
+const ACTING: &str = "appendFile appendFileSync chmod chmodSync chown copyFile copyFileSync copyfile copytree cpSync \
+    createWriteStream dotenv dotenv_values extractall file_put_contents FileUtils imwrite load_dotenv makedirs mkdir \
+    mkdirSync mkdtemp mkdtempSync mkstemp renameSync rmSync rmdir rmdirSync rmtree savefig symlink symlink_to \
+    symlinkSync tempfile Tempfile to_excel to_parquet truncateSync unlink unlinkSync utime write_bytes write_text \
+    writeFile writeFileSync \
+    execFile execFileSync execSync execv execvp killpg multiprocessing Open3 passthru popen Popen proc_open \
+    ProcessPoolExecutor psutil qx shell_exec spawnSync subprocess \
+    boto3 create_connection createConnection createServer curl_init fsockopen ftplib HTTPConnection HTTPSConnection \
+    LWP open_connection smtplib urlopen urlretrieve WebSocket";
+/// Modules that are there to start processes, connect or load secrets, by the text with which they are loaded.
+const ACTING_MODULES: &str = "axios child_process dgram dns dotenv dotenv/config http https net net/http open-uri open3 \
+    pg playwright puppeteer socket tls ws";
+/// Functions that act only if they belong to the module before the dot.
+const ACTING_MEMBERS: &str = "os.fork os.kill os.link os.remove os.rename os.replace os.system os.truncate shutil.copy \
+    shutil.copy2 shutil.move fs.cp fs.rename fs.rm process.kill File.delete File.rename File.write IO.write \
+    socket.socket socket.gethostbyname";
+const CLIENTS: &str = "aiohttp httpx requests";
+const CLIENT_CALLS: &str = "AsyncClient Client ClientSession Session delete get head patch post put request";
+const SHELL_LIKE_ACTING: &str = "exec fork kill rename spawn system HTTP Socket TCPSocket";
+
+const SQL_CHANGES: &str = "alter analyze create delete drop insert reindex update vacuum writefile";
+const SQLITE_COMMANDS: &str = "archive backup clone excel import load once output restore save shell system";
+
+/// No more strings than this are looked up as paths.
+const MAX_STRINGS: usize = 256;
+const MAX_PATH_LEN: usize = 1024;
+
+impl Step {
+    /// The paths that the step's inline code probably reads, if it shows no sign of writing, connecting, starting a
+    /// program or needing a variable that may be a secret. `None` also for code that cannot be seen.
+    pub fn paths_looked_at(&self, home: &ResolvedPath) -> Option<Vec<PathAccess>> {
+        let invocation = self.invocation.as_ref()?;
+        let language = language_of(last_component(invocation.words().first()?.start()));
+        let code =
+            self.guesses.iter().find_map(|guess| if let Guess::Code(code) = guess { Some(code) } else { None })?;
+        let tokens = super::tokens::tokens(code);
+        let actions = code::actions(code);
+        let acts = !is_listed(LANGUAGES, language)
+            || words_act(language, invocation)
+            || (is_listed(SHELL_LIKE, language) && code.contains('`'))
+            || actions.iter().any(|action| !matches!(action, CodeAction::Read(_)))
+            || (0..tokens.len()).any(|at| token_acts(language, &tokens[..at], &tokens[at..], invocation))
+            || (code.contains("sqlite") && strings(&tokens).any(starts_with_sql_change));
+        if acts {
+            return None;
+        }
+        let read = |path: &str| {
+            let path = pathscope::expand_tilde(path.as_ref(), home);
+            PathAccess::at(Access::Read, self.folder.as_ref(), &path.to_string_lossy())
+        };
+        let opened = actions.iter().filter_map(|action| match action {
+            CodeAction::Read(path) if !path.contains([Sketch::GAP, '{', '$']) => read(path),
+            _ => None,
+        });
+        let named = strings(&tokens).take(MAX_STRINGS).filter_map(|text| named_path(text, read));
+        Some(opened.chain(named).collect())
+    }
+}
+
+/// Whether the command's words ask for more than a look, as `perl -i` does.
+fn words_act(language: &str, invocation: &Invocation<'_>) -> bool {
+    let edits_in_place = || invocation.meaning().options.iter().any(|given| given.name == "-i");
+    // Django's shell is there to reach a database, and a confined program inherits no pipe but its standard streams.
+    let needs_more = |word: &str| word.ends_with("manage.py") || word.starts_with("/dev/fd/");
+    (is_listed(SHELL_LIKE, language) && edits_in_place()) || invocation.words().iter().map(Arg::start).any(needs_more)
+}
+
+/// Whether the first token of `rest` is a sign of more than looking.
+fn token_acts(language: &str, before: &[Token<'_>], rest: &[Token<'_>], invocation: &Invocation<'_>) -> bool {
+    let owner = if let [.., Name(owner), Mark('.')] = before { Some(*owner) } else { None };
+    let is_member = before.last() == Some(&Mark('.'));
+    match *rest {
+        [Name(name), ref after @ ..] if language == "sqlite" => {
+            let name = name.to_ascii_lowercase();
+            is_listed(if is_member { SQLITE_COMMANDS } else { SQL_CHANGES }, &name)
+                || (name == "replace" && after.first() != Some(&Mark('(')))
+        }
+        [Name("environ" | "getenv" | "ENV"), ref after @ ..] => needs_hidden_variable(after, invocation),
+        [Name("env"), ref after @ ..] if owner == Some("process") => needs_hidden_variable(after, invocation),
+        [Name("connect" | "listen"), Mark('('), ..] => owner.is_none_or(|owner| !owner.starts_with("sqlite")),
+        [Name("fetch"), Mark('('), ..] => !is_member,
+        [Name("open" | "fopen" | "openSync" | "ZipFile"), ref after @ ..] => {
+            code::opens_to_write(&code::arguments(after))
+        }
+        [Name("save" | "to_csv" | "touch"), Mark('('), ref after @ ..] => {
+            matches!(after, [Text(_), ..]) || rest[0] == Name("touch")
+        }
+        [Name(name), ..] => {
+            let is_acting_member = |owner| {
+                ACTING_MEMBERS.split_whitespace().any(|member| member.split_once('.') == Some((owner, name)))
+                    || (is_listed(CLIENTS, owner) && is_listed(CLIENT_CALLS, name))
+            };
+            is_listed(ACTING, name)
+                || owner.is_some_and(is_acting_member)
+                || (is_listed(SHELL_LIKE, language) && is_listed(SHELL_LIKE_ACTING, name))
+        }
+        [Text(module), ..] => {
+            matches!(before, [.., Name("require" | "import" | "from")] | [.., Name("require" | "import"), Mark('(')])
+                && is_listed(ACTING_MODULES, module.trim_start_matches("node:"))
+        }
+        _ => false,
+    }
+}
+
+/// Whether what follows a name for the environment may read a variable that confinement takes away.
+fn needs_hidden_variable(after: &[Token<'_>], invocation: &Invocation<'_>) -> bool {
+    match *after {
+        [Mark('.'), Name("setdefault"), ..] | [Mark('['), Text(_), Mark(']'), Mark('='), Text(_), ..] => false,
+        [Mark('.'), Name("get" | "fetch"), Mark('('), Text(name), ..]
+        | [Mark('[' | '('), Text(name), ..]
+        | [Mark('{'), Text(name) | Name(name), ..]
+        | [Mark('.'), Name(name), ..] => {
+            !variables::is_well_known(name) && invocation.environment().variables().iter().all(|set| set.name != name)
+        }
+        _ => true,
+    }
+}
+
+fn starts_with_sql_change(text: &str) -> bool {
+    let mut words = text.split_whitespace();
+    words.next().is_some_and(|first| is_listed(SQL_CHANGES, &first.to_ascii_lowercase())) && words.next().is_some()
+}
+
+fn strings<'a>(tokens: &[Token<'a>]) -> impl Iterator<Item = &'a str> {
+    tokens.iter().filter_map(|token| if let Text(text) = token { Some(*text) } else { None })
+}
+
+/// The path that a string probably stands for: a file that exists, or a place in a folder that does.
+fn named_path(text: &str, read: impl Fn(&str) -> Option<PathAccess>) -> Option<PathAccess> {
+    if text.len() > MAX_PATH_LEN || text.contains('\n') || !text.contains(char::is_alphanumeric) {
+        return None;
+    }
+    let exists = |touch: &PathAccess| touch.target.resolution().is_some_and(|found| found.kind() != FileKind::Missing);
+    let whole = read(text)?;
+    if exists(&whole) {
+        return Some(whole);
+    }
+    let pattern_start = text.find(['*', '?', '[', '{', '$', '%', Sketch::GAP]);
+    let (folder, _) = text[..pattern_start.unwrap_or(text.len())].rsplit_once('/')?;
+    let folder = read(folder).filter(|found| !folder.is_empty() && exists(found))?;
+    // A file that is missing now may be made by an earlier step.
+    Some(if pattern_start.is_some() { folder } else { whole })
+}
