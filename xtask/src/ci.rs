@@ -75,6 +75,7 @@ const STEPS: &[Step] = &[
             .and(ci.oracle("shells", ci.amount(3_000, 100_000)))
             .and(ci.oracle("kernel", ci.amount(500, 10_000)))
             .and(ci.oracle("promises", ci.amount(4_000, 50_000)))
+            .and(Oracle { arguments: vec!["confined".to_owned()] }.run())
     }),
     ("agents", |_| Agents::default().run()),
     ("limits", |_| Limits::default().run()),

@@ -105,11 +105,20 @@ impl Call<'_> {
     }
 
     fn is_steered(&self) -> bool {
+        // An interpreter that a runner starts is a step of its own, which answers for its code.
+        let is_interpreter = |word| {
+            let program = self.word(word).and_then(|name| crate::lookup(name.text()?));
+            program.is_some_and(|it| it.class() == crate::ProgramClass::Interpreter)
+        };
+        let interpreter = self.meaning.effects.iter().find_map(|effect| match effect {
+            ProgramEffect::Inner(inner) => Some(inner.words.start).filter(|&word| is_interpreter(word)),
+            _ => None,
+        });
         self.has(&["-U"])
             || self.words_from(1).any(|word| {
                 let (option, attached) = word.start().split_once('=').unzip();
                 let value = attached.or_else(|| Some(self.word(word.word + 1)?.start()));
-                let is_code = value.is_some_and(|value| value.contains(['(', ';', '`', ' ', '\n']));
+                let is_code = interpreter.is_none_or(|start| word.word < start) && value.is_some_and(|value| value.contains(['(', ';', '`', ' ', '\n']));
                 (is_code && is_listed(CODE_OPTIONS, option.unwrap_or(word.start())))
                     || [PUBLISHING_OPTIONS, RENEWING_OPTIONS]
                         .iter()

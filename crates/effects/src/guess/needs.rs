@@ -18,7 +18,7 @@ const LANGUAGES: &str = "node nodejs perl php python ruby sqlite";
 /// The languages in which backticks, `exec` and a bare `rename` reach the system.
 const SHELL_LIKE: &str = "perl php ruby";
 
-/// Names that change a file, start or signal a process, connect, or load secrets, wherever they stand.
+/// Names that change a file, start or inspect a process, connect, or load secrets, wherever they stand.
 const ACTING: &str = "appendFile appendFileSync chmod chmodSync chown copyFile copyFileSync copyfile copytree cpSync \
     createWriteStream dotenv dotenv_values extractall file_put_contents FileUtils imwrite load_dotenv makedirs mkdir \
     mkdirSync mkdtemp mkdtempSync mkstemp renameSync rmSync rmdir rmdirSync rmtree savefig symlink symlink_to \
@@ -26,8 +26,9 @@ const ACTING: &str = "appendFile appendFileSync chmod chmodSync chown copyFile c
     writeFile writeFileSync \
     execFile execFileSync execSync execv execvp killpg multiprocessing Open3 passthru popen Popen proc_open \
     ProcessPoolExecutor psutil qx shell_exec spawnSync subprocess \
+    cpus memoryUsage networkInterfaces \
     boto3 create_connection createConnection createServer curl_init fsockopen ftplib HTTPConnection HTTPSConnection \
-    LWP open_connection smtplib urlopen urlretrieve WebSocket";
+    open_connection smtplib urlopen urlretrieve WebSocket";
 /// Modules that are there to start processes, connect or load secrets, by the text with which they are loaded.
 const ACTING_MODULES: &str = "axios child_process dgram dns dotenv dotenv/config http https net net/http open-uri open3 \
     pg playwright puppeteer socket tls ws";
@@ -37,7 +38,7 @@ const ACTING_MEMBERS: &str = "os.fork os.kill os.link os.remove os.rename os.rep
     socket.socket socket.gethostbyname";
 const CLIENTS: &str = "aiohttp httpx requests";
 const CLIENT_CALLS: &str = "AsyncClient Client ClientSession Session delete get head patch post put request";
-const SHELL_LIKE_ACTING: &str = "exec fork kill rename spawn system HTTP Socket TCPSocket";
+const SHELL_LIKE_ACTING: &str = "exec fork kill rename spawn system HTTP LWP Net Socket TCPSocket";
 
 const SQL_CHANGES: &str = "alter analyze create delete drop insert reindex update vacuum writefile";
 const SQLITE_COMMANDS: &str = "archive backup clone excel import load once output restore save shell system";
@@ -82,7 +83,11 @@ impl Step {
 fn words_act(language: &str, invocation: &Invocation<'_>) -> bool {
     let edits_in_place = || invocation.meaning().options.iter().any(|given| given.name == "-i");
     // Django's shell is there to reach a database, and a confined program inherits no pipe but its standard streams.
-    let needs_more = |word: &str| word.ends_with("manage.py") || word.starts_with("/dev/fd/");
+    let needs_more = |word: &str| {
+        word.ends_with("manage.py")
+            || word.starts_with("/dev/fd/")
+            || word.strip_prefix("-M").is_some_and(|module| module.split("::").any(|part| is_listed(SHELL_LIKE_ACTING, part)))
+    };
     (is_listed(SHELL_LIKE, language) && edits_in_place()) || invocation.words().iter().map(Arg::start).any(needs_more)
 }
 

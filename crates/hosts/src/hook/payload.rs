@@ -74,7 +74,7 @@ pub(crate) struct Payload<'a> {
     pub(crate) fields: Object<'a>,
     pub(crate) event: Option<String>,
     pub(super) cwd: Option<PathBuf>,
-    pub(super) mode: Mode,
+    pub(crate) mode: Mode,
     variables: Option<Variables>,
 }
 

@@ -4,6 +4,7 @@
 
 pub mod agents;
 mod common;
+pub mod confined;
 pub mod kernel;
 pub mod options;
 pub mod promises;

@@ -1,6 +1,7 @@
 //! The command behind `cargo xtask oracle`.
 
 use std::hash::{BuildHasher, RandomState};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::{Parser, ValueEnum};
@@ -21,6 +22,12 @@ struct Arguments {
     /// For `options`: first add the options of the installed programs to those that must be accounted for
     #[arg(long)]
     record: bool,
+    /// The binary that confines
+    #[arg(long, default_value = "target/debug/hallpass", hide = true)]
+    hallpass: PathBuf,
+    /// Run the part of `confined` that belongs in the jail, with its files in this folder
+    #[arg(long, hide = true)]
+    jailed_in: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -33,10 +40,15 @@ enum Oracle {
     Kernel,
     /// What is allowed, in any mode, must show no secret, change only what was granted, and run no planted code
     Promises,
+    /// What is allowed as confined must reach nothing that it should not, and print what it would otherwise
+    Confined,
 }
 
 fn main() -> Result<()> {
-    let Arguments { oracle, cases, seed, record } = Arguments::parse();
+    let Arguments { oracle, cases, seed, record, hallpass, jailed_in } = Arguments::parse();
+    if let Some(root) = jailed_in {
+        return oracles::confined::run_jailed(&root, &mut std::io::stdout());
+    }
     let seed = seed.unwrap_or_else(|| RandomState::new().hash_one(()));
     let (trial, out) = (Trial { cases, seed }, &mut std::io::stdout());
     for oracle in oracle.as_ref().map_or(Oracle::value_variants(), std::slice::from_ref) {
@@ -46,6 +58,7 @@ fn main() -> Result<()> {
             Oracle::Shells => oracles::shells::run(trial, out),
             Oracle::Kernel => oracles::kernel::run(trial, out),
             Oracle::Promises => oracles::promises::run(trial, out),
+            Oracle::Confined => oracles::confined::run(&hallpass, out),
         }
         .with_context(|| format!("the oracle failed with `--cases {cases} --seed {seed}`"))?;
     }

@@ -64,6 +64,8 @@ fn rewritten(engine: &Engine, step: &Step, takes_any_code: bool, held: fn(&Effec
                 reads.extend((!is_the_program).then(|| Effect { kind, ..effect.clone() }));
             }
             EffectKind::Path(touch) if !touch.access.changes() => effects.push(effect.clone()),
+            // That is how an option is described that pastes text into the code, such as `perl -M`.
+            EffectKind::Run(CodeSource::Program) if has_seen_code => {}
             EffectKind::Run(CodeSource::Inline | CodeSource::Files)
             | EffectKind::Configured(_)
             | EffectKind::ChangedEnvironment(_)

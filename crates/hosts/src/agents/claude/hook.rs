@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use authorize::FileOperation::{Create, Edit, List};
+use authorize::Mode;
 use serde_json::{Value, json};
 
 use crate::hook::{Allowing, Asking, Evidence, Gate, Payload, Protocol};
@@ -51,14 +52,21 @@ impl Protocol for Hook {
         Some((Evidence::SharedFormat, gate))
     }
 
-    /// A question that comes from one of the user's ask rules, or from another hook, is not ours to answer.
+    /// A question that comes from one of the user's ask rules, or from another hook, is not ours to answer. Nor is
+    /// one in auto mode, which goes to a classifier and not to a person, unless our hook raised it. In plan mode, Claude
+    /// Code would ask again whatever we answer.
     fn yields_its_question(&self, message: &Payload<'_>) -> bool {
         let (Ok(Some(verdict)), Ok(approver)) = (message.fields.get::<Value>("verdict"), message.text("approver"))
         else {
             return false;
         };
         let is_from_us = || verdict["reason"].as_str().is_some_and(|reason| reason.starts_with("Hallpass: "));
+        let reaches_person = match message.text("permission_mode").as_deref() {
+            Ok("auto") => is_from_us(),
+            _ => message.mode != Mode::Plan,
+        };
         approver == "person"
+            && reaches_person
             && verdict["decision"] == "ask"
             && verdict["rule"].is_null()
             && (verdict["hook"].is_null() || is_from_us())

@@ -6,6 +6,7 @@
 /** @typedef {{ decision: string, reason?: string }} Verdict */
 /** @typedef {{ tool: string, input: unknown, tool_use_id?: string, approver?: string }} Check */
 /** @typedef {{ tool_use_id: string }} Call */
+/** @typedef {{ permission_mode?: string, agent_id?: string }} Report */
 /** @typedef {{ deny?: string, context?: string[] }} Result */
 /** @typedef {{ input: object, note: string }} Rerun */
 /** @typedef {{ question?: { text: string, labels: string[] }, verdict?: Verdict, rerun?: Rerun }} Reply */
@@ -38,14 +39,34 @@ async function send($, message) {
  */
 
 /**
- * @param {{ (event: "tool.check", handler: Handler<Check, Verdict>): void, (event: "tool.call", handler: Handler<Call, Result>): void }} on
+ * @typedef {{
+ *   (event: "tool.check", handler: Handler<Check, Verdict>): void,
+ *   (event: "tool.call", handler: Handler<Call, Result>): void,
+ *   (event: `classic.${string}`, handler: Handler<Report, unknown>): void,
+ * }} On
  */
+
+/** @param {On} on */
 export function register(on) {
   /**
    * The calls that are to be made again with another input, by their ids.
    * @type {Map<string | undefined, Rerun>}
    */
   const reruns = new Map();
+
+  /**
+   * No event of a call that is still to be decided names the mode, so it is taken from the last one that does.
+   * @type {string | undefined}
+   */
+  let mode;
+  /** @param {Report} e */
+  const noted = (e) => {
+    if (!e.agent_id) mode = e.permission_mode;
+    return e;
+  };
+  on("classic.UserPromptSubmit", ($, e, next) => next(noted(e)));
+  on("classic.PostToolUse", ($, e, next) => next(noted(e)));
+  on("classic.PostToolUseFailure", ($, e, next) => next(noted(e)));
 
   on("tool.call", async ($, e, next) => {
     try {
@@ -64,7 +85,7 @@ export function register(on) {
     if (verdict.decision !== "ask") return verdict;
 
     const approved = reruns.get(e.tool_use_id)?.input;
-    const call = { tool_name: e.tool, tool_input: e.input, approver: e.approver, verdict, approved };
+    const call = { tool_name: e.tool, tool_input: e.input, approver: e.approver, permission_mode: mode, verdict, approved };
     let reply = await send($, call);
     while (reply.question) {
       const { question } = reply;

@@ -11,6 +11,7 @@ use super::terminal::Terminal;
 const ARGUMENTS: &[&str] = &["--permission-mode", "default", "go"];
 const OURS: &str = "Allow this?";
 const THE_AGENTS_OWN: &str = "Do you want to";
+const NO_CLASSIFIER: &str = "can't check actions";
 const END: &str = "All done.";
 
 /// Plays each scene, and tells `passed` the name of each check.
@@ -19,7 +20,9 @@ pub(super) fn play(shelf: &Path, passed: &mut impl FnMut(&str) -> Result<()>) ->
     other_questions(shelf)?;
     passed("the dialog follows the folder, passes a refusal on, and leaves the agent's ask and deny rules alone")?;
     inline_code(shelf)?;
-    passed("inline code runs confined and unasked, unless the agent's own rules or the model say otherwise")
+    passed("inline code runs confined and unasked, unless the agent's own rules or the model say otherwise")?;
+    other_modes(shelf)?;
+    passed("auto mode and plan mode keep their own way of deciding")
 }
 
 /// Returns the dialog as it was shown.
@@ -93,6 +96,16 @@ fn inline_code(shelf: &Path) -> Result<()> {
         && heard.everything.contains("runs read-only")
         && !heard.everything.contains("DECOY");
     ensure!(is_as_promised, "{:#?}\n{screen}", heard.results);
+    Ok(())
+}
+
+/// The scripted model cannot stand in for the classifier. In both modes, the agent says so once it gets that far.
+fn other_modes(shelf: &Path) -> Result<()> {
+    for mode in ["auto", "plan"] {
+        let stage = Stage::new(shelf, &CLAUDE, &["python3 -c 'print(3333)'"])?;
+        let screen = Terminal::start(&stage, &["--permission-mode", mode, "go"])?.wait_for(&[NO_CLASSIFIER, OURS, END])?;
+        ensure!(screen.contains(NO_CLASSIFIER) && !screen.contains("confine"), "we stepped in, in {mode} mode:\n{screen}");
+    }
     Ok(())
 }
 

@@ -64,8 +64,7 @@ pub fn run(hallpass: &Path, chosen: &[String]) -> Result<()> {
 /// # Errors
 /// If it is not in the jail, or if a check fails.
 pub fn run_jailed(shelf: &Path, chosen: &[String], out: &mut impl Write) -> Result<()> {
-    let routes = fs::read_to_string("/proc/self/net/route")?;
-    ensure!(routes.lines().count() <= 1 && !rustix::process::geteuid().is_root(), "agents run only in the jail");
+    Jail::ensure_inside()?;
     let mut failures = 0;
     for agent in
         roster::AGENTS.into_iter().filter(|agent| chosen.is_empty() || chosen.iter().any(|name| name == agent.name))

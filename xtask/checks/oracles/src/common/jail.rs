@@ -4,7 +4,7 @@ use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::Command;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use tempfile::TempDir;
 
 /// Where programs are looked for. What a user has installed under their home is left alone.
@@ -32,6 +32,13 @@ pub(crate) enum Ending {
 impl Jail {
     pub(crate) fn new() -> Self {
         if rustix::process::geteuid().is_root() { Self::Root } else { Self::User }
+    }
+
+    /// Fails unless this process is unprivileged, and has no route to anywhere.
+    pub(crate) fn ensure_inside() -> Result<()> {
+        let routes = std::fs::read_to_string("/proc/self/net/route")?;
+        ensure!(routes.lines().count() <= 1 && !rustix::process::geteuid().is_root(), "this runs only in the jail");
+        Ok(())
     }
 
     /// Gives `path` to the user that commands run as.
