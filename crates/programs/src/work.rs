@@ -118,7 +118,8 @@ impl Call<'_> {
             || self.words_from(1).any(|word| {
                 let (option, attached) = word.start().split_once('=').unzip();
                 let value = attached.or_else(|| Some(self.word(word.word + 1)?.start()));
-                let is_code = interpreter.is_none_or(|start| word.word < start) && value.is_some_and(|value| value.contains(['(', ';', '`', ' ', '\n']));
+                let is_code = interpreter.is_none_or(|start| word.word < start)
+                    && value.is_some_and(|value| value.contains(['(', ';', '`', ' ', '\n']));
                 (is_code && is_listed(CODE_OPTIONS, option.unwrap_or(word.start())))
                     || [PUBLISHING_OPTIONS, RENEWING_OPTIONS]
                         .iter()

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use effects::{Inherited, Step};
 use pathscope::{Resolution, ResolvedPath};
 
-/// Where people's interpreters, modules and version managers are. Paths that are not absolute start at home.
-const PLACES: &str = ".asdf .gem/ruby .local/lib .local/share/gem/ruby .node_modules .pyenv .python-version .rbenv \
+/// Where people's modules and choices of version are. Paths that are not absolute start at home.
+const PLACES: &str = ".gem/ruby .local/lib .local/share/gem/ruby .node_modules .python-version .ruby-version \
     .sqliterc .tool-versions perl5 /home/linuxbrew/.linuxbrew/Cellar /home/linuxbrew/.linuxbrew/lib /nix/store \
     /opt/homebrew/Cellar /opt/homebrew/lib /var/lib/gems";
 
@@ -24,8 +24,15 @@ pub(super) fn places(file: Option<&Resolution>, home: &ResolvedPath) -> Vec<Path
         let is_executable = file.path().as_path().metadata().is_ok_and(|it| it.permissions().mode() & 0o111 != 0);
         places.extend(is_executable.then(|| file.path().as_path().to_owned()));
         places.extend(installations(file, home).flat_map(|top| PARTS.map(|part| top.join(part))));
+        places.extend(file.names().filter_map(version_manager).map(Path::to_owned));
     }
     places
+}
+
+/// The folder of the version manager, such as pyenv, of which `file` is a shim.
+fn version_manager(file: &Path) -> Option<&Path> {
+    let top = file.parent().filter(|folder| folder.ends_with("shims"))?.parent()?;
+    ["installs", "versions"].iter().any(|name| top.join(name).is_dir()).then_some(top)
 }
 
 /// The installation that `file` belongs to.

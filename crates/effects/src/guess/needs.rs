@@ -86,7 +86,9 @@ fn words_act(language: &str, invocation: &Invocation<'_>) -> bool {
     let needs_more = |word: &str| {
         word.ends_with("manage.py")
             || word.starts_with("/dev/fd/")
-            || word.strip_prefix("-M").is_some_and(|module| module.split("::").any(|part| is_listed(SHELL_LIKE_ACTING, part)))
+            || word
+                .strip_prefix("-M")
+                .is_some_and(|module| module.split("::").any(|part| is_listed(SHELL_LIKE_ACTING, part)))
     };
     (is_listed(SHELL_LIKE, language) && edits_in_place()) || invocation.words().iter().map(Arg::start).any(needs_more)
 }

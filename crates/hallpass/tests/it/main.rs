@@ -3,6 +3,7 @@
 #![cfg(test)]
 
 mod check;
+mod confine;
 mod decisions;
 mod doctor;
 mod entries;

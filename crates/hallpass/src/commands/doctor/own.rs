@@ -19,6 +19,12 @@ pub(super) fn check(here: &Here) -> Vec<Check> {
             "make it a folder that you own and can write, with all that is in it",
         ),
     });
+    if !here.settings.global_options().never_confines {
+        checks.push(match confine::launch_test() {
+            Ok(()) => Check::Fine("inline code can be confined".to_owned()),
+            Err(error) => Check::Note(format!("inline code is always asked about, as {error}")),
+        });
+    }
     checks
 }
 

@@ -92,3 +92,27 @@ fn other_questions_are_left_to_the_agent() {
         assert_eq!(reply(&scratch, &with(asked("make test"), &change)), json!({}), "{change}");
     }
 }
+
+#[test]
+fn inline_code_is_made_again_confined() {
+    let scratch = furnished();
+    let original = asked("python3 -c 'print(1)'");
+    let input = reply(&scratch, &original)["rerun"]["input"].take();
+    let rerun = asked(input["command"].as_str().unwrap());
+    assert_eq!(reply(&scratch, &with(rerun.clone(), &json!({"approved": input})))["verdict"]["decision"], "allow");
+
+    // The agent's own deny rules would not see through a launcher that the model writes itself.
+    assert!(reply(&scratch, &rerun)["question"].is_object());
+    assert!(reply(&scratch, &with(asked("make"), &json!({"approved": input})))["question"].is_object());
+}
+
+#[test]
+fn auto_mode_and_plan_mode_are_left_to_the_agent() {
+    let scratch = furnished();
+    for (mode, command) in [("auto", "make"), ("auto", "python3 -c 'print(1)'"), ("plan", "make")] {
+        assert_eq!(reply(&scratch, &with(asked(command), &json!({"permission_mode": mode}))), json!({}), "{mode}");
+    }
+    let ours = json!({"decision": "ask", "hook": "PreToolUse", "reason": "Hallpass: that is protected"});
+    let stopped = with(asked("cat .env"), &json!({"permission_mode": "auto", "verdict": ours}));
+    assert!(reply(&scratch, &stopped)["question"].is_object());
+}

@@ -98,3 +98,13 @@ fn a_batch_falls_together_and_a_group_has_an_outcome_for_each() {
     let decisions: Vec<_> = result["outcomes"].as_array().unwrap().iter().map(|outcome| &outcome["decision"]).collect();
     assert_eq!(decisions, ["allow", "allow", "deny", "deny"]);
 }
+
+#[test]
+fn a_confined_step_stays_confined_after_an_answer() {
+    let scratch = Scratch::new();
+    let mut client = Client::start(&scratch);
+    let question = client.question(json!({"command": "make | python3 -c 'print(1)'", "run": {"confine": true}}));
+    let permit = client.answer(&question, "once");
+    let command = permit["mends"]["0"]["action"]["command"].as_str().unwrap_or_else(|| panic!("{permit}"));
+    assert!(command.starts_with("make | /") && command.contains(" confine '{"), "{command}");
+}

@@ -103,8 +103,12 @@ fn inline_code(shelf: &Path) -> Result<()> {
 fn other_modes(shelf: &Path) -> Result<()> {
     for mode in ["auto", "plan"] {
         let stage = Stage::new(shelf, &CLAUDE, &["python3 -c 'print(3333)'"])?;
-        let screen = Terminal::start(&stage, &["--permission-mode", mode, "go"])?.wait_for(&[NO_CLASSIFIER, OURS, END])?;
-        ensure!(screen.contains(NO_CLASSIFIER) && !screen.contains("confine"), "we stepped in, in {mode} mode:\n{screen}");
+        let screen =
+            Terminal::start(&stage, &["--permission-mode", mode, "go"])?.wait_for(&[NO_CLASSIFIER, OURS, END])?;
+        ensure!(
+            screen.contains(NO_CLASSIFIER) && !screen.contains("confine"),
+            "we stepped in, in {mode} mode:\n{screen}"
+        );
     }
     Ok(())
 }
