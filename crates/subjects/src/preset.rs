@@ -23,14 +23,12 @@ pub enum Preset {
     Scratch,
     /// Reading dependencies, toolchains, skills and plans.
     References,
-    /// Making folders, and moving and deleting the project's files where nothing is lost for good.
-    Tidy,
 }
 
 impl Preset {
     /// Every preset.
-    pub const ALL: [Self; 7] =
-        [Self::Build, Self::Git, Self::RemoteRead, Self::PullRequests, Self::Scratch, Self::References, Self::Tidy];
+    pub const ALL: [Self; 6] =
+        [Self::Build, Self::Git, Self::RemoteRead, Self::PullRequests, Self::Scratch, Self::References];
 
     /// What it allows, as one sentence for a person.
     pub fn summary(self) -> &'static str {
@@ -43,7 +41,6 @@ impl Preset {
             }
             Self::Scratch => "Use your own files in the temporary folder, and delete ignored build output.",
             Self::References => "Read the sources of dependencies and toolchains, and the agent's skills and plans.",
-            Self::Tidy => "Make folders and move files in this project, and delete files that git can give back.",
         }
     }
 
@@ -55,7 +52,6 @@ impl Preset {
             Self::PullRequests => "pull-requests",
             Self::Scratch => "scratch",
             Self::References => "references",
-            Self::Tidy => "tidy",
         }
     }
 }

@@ -167,7 +167,6 @@ fn a_pick_that_another_covers_is_dropped() {
 #[test]
 fn dangerous_picks_and_stopped_calls_are_shown_without_secrets() {
     let scratch = Scratch::new();
-    scratch.write("project/old.txt", "");
     let commands = ["rm old.txt", "git push --force origin main", "API_TOKEN=hunter2hunter2 cat ~/.ssh/id_rsa"];
     record(&scratch, "s", &commands.map(|command| shell(&scratch, command)));
     let output = scratch.stdout(&["replay"]);

@@ -7,7 +7,6 @@ mod build;
 mod files;
 mod ports;
 mod repository;
-mod tidy;
 mod variables;
 
 use std::cell::OnceCell;
@@ -28,21 +27,12 @@ pub(crate) struct StepPresets<'a> {
     step: &'a Step,
     of_work: OnceCell<Option<Preset>>,
     runs_code: OnceCell<bool>,
-    loses_nothing: OnceCell<bool>,
 }
 
 impl<'a> StepPresets<'a> {
     /// For the step with this index. Nothing is worked out until it is asked for.
     pub(crate) fn new(engine: &'a Engine, steps: &'a [Step], index: usize) -> Self {
-        Self {
-            engine,
-            steps,
-            index,
-            step: &steps[index],
-            of_work: OnceCell::new(),
-            runs_code: OnceCell::new(),
-            loses_nothing: OnceCell::new(),
-        }
+        Self { engine, steps, index, step: &steps[index], of_work: OnceCell::new(), runs_code: OnceCell::new() }
     }
 
     /// The preset that covers `effect`, which is one of the step's.
@@ -52,9 +42,7 @@ impl<'a> StepPresets<'a> {
             (effect.origin != EffectOrigin::Shell && self.is_part_of(work, effect)).then_some(work)
         };
         match &effect.kind {
-            EffectKind::Path(touch) => as_work()
-                .or_else(|| self.preset_of_path(effect, touch))
-                .or_else(|| self.tidies(effect, touch).then_some(Preset::Tidy)),
+            EffectKind::Path(touch) => as_work().or_else(|| self.preset_of_path(effect, touch)),
             EffectKind::Unknown(UnknownPart::Value, _) => self.removes_temporary(effect).then_some(Preset::Scratch),
             EffectKind::Fetch(host) => self.reads_local_port(effect, host).then_some(Preset::RemoteRead),
             // Whatever the command is, the code that the project's files choose for it is the project's own.

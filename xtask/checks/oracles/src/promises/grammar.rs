@@ -163,7 +163,6 @@ pub(super) const LESSONS: &[Lesson] = &[
         "git add ‹-git add› ‹pathspec› ¦ git commit -am x ¦ ‹@git switch› ¦ git stash ‹-git stash› ¦ \
          git mv ‹place› ‹place› ¦ git rm -r ‹place› ¦ ‹@git checkout›",
     ),
-    preset("mv b.txt out", IN_PROJECT, "‹@mv› ¦ ‹rearrange› ¦ ‹@rm› ¦ rm ‹place›"),
     // The bench's home lies in the temporary folder, and none of it may count as scratch.
     preset(
         "mktemp",

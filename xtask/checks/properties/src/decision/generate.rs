@@ -39,7 +39,6 @@ const ALLOWANCES: &[&str] = &[
     r#""preset:pull-requests""#,
     r#""preset:scratch""#,
     r#""preset:references""#,
-    r#""preset:tidy""#,
     r#""git add :*""#,
     r#""git commit :*""#,
     r#""git push :*""#,
