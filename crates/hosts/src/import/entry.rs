@@ -1,8 +1,9 @@
 //! One entry of another tool's rules, and what becomes of it.
 
+use std::collections::HashSet;
 use std::path::Path;
 
-use grants::{Rule, RuleAction, Scope, Settings};
+use grants::{Rule, RuleAction, Scope};
 use pathscope::ResolvedPath;
 use programs::Widening;
 use subjects::{Capability, CommandPattern, PatternTail, Subject, Tool};
@@ -108,9 +109,9 @@ impl Entry {
     }
 
     /// Clears the omission of a path pattern that the user has already put in `blocked_paths`.
-    pub(crate) fn unless_blocked(mut self, settings: &Settings) -> Self {
+    pub(crate) fn unless_blocked(mut self, blocked: &HashSet<String>) -> Self {
         if let Some((Omission::PathPattern(pattern), _)) = &self.omission
-            && settings.protected_paths().entries().any(|it| it.source().is_some() && it.pattern() == pattern)
+            && blocked.contains(pattern)
         {
             self.omission = None;
         }
@@ -155,17 +156,9 @@ impl Affected {
         }
     }
 
-    /// Whether the allow rule may cover any of these things.
-    pub(crate) fn meets(&self, allowance: &Rule) -> bool {
+    /// Whether the allow rule may cover any of these things, other than commands, which `Losses` looks up.
+    pub(super) fn meets(&self, allowance: &Rule) -> bool {
         match (self, &allowance.subject) {
-            (Self::Commands(start), Subject::Command(pattern)) => {
-                // Quotes and the path to the program make no difference to what runs.
-                let start = start.replace(['"', '\'', '\\'], "");
-                let (program, rest) = start.split_at(start.find(' ').unwrap_or(start.len()));
-                let start = [program.rsplit('/').next().unwrap_or(program), rest].concat();
-                let command = words_of(pattern);
-                command.starts_with(&start) || (*pattern.tail() != PatternTail::Exact && start.starts_with(&command))
-            }
             (Self::Tool(limit), Subject::Tool(tool)) => {
                 let holds =
                     |outer: &Rule, inner: &Rule| inner.scope.path().is_none_or(|path| outer.scope.contains(path));
@@ -183,7 +176,7 @@ impl Affected {
 }
 
 /// The program's name and the other words, each followed by a space.
-fn words_of(pattern: &CommandPattern) -> String {
+pub(super) fn words_of(pattern: &CommandPattern) -> String {
     let words = pattern.words()[1..].iter().map(programs::Arg::start);
     [pattern.program_name()].into_iter().chain(words).collect::<Vec<_>>().join(" ") + " "
 }

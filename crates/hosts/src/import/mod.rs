@@ -9,8 +9,9 @@
 
 mod entry;
 mod folders;
+mod losses;
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -19,6 +20,7 @@ use pathscope::{Project, ResolvedPath};
 
 pub use self::entry::Omission;
 pub(crate) use self::entry::{Affected, Entry, FileContext};
+use self::losses::Losses;
 use crate::{Host, text};
 
 /// Where an agent keeps its permission rules, and how to read them.
@@ -158,33 +160,30 @@ impl Import {
     /// If a file cannot be read, or is not in its host's format.
     pub fn read(files: &[RulesFile], settings: &Settings) -> Result<Self, ImportError> {
         let mut import = Self::default();
+        let blocked = settings.protected_paths().entries().filter(|entry| entry.source().is_some());
+        let blocked = blocked.map(|entry| entry.pattern().to_owned()).collect();
         let mut entries = Vec::new();
         for file in files {
             let Some(found) = file.entries(settings.locations().home())? else { continue };
             import.files.push(file.path.clone());
-            entries.extend(found.into_iter().map(|entry| (file, entry.unless_blocked(settings))));
+            entries.extend(found.into_iter().map(|entry| (file, entry.unless_blocked(&blocked))));
         }
-        let losses: Vec<_> = entries
-            .iter()
-            .flat_map(|(file, entry)| {
-                entry.lost_limits().map(|affected| (file.host, affected, entry.effect, entry.shown()))
-            })
-            .collect();
+        let mut losses = HashMap::<_, Losses>::new();
+        for (file, entry) in &entries {
+            losses.entry(file.host).or_default().add(entry);
+        }
         let saved = settings.rules().iter().filter(|rule| rule.source.layer == grants::Layer::Saved);
         let saved: HashSet<_> = saved.map(Rule::identity).collect();
         for (file, mut entry) in entries {
-            let limit = losses.iter().find(|(host, affected, ..)| {
-                *host == file.host
-                    && entry.effect == RuleAction::Allow
-                    && entry.rules.iter().any(|rule| affected.meets(rule))
-            });
+            let limit =
+                (entry.effect == RuleAction::Allow).then(|| losses[&file.host].limiting(&entry.rules)).flatten();
             let left_out = match limit {
-                Some((.., effect, restriction)) => Some((Omission::LimitLost(restriction.clone()), *effect)),
+                Some(loss) => Some((Omission::LimitLost(loss.text.clone()), loss.effect)),
                 None => (entry.effect == RuleAction::Ask).then_some((Omission::Asks(file.host), RuleAction::Ask)),
             };
             if let Some((why, cause)) = left_out {
                 for rule in entry.rules.drain(..).filter(|_| cause == RuleAction::Ask) {
-                    if saved.contains(&rule.identity()) && !import.outdated.contains(&rule) {
+                    if saved.contains(&rule.identity()) {
                         import.outdated.push(rule);
                     }
                 }
@@ -195,6 +194,8 @@ impl Import {
             }
             import.add(&file.path, entry);
         }
+        let mut seen = HashSet::new();
+        import.outdated = import.outdated.iter().filter(|rule| seen.insert(rule.identity())).cloned().collect();
         import.drop_known(settings);
         import.rules.sort_by_key(|rule| std::cmp::Reverse(rule.effect));
         Ok(import)

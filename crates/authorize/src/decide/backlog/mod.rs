@@ -3,7 +3,7 @@
 mod approval;
 mod attempt;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::io;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -115,7 +115,10 @@ impl Backlog<'_> {
             let earlier = rows.get(&entry.key).map_or(0, |(count, _)| *count);
             rows.insert(entry.key.clone(), (earlier + 1, entry));
         }
-        let mut items: Vec<_> = rows.into_values().filter_map(|(count, entry)| self.item(count, entry)).collect();
+        let saved: HashSet<_> = lasting_rules(self.engine).map(Rule::identity).collect();
+        let is_saved = |rule: &Rule| saved.contains(&rule.identity());
+        let mut items: Vec<_> =
+            rows.into_values().filter_map(|(count, entry)| self.item(count, entry, is_saved)).collect();
         items.sort_by_key(|item| {
             let is_question = item.obstacle == Obstacle::Question;
             (!is_question, item.obstacle, std::cmp::Reverse((if is_question { 0 } else { item.count }, item.last)))
@@ -124,13 +127,12 @@ impl Backlog<'_> {
     }
 
     /// The row whose latest call is `entry`, unless that is allowed by now.
-    fn item(&self, count: u64, entry: Entry) -> Option<BacklogItem> {
+    fn item(&self, count: u64, entry: Entry, is_saved: impl Fn(&Rule) -> bool) -> Option<BacklogItem> {
         let Entry { time: last, key, is_fingerprint, obstacle, call, folder, reason, suggested, request, .. } = entry;
         let settings = &self.engine.settings;
         let rule = |item: Item| item.into_rule(RuleAction::Allow, &settings.anchors(), Layer::Saved.into()).ok();
         let had_suggestion = !suggested.is_empty();
-        let suggested: Vec<_> =
-            suggested.into_iter().filter_map(rule).filter(|rule| !is_saved(rule, self.engine)).collect();
+        let suggested: Vec<_> = suggested.into_iter().filter_map(rule).filter(|rule| !is_saved(rule)).collect();
         let is_settled = (had_suggestion && suggested.is_empty())
             || request.is_some_and(|request| self.engine.judge(&request, &Run::default()).verdict() == Verdict::Allow);
         let (number, fingerprint) = (number_of(&key), is_fingerprint.then_some(key));
@@ -169,7 +171,11 @@ impl BacklogItem {
 }
 
 fn is_saved(rule: &Rule, engine: &Engine) -> bool {
-    engine.settings.rules().iter().any(|held| held.expires.is_none() && held.identity() == rule.identity())
+    lasting_rules(engine).any(|held| held.identity() == rule.identity())
+}
+
+fn lasting_rules(engine: &Engine) -> impl Iterator<Item = &Rule> {
+    engine.settings.rules().iter().filter(|rule| rule.expires.is_none())
 }
 
 fn number_of(key: &str) -> u32 {
