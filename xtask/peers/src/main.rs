@@ -2,6 +2,7 @@
 //!
 //! The commands of a corpus are data: they are parsed and judged, and never run.
 
+mod commands;
 mod corpus;
 mod home;
 mod hook;
@@ -55,6 +56,7 @@ enum Row {
     Save,
     Search,
     Tokens,
+    Commands,
 }
 
 fn main() -> Result<()> {
@@ -88,6 +90,7 @@ fn measure(options: &Options) -> Result<()> {
             Row::Save => tables.list(&jobs::save(&setup)?),
             Row::Search => tables.list(&jobs::search(&setup)?),
             Row::Tokens => tables.list(&jobs::tokens(&setup)?),
+            Row::Commands => tables.list(&commands::all(&setup)?),
         }
     }
     Ok(())
