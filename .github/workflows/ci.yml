@@ -56,3 +56,21 @@ jobs:
           name: fuzz-findings
           path: fuzz/artifacts
           if-no-files-found: ignore
+
+  # The oracles need Linux, so this job only builds, lints and tests the published crates. It has not been run yet.
+  macos:
+    runs-on: macos-15
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy
+      - uses: Swatinem/rust-cache@v2
+      - name: Choose the published crates
+        run: |
+          packages=$(sed -n 's/^name = "\(hallpass.*\)"$/--package=\1/p' crates/*/Cargo.toml | sort -u | xargs)
+          echo "PACKAGES=$packages" >> "$GITHUB_ENV"
+      - run: cargo build --locked
+      - run: cargo clippy --locked $PACKAGES --all-targets -- --deny=warnings
+      - run: cargo test --locked --no-fail-fast $PACKAGES
