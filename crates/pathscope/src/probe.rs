@@ -81,7 +81,7 @@ pub(crate) fn kind_if_link_free(path: &Path) -> Option<FileKind> {
 }
 
 #[cfg(not(target_os = "linux"))]
-pub(crate) fn kind_if_link_free(_: &Path) -> Option<Kind> {
+pub(crate) fn kind_if_link_free(_: &Path) -> Option<FileKind> {
     None
 }
 
