@@ -251,7 +251,7 @@ impl Guesser<'_> {
         };
         match (verbs, &meaning.operands[..]) {
             (["output"], [name]) if is_secret(name.start()) => {
-                self.prints(Secret::Credential("Terraform's state".to_owned()), name.word)
+                self.prints(Secret::Credential("Terraform's state".to_owned()), name.word);
             }
             (["output" | "show"], []) if is_json => self.prints(STATE, 0),
             (["state", "pull"], []) => self.prints(STATE, 0),
