@@ -13,13 +13,16 @@ use crate::project::{Project, WorkTree};
 use crate::raw::bytes;
 use crate::walk::Listing;
 
+/// By the bytes of each folder's path, which are quicker to hash than a [`Path`].
+type Listings = HashMap<Box<[u8]>, Rc<Listing>>;
+
 /// The folders that have been listed and the repositories that have been read, so that none is read twice.
 ///
 /// It notices no change to the files. So use one for a single decision, or for judgements that approve nothing, as those
 /// of a replay. An empty one costs nothing.
 #[derive(Default)]
 pub struct FileCache {
-    listings: RefCell<Option<HashMap<Box<[u8]>, Rc<Listing>>>>,
+    listings: RefCell<Option<Listings>>,
     names: Cell<usize>,
     work_trees: RefCell<BTreeMap<ResolvedPath, Rc<WorkTree>>>,
     /// The submodules in the index of each checkout, by its top. `None` if there is no telling.

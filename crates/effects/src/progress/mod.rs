@@ -28,8 +28,8 @@ const MAX_ASIDES: usize = 64;
 pub(crate) struct Progress<'c> {
     pub(crate) context: &'c Context<'c>,
     pub(crate) files: &'c FileCache,
-    /// Whether a step so far may run with other git settings than the user's.
-    moves_settings: bool,
+    /// Home, until a step may run with other git settings than the user's.
+    settings_home: Option<&'c ResolvedPath>,
     /// The shell that reads the script being walked.
     pub(crate) dialect: Dialect,
     /// The script being walked, which the tree's spans refer to.
@@ -83,7 +83,7 @@ impl<'c> Progress<'c> {
         Self {
             context,
             files,
-            moves_settings: false,
+            settings_home: Some(context.home),
             dialect: context.dialect,
             source: Source::Outermost(text),
             budget: Budget::for_text(text.len()),
@@ -160,13 +160,14 @@ impl<'c> Progress<'c> {
     pub(crate) fn watch_settings(&mut self, invocation: &Invocation<'_>) {
         let environment = invocation.environment();
         let is_moved = |name: &str| SETTINGS_VARIABLES.iter().any(|(known, _)| name == *known);
-        self.moves_settings |= environment.is_cleared()
+        let moves_settings = environment.is_cleared()
             || environment.variables().iter().any(|variable| is_moved(&variable.name))
             || matches!(invocation.program_name(), Some("doas" | "pkexec" | "runuser" | "su" | "sudo"));
+        self.settings_home.take_if(|_| moves_settings);
     }
 
     pub(crate) fn walks(&self) -> WalkContext<'_> {
-        let settings_home = self.context.settings_home().filter(|_| !self.moves_settings);
+        let settings_home = self.settings_home.and_then(|_| self.context.settings_home());
         WalkContext { names: &self.budget.names, files: self.files, settings_home }
     }
 

@@ -155,7 +155,7 @@ pub(super) fn noted_folders(trees: &[u8], hash_len: usize, is_wanted: impl Fn(&[
     let (mut input, mut path, mut found) = (Input(trees), Vec::new(), Vec::<Vec<u8>>::new());
     // For each folder above the next record: the length of its path, and how many of its subtrees are still to come.
     let mut above: Vec<(usize, usize)> = Vec::new();
-    while let Some((name, subtrees, id)) = input.tree(hash_len) {
+    while let Some(NotedTree { name, subtrees, id }) = input.tree(hash_len) {
         while above.pop_if(|(_, left)| *left == 0).is_some() {}
         match above.last_mut() {
             Some((len, left)) => {
@@ -173,6 +173,12 @@ pub(super) fn noted_folders(trees: &[u8], hash_len: usize, is_wanted: impl Fn(&[
         }
     }
     found
+}
+
+struct NotedTree<'a> {
+    name: &'a [u8],
+    subtrees: usize,
+    id: Option<&'a [u8]>,
 }
 
 struct Input<'a>(&'a [u8]);
@@ -201,11 +207,10 @@ impl<'a> Input<'a> {
         Some(IndexEntry { name, id, status, is_announced: more_flags & INTENT_TO_ADD != 0 })
     }
 
-    /// The name of the next noted tree, how many subtrees it has, and its hash.
-    fn tree(&mut self, hash_len: usize) -> Option<(&'a [u8], usize, Option<&'a [u8]>)> {
+    fn tree(&mut self, hash_len: usize) -> Option<NotedTree<'a>> {
         let (name, entries, subtrees) = (self.until(0)?, self.until(b' ')?, self.until(b'\n')?);
         let id = if entries.starts_with(b"-") { None } else { Some(self.take(hash_len)?) };
-        Some((name, str::from_utf8(subtrees).ok()?.parse().ok()?, id))
+        Some(NotedTree { name, subtrees: str::from_utf8(subtrees).ok()?.parse().ok()?, id })
     }
 
     fn take(&mut self, len: usize) -> Option<&'a [u8]> {

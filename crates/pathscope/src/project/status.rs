@@ -35,7 +35,8 @@ pub enum StatusError {
     TooSlow,
 }
 
-const TIME_LIMIT: Duration = Duration::from_secs(3);
+/// A second less than a hook has, so that its answer can still say why it asks.
+const TIME_LIMIT: Duration = Duration::from_secs(4);
 /// A larger file whose time has changed counts as changed, without a look at its contents.
 const MAX_HASHED: u64 = 32 << 20;
 /// How many files a thread compares at a time.
@@ -50,7 +51,7 @@ impl WorkTree {
     /// No filter is run. So a file that git converts, as it may line ends, counts as changed once it is touched.
     ///
     /// # Errors
-    /// If the repository cannot be read, or not within three seconds.
+    /// If the repository cannot be read, or not within four seconds.
     pub fn changed<'r>(
         &self,
         changes: ChangeKind,

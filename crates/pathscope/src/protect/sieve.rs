@@ -24,7 +24,7 @@ pub struct Sieve<'a, 's> {
     root: &'a Resolution,
     asked: usize,
     /// `None` while every path passes: for the first few, and for good if some entry could match any name.
-    mesh: Option<Mesh>,
+    mesh: Option<&'a Mesh>,
     at_root: Exposure,
     /// The folder of the last path.
     folder: (Vec<u8>, Exposure),
@@ -43,7 +43,7 @@ enum Exposure {
 }
 
 #[derive(Debug)]
-struct Mesh {
+pub(super) struct Mesh {
     /// For each name that can make a path protected, or change the exposure of a folder.
     telling: Fragments,
     /// For `secrets` in `secrets/*`, where wildcards alone follow.
@@ -75,10 +75,10 @@ impl Sieve<'_, '_> {
 
     fn passes_name(&mut self, path: &Path, name: &[u8], real: Option<&Path>) -> bool {
         self.asked += 1;
-        if self.asked == SET_UP_AFTER {
+        if self.asked == SET_UP_AFTER || self.asked == 1 && self.snapshot.meshes[self.access as usize].get().is_some() {
             self.set_up();
         }
-        let Some(mesh) = &self.mesh else { return true };
+        let Some(mesh) = self.mesh else { return true };
         let folder = &bytes(path)[..bytes(path).len() - name.len()];
         if self.folder.0 != folder {
             let below = LetterCase::Exact.below(self.root.path().as_bytes(), folder);
@@ -98,8 +98,9 @@ impl Sieve<'_, '_> {
     }
 
     fn set_up(&mut self) {
-        if let Some(mesh) = Mesh::new(self.snapshot, self.access) {
-            self.at_root = self.exposure(&mesh, self.root.path().as_path(), None);
+        let (snapshot, access) = (self.snapshot, self.access);
+        if let Some(mesh) = snapshot.meshes[access as usize].get_or_init(|| Mesh::new(snapshot, access).map(Box::new)) {
+            self.at_root = self.exposure(mesh, self.root.path().as_path(), None);
             self.mesh = Some(mesh);
         }
     }

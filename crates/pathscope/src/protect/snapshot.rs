@@ -8,6 +8,7 @@ use std::slice;
 use super::defaults::{Group, Place, is_public_ssh_file};
 use super::discovered::Discovered;
 use super::links::{Base, Link};
+use super::sieve::Mesh;
 use super::{FileAccess, PathCategory, PathPattern, ProtectedEntry, ProtectedHit, ProtectedPaths, strictest};
 use crate::cache::FileCache;
 use crate::case::{LetterCase, below_ascii, fold_unicode};
@@ -43,6 +44,8 @@ pub struct Snapshot<'a> {
     /// How many names have been matched against the added patterns.
     matched: Cell<usize>,
     pub(super) counts_committed: bool,
+    /// What the sieves for each kind of access search for.
+    pub(super) meshes: [OnceCell<Option<Box<Mesh>>>; 4],
 }
 
 impl<'a> Snapshot<'a> {
@@ -145,7 +148,7 @@ impl<'a> Snapshot<'a> {
     }
 
     pub(super) fn new(set: &'a ProtectedPaths, project: Option<&'a Project>) -> Self {
-        let (home, roots, links, discovered) = Default::default();
+        let (home, roots, links, discovered, meshes) = Default::default();
         Self {
             set,
             project,
@@ -157,6 +160,7 @@ impl<'a> Snapshot<'a> {
             cache: None,
             matched: Cell::new(0),
             counts_committed: false,
+            meshes,
         }
     }
 
@@ -178,14 +182,14 @@ impl<'a> Snapshot<'a> {
     /// Whether some entry covers `folder` as it is spelled, or could once its contents and the lifted paths are known.
     pub(super) fn may_cover(&self, folder: &Path, access: FileAccess) -> bool {
         let name = without_data_volume(folder).unwrap_or(folder);
-        let folded = fold_unicode(bytes(name));
-        let in_home = below_ascii(&fold_unicode(self.set.home.as_bytes()), &folded);
+        let spelling = fold_unicode(bytes(name));
+        let in_home = below_ascii(&fold_unicode(self.set.home.as_bytes()), &spelling);
         let matches = |pattern: &PathPattern| {
             let mut cases = [LetterCase::Exact, LetterCase::Fold].into_iter();
             cases.any(|case| pattern.matches(name, &self.set.home, self.roots_for(pattern), case))
         };
         self.find_added(name, access, matches).is_some()
-            || self.groups(access).any(|group| group.covering(&folded, in_home, FileKind::Folder).is_some())
+            || self.groups(access).any(|group| group.covering(&spelling, in_home, FileKind::Folder).is_some())
             || self.discovered(access).any(|place| LetterCase::Fold.relative(&place.path, folder).is_some())
     }
 

@@ -56,7 +56,7 @@ impl Listing {
         use rustix::fs::{FileType, Mode, OFlags, RawDir};
 
         let handle = rustix::fs::open(folder, OFlags::RDONLY | OFlags::DIRECTORY | OFlags::CLOEXEC, Mode::empty())?;
-        let mut buffer = [std::mem::MaybeUninit::uninit(); 32 << 10];
+        let mut buffer = [std::mem::MaybeUninit::uninit(); 16 << 10];
         let mut entries = RawDir::new(handle, &mut buffer);
         while self.len() <= limit
             && let Some(entry) = entries.next()

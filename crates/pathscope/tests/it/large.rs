@@ -104,7 +104,9 @@ fn the_sieve_passes_all_that_a_full_check_protects() {
     for case in [LetterCase::Exact, LetterCase::Fold] {
         let mut set = ProtectedPaths::new(home.path.clone());
         set.set_case(case);
-        BLOCKED.iter().for_each(|(pattern, _)| set.block(pattern.parse().unwrap(), "settings.yaml"));
+        for (pattern, _) in BLOCKED {
+            set.block(pattern.parse().unwrap(), "settings.yaml");
+        }
         // A new snapshot tries each pattern in turn, and one that has seen many names uses the index.
         let fresh = || set.snapshot(Some(&project)).with_search_path(&search_path);
         for (pattern, name) in BLOCKED {
@@ -133,7 +135,9 @@ fn a_large_scan_finds_every_protected_name() {
     }
     home.add("open/sub/deep/a");
     let mut set = ProtectedPaths::new(home.path.clone());
-    ["**/keys/*", "~/open/*/deep/*"].iter().for_each(|text| set.block(text.parse().unwrap(), "settings.yaml"));
+    for pattern in ["**/keys/*", "~/open/*/deep/*"] {
+        set.block(pattern.parse().unwrap(), "settings.yaml");
+    }
     let (root, project) = (home.resolve("app"), home.project("app"));
     for (follows_links, in_each_folder) in [(false, 2), (true, 3)] {
         let report = set.snapshot(Some(&project)).scan(&Walk::new(&root).follow_links(follows_links), FileAccess::Read);
