@@ -63,8 +63,15 @@ struct McpContext {
 struct Several {
     #[serde(alias = "paths")]
     include: Vec<String>,
+    exclude: Vec<String>,
+    file_filtering_options: Filtering,
     prompt: String,
     url: String,
+}
+
+#[derive(Default, Deserialize)]
+struct Filtering {
+    respect_git_ignore: Option<bool>,
 }
 
 impl Protocol for Hook {
@@ -101,7 +108,12 @@ impl Protocol for Hook {
         }
         let several = || payload.fields.get::<Several>("tool_input").map(Option::unwrap_or_default);
         let actions = match payload.text("tool_name")?.as_str() {
-            "read_many_files" => several()?.include.iter().map(|pattern| search_for(pattern)).collect(),
+            "read_many_files" => {
+                let Several { include, exclude, file_filtering_options, .. } = several()?;
+                // A search with a glob that leaves files out is taken to honour the ignore files.
+                let skipping = skipping(&exclude).filter(|_| file_filtering_options.respect_git_ignore != Some(false));
+                include.iter().map(|pattern| search_for(pattern, skipping.as_deref())).collect()
+            }
             "web_fetch" => {
                 let Several { prompt, url, .. } = several()?;
                 let urls = prompt.split_whitespace().chain([url.as_str()]).filter(|word| word.contains("://"));
@@ -119,13 +131,23 @@ impl Protocol for Hook {
     }
 }
 
-/// A read of all that a path or a glob matches.
-fn search_for(pattern: &str) -> Action {
+/// A read of all that a path or a glob matches. A search has one glob, so `skipping` counts only for a whole folder.
+fn search_for(pattern: &str, skipping: Option<&str>) -> Action {
     let Some(wildcard) = pattern.find(['*', '?', '[', '{']) else {
-        return Action::File(Search { path: pattern.to_owned(), glob: None });
+        return Action::File(Search { path: pattern.to_owned(), glob: skipping.map(str::to_owned) });
     };
     let (folder, glob) = pattern.split_at(pattern[..wildcard].rfind('/').map_or(0, |slash| slash + 1));
+    let glob = skipping.filter(|_| matches!(glob, "**" | "**/*")).unwrap_or(glob);
     Action::File(Search { path: format!("{folder}."), glob: Some(glob.to_owned()) })
+}
+
+/// The glob that leaves out the names which `exclude` has in any folder, as `**/.env` does. Gemini takes a bare `.env`
+/// for the one in the project's root, which such a glob cannot say.
+fn skipping(exclude: &[String]) -> Option<String> {
+    let names = exclude.iter().filter_map(|pattern| pattern.strip_prefix("**/"));
+    let is_plain = |name: &&str| name.chars().all(|letter| letter.is_ascii_alphanumeric() || "._-*".contains(letter));
+    let names: Vec<_> = names.map(|name| name.strip_suffix("/**").unwrap_or(name)).filter(is_plain).collect();
+    (!names.is_empty()).then(|| format!("!{{{}}}", names.join(",")))
 }
 
 fn hook_entries(command: &str) -> HookEntries {
