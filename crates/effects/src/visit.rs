@@ -33,6 +33,8 @@ pub struct Traversal {
     pub(crate) is_handed_on: bool,
     /// Whether all that lies below an entry that the rules take is taken with it.
     pub(crate) takes_below: bool,
+    /// With `takes_below`, the greatest depth at which the rules take an entry, if there is one.
+    pub(crate) named_depth: Option<usize>,
 }
 
 impl Traversal {
@@ -43,12 +45,21 @@ impl Traversal {
     /// What a program reaches that is handed these names, and descends into each that is a folder.
     pub(crate) fn descended(&self) -> Self {
         let everything = TreeFilter { links: FollowedLinks::Follow, ..TreeFilter::default() };
-        let rules = self.filter.handed_on.clone().filter(|_| self.filter.links == FollowedLinks::Skip);
+        let TreeFilter { skips_hidden, ignores, rules, spells_root, max_depth, .. } = &*self.filter;
+        // A plain `ls` hands on no hidden name, and not its root.
+        let unhidden = (*skips_hidden && ignores.is_none() && rules.is_empty() && !spells_root)
+            .then(|| vec![NameRule::named(Selection::Take, EntryKinds::All, "[!.]*")]);
+        let rules = self.filter.handed_on.clone().or(unhidden).filter(|_| self.filter.links == FollowedLinks::Skip);
         let named = rules.map(|rules| TreeFilter { rules, unmatched: Selection::Leave, ..everything.clone() });
         // The root may be one of the names itself.
         let root = self.root_text.trim_end_matches('/');
         let named = named.filter(|named| !root.is_empty() && named.ruling(root, false).is_none());
-        Self { takes_below: named.is_some(), filter: Arc::new(named.unwrap_or(everything)), ..self.clone() }
+        Self {
+            takes_below: named.is_some(),
+            named_depth: *max_depth,
+            filter: Arc::new(named.unwrap_or(everything)),
+            ..self.clone()
+        }
     }
 
     /// Calls `inspect` with a walk below `root` that finds the entries that the program would, and charges the budget.
@@ -133,6 +144,9 @@ impl Traversal {
         if self.takes_below {
             return self.takes_any_part(relative);
         }
+        if *self.filter == TreeFilter::default() {
+            return true;
+        }
         let admits = |part: &Path, is_folder| {
             self.filter.admits(&Path::new(&self.root_text).join(part).to_string_lossy(), is_folder)
         };
@@ -169,6 +183,7 @@ impl Traversal {
             Some(Selection::Take) => WalkChoice::Force,
             // The program that finds the names follows no link.
             None if self.takes_below && found.target.is_some() => WalkChoice::Skip,
+            None if self.takes_below && self.named_depth.is_some_and(|depth| found.depth >= depth) => WalkChoice::Skip,
             Some(Selection::Leave) if self.filter.ignores == Some(IgnoreRules::Ugrep) => WalkChoice::SkipUnlessLetIn,
             None if is_folder || self.filter.unmatched == Selection::Take => WalkChoice::Keep,
             Some(Selection::Leave) | None => WalkChoice::Skip,
@@ -182,7 +197,8 @@ impl Traversal {
 
     /// Whether the rules take the entry at `relative`, or a folder on the way to it.
     fn takes_any_part(&self, relative: &Path) -> bool {
-        relative.iter().any(|name| name.to_str().is_none_or(|name| self.filter.ruling(name, false).is_some()))
+        let mut names = relative.iter().take(self.named_depth.unwrap_or(usize::MAX));
+        names.any(|name| name.to_str().is_none_or(|name| self.filter.ruling(name, false).is_some()))
     }
 
     fn ruling(&self, found: &WalkEntry<'_>, is_folder: bool) -> Option<Selection> {

@@ -178,6 +178,8 @@ pub enum Transfer {
     Copy,
     /// A folder is copied with all below it, and links may stay links.
     CopyTree(crate::FollowedLinks),
+    /// As `CopyTree`, for the entries that the description reports as read.
+    CopyPart,
     /// The source is renamed.
     Move,
     /// The destination becomes a second name for the source.

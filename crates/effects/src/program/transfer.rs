@@ -26,7 +26,9 @@ impl StepBuilder<'_, '_, '_> {
             };
             match how {
                 Transfer::SymbolicLink => self.new_link(&path, from),
-                Transfer::Move | Transfer::HardLink | Transfer::CopyTree(_) => self.relocated_links(from, &path)?,
+                Transfer::Move | Transfer::HardLink | Transfer::CopyTree(_) | Transfer::CopyPart => {
+                    self.relocated_links(from, &path)?;
+                }
                 Transfer::Copy => {}
             }
             // A link that is already there may be written through, or replaced.
@@ -57,7 +59,7 @@ impl StepBuilder<'_, '_, '_> {
                 self.touch(Access::Read, from, None)?;
                 self.touch(Access::Write, from, None)
             }
-            Transfer::SymbolicLink => Ok(()),
+            Transfer::SymbolicLink | Transfer::CopyPart => Ok(()),
             Transfer::Move => {
                 match from.text() {
                     Some(text) => {
@@ -74,7 +76,9 @@ impl StepBuilder<'_, '_, '_> {
 
     /// The names that a copy such as `cp -r docs/. .` puts into the existing folder `to`, if they can be told.
     fn merged_names(&mut self, how: Transfer, from: ArgValue<'_>, to: &str) -> Option<Vec<String>> {
-        let source = from.text().filter(|text| matches!(how, Transfer::CopyTree(_)) && text.ends_with("/."))?;
+        let source = from
+            .text()
+            .filter(|text| matches!(how, Transfer::CopyTree(_) | Transfer::CopyPart) && text.ends_with("/."))?;
         let folder = |text| self.folder.as_ref()?.resolve(text, FinalLink::Follow).ok();
         let (source, destination) = (folder(source)?, folder(to)?);
         let are_folders = source.kind() == FileKind::Folder && destination.kind() == FileKind::Folder;

@@ -2,7 +2,7 @@
 
 use super::{DEBIAN, PROBES, links_if, reader};
 use crate::catalog::prelude::*;
-use crate::{GivenOption, TreeFilter};
+use crate::{EntryKinds, GivenOption, MatchedPart, NameRule, Selection, TreeFilter};
 
 pub(super) const PROGRAMS: &[Description] = &[
     reader("zcat gzcat bzcat xzcat zstdcat")
@@ -40,21 +40,13 @@ pub(super) const PROGRAMS: &[Description] = &[
         .never_widened()
         .options(&[
             switches("-NUM, -j --junk-paths, -q --quiet, -r --recurse-paths, -u --update, -v --verbose, -X, -y"),
+            switches("-x --exclude"),
             values(Role::Secret, "-P --password"),
             switches("-m --move").dangerous(Danger::Deletes),
             switches("-@ --names-stdin").dangerous(Danger::Obscures),
             switches("-T --test, --unzip-command").dangerous(Danger::RunsAnything),
         ])
-        .refine(|call| {
-            if let Some((&archive, files)) = call.operands().split_first() {
-                call.touch(Access::Write, archive);
-                call.visit(
-                    Access::Read,
-                    files,
-                    TreeFilter { links: links_if(!call.has(&["-y"])), ..TreeFilter::default() },
-                );
-            }
-        }),
+        .refine(zip),
     program("unzip", "Info-ZIP 6.0")
         .syntax(Syntax::Posix)
         .never_widened()
@@ -156,7 +148,8 @@ fn tar(call: &mut Call<'_>) {
         if let Some(word) = unclear {
             call.doubt(UnknownPart::Operand, word);
         }
-        call.visit(Access::Read, &members, TreeFilter { links: links_if(call.has(&["-h"])), ..TreeFilter::default() });
+        let (rules, links) = (tar_exclusions(call, &members), links_if(call.has(&["-h"])));
+        call.visit(Access::Read, &members, TreeFilter { rules, links, ..TreeFilter::default() });
     } else if call.has(&["-x"]) && !call.has(&["-O"]) {
         let mut folders = call.values(&["-C"]);
         // Each further `-C` starts from the one before it, and the members before the first stay here.
@@ -166,6 +159,17 @@ fn tar(call: &mut Call<'_>) {
         }
         unpack(call, &folders);
     }
+}
+
+/// GNU applies an exclusion only to the members after it, and an option that we do not know may anchor it.
+fn tar_exclusions<'a>(call: &Call<'a>, members: &[ArgValue<'a>]) -> Vec<NameRule<'a>> {
+    let holds = |given: &GivenOption<'_>| !call.is_doubtful && members.iter().all(|member| given.word < member.word);
+    let patterns = call.given(&["--exclude"]).filter(holds).filter_map(|given| given.value?.text());
+    let rule = |pattern: &'a str| NameRule {
+        part: if pattern.contains('/') { MatchedPart::Path } else { MatchedPart::Name },
+        ..NameRule::named(Selection::Leave, EntryKinds::All, pattern)
+    };
+    patterns.filter(|pattern| !pattern.contains(['[', '\\'])).map(rule).collect()
 }
 
 /// Turns a first word without a dash, such as `czf`, into the options that it stands for.
@@ -188,6 +192,52 @@ fn read_bundle(call: &mut Call<'_>) {
     if !is_clear {
         call.obscure(UnknownPart::Option, bundle);
     }
+}
+
+fn zip(call: &mut Call<'_>) {
+    let operands = call.operands();
+    let Some((&archive, rest)) = operands.split_first() else { return };
+    let (mut files, mut patterns) = (Vec::new(), Vec::new());
+    // The words after `-x` are its patterns, up to the next option or a lone `@`.
+    let mut list_goes_on_at = None;
+    for &word in rest {
+        let is_listed = list_goes_on_at == Some(word.word) || call.given(&["-x"]).any(|it| it.word + 1 == word.word);
+        let pattern = word.text().filter(|text| is_listed && !text.starts_with('@'));
+        list_goes_on_at = pattern.map(|_| word.word + 1);
+        match pattern {
+            Some(pattern) => patterns.push(pattern),
+            None => files.push(word),
+        }
+    }
+    if call.given(&["-x"]).any(|given| given.word < archive.word) {
+        call.obscure(UnknownPart::Operand, archive);
+    }
+    call.touch(Access::Write, archive);
+    let is_tidy = |file: &ArgValue<'_>| {
+        !file.start().contains("/./") && !file.start().contains("//") && !file.start().ends_with("/.")
+    };
+    let is_followed = !call.is_doubtful && !call.has(&["-j"]) && files.iter().all(is_tidy);
+    patterns.retain(|pattern| is_followed && !pattern.contains(['[', '\\']));
+    let rules = patterns.into_iter().flat_map(zip_exclusion).collect();
+    call.visit(
+        Access::Read,
+        &files,
+        TreeFilter { rules, links: links_if(!call.has(&["-y"])), ..TreeFilter::default() },
+    );
+}
+
+/// A pattern is tried on the whole path, without a leading `./`. It keeps zip out of a folder only if it matches all in it.
+fn zip_exclusion(pattern: &str) -> Vec<NameRule<'static>> {
+    let pattern = pattern.strip_prefix("./").unwrap_or(pattern);
+    let folder = pattern.strip_suffix("/*").map(|folder| (folder, EntryKinds::Folders));
+    let spellings = [(pattern, EntryKinds::Files)].into_iter().chain(folder).flat_map(|(glob, kinds)| {
+        // A wildcard at the start must not match the `./`, which zip does not see. Only `*name` cannot gain by that.
+        let is_plain = glob.strip_prefix('*').is_some_and(|name| !name.contains(['*', '?', '/']));
+        let bare = (is_plain || !glob.starts_with(['*', '?', '.', '/'])).then(|| glob.to_owned());
+        bare.into_iter().chain([format!("./{glob}")]).map(move |glob| (glob, kinds))
+    });
+    let rule = |(glob, kinds)| NameRule { part: MatchedPart::Path, ..NameRule::named(Selection::Leave, kinds, glob) };
+    spellings.map(rule).collect()
 }
 
 fn unzip(call: &mut Call<'_>) {
@@ -227,6 +277,8 @@ fn examples() {
         ("tar -tzf a.tgz", "read a.tgz"),
         ("tar tf a.tar member", "read a.tar"),
         ("tar czf a.tgz src", "write a.tgz, read tree src"),
+        ("tar -czf a.tgz --exclude=.env src --exclude=late", "write a.tgz, read tree src (-.env)"),
+        ("zip -r a.zip . -x .env -q b", "change, write a.zip, read tree . b (-./.env follow); grant exact"),
         ("tar xf a.tar -C out", "read a.tar, change, place out; grant exact"),
         ("tar tf host:a", "network, read host:a; grant exact"),
         ("tar tIf x a", "unknown tIf, read x, mention tIf, mention x, mention a; hazard tIf; grant exact"),

@@ -2,7 +2,7 @@
 
 use super::{DEBIAN, PROBES, links_if};
 use crate::catalog::prelude::*;
-use crate::{Destination, FollowedLinks, Transfer};
+use crate::{Destination, EntryKinds, FollowedLinks, NameRule, Selection, Transfer, TreeFilter};
 
 pub(super) const PROGRAMS: &[Description] = &[
     program("cp gcp", DEBIAN)
@@ -114,7 +114,7 @@ fn transfer(call: &mut Call<'_>, how: Transfer) {
     for from in sources {
         // The entries of `folder/.` land in the target itself, and on BSD so do those of `folder/`.
         let spills = matches!(last_component(from.start()), "" | "." | "..") && from.text().is_some();
-        if spills && matches!(how, Transfer::CopyTree(_)) {
+        if spills && matches!(how, Transfer::CopyTree(_) | Transfer::CopyPart) {
             call.add(ProgramEffect::Transfer { how, from, to: Destination::Path(target) });
         }
         call.add(ProgramEffect::Transfer { how, from, to });
@@ -128,7 +128,29 @@ fn rsync(call: &mut Call<'_>) {
         call.add(ProgramEffect::Network);
         call.hazard(remote.word, Danger::Publishes);
     }
-    transfer(call, Transfer::CopyTree(links_if(call.has(&["-k", "-L", "--copy-unsafe-links"]))));
+    let links = links_if(call.has(&["-k", "-L", "--copy-unsafe-links"]));
+    match (rsync_exclusions(call), operands.split_last()) {
+        (Some(rules), Some((last, sources))) if !rules.is_empty() && !sources.is_empty() && last.is_single() => {
+            call.visit(Access::Read, sources, TreeFilter { rules, links, ..TreeFilter::default() });
+            transfer(call, Transfer::CopyPart);
+        }
+        _ => transfer(call, Transfer::CopyTree(links)),
+    }
+}
+
+/// The exclusions that go by a name alone. `None` if something could overrule them: the first rule that matches decides,
+/// and a pattern may itself include (`+ `) or clear the list (`!`).
+fn rsync_exclusions<'a>(call: &Call<'a>) -> Option<Vec<NameRule<'a>>> {
+    let patterns: Vec<_> = call.values(&["--exclude"]).iter().map(|value| value.text()).collect::<Option<_>>()?;
+    let may_be_overruled = call.has(&["--include", "--include-from", "--exclude-from", "--files-from", "-M"])
+        || call.is_doubtful
+        || patterns.iter().any(|pattern| pattern.starts_with(['+', '-', '!']));
+    let rule = |pattern: &'a str| {
+        let (name, kinds) =
+            pattern.strip_suffix('/').map_or((pattern, EntryKinds::All), |it| (it, EntryKinds::Folders));
+        (!name.contains(['/', '\\', '['])).then(|| NameRule::named(Selection::Leave, kinds, name))
+    };
+    (!may_be_overruled).then(|| patterns.into_iter().filter_map(rule).collect())
 }
 
 #[test]
@@ -143,6 +165,8 @@ fn examples() {
         ("ln -s ../a", "SymbolicLink ../a into ."),
         ("ln -sfn a b", "SymbolicLink a as b, SymbolicLink a to b"),
         ("install -m 755 a b", "Copy a to b"),
+        ("rsync -a --exclude=.env --exclude x/y a b", "change, read tree a (-.env), CopyPart a to b; grant exact"),
+        ("rsync -a --include=.e* --exclude=.env a b", "change, CopyTree(Skip) a to b; grant exact"),
         ("rsync -a a host:b", "change, network, CopyTree(Skip) a to host:b; hazard host:b; grant exact"),
     ]);
 }
