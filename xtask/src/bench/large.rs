@@ -77,7 +77,21 @@ pub(super) fn measure(tree: &Tree, hallpass: &Path, rounds: u32, wanted: &[Strin
     if is_wanted("replay") {
         show(&format!("`replay` of {SEARCHES} searches"), 0, replay(tree, hallpass, rounds)?);
     }
+    if is_wanted("confined") {
+        show("Starting `python3 -c 'print(1)'` confined", 0, confined(tree, hallpass, rounds)?);
+    }
     Ok(())
+}
+
+/// Runs the command that Hallpass puts in place of inline code. Its launcher looks for every protected path first.
+fn confined(tree: &Tree, hallpass: &Path, rounds: u32) -> Result<Cost> {
+    let request = json!({"command": "python3 -c 'print(1)'", "confine": true}).to_string();
+    let (_, answer) = best_of(1, tree.command(hallpass).args(["check", "--batch"]), &request)?;
+    let parsed: Value = serde_json::from_str(&answer)?;
+    let launch = parsed["command"].as_str().with_context(|| format!("the code is not confined: {answer}"))?;
+    let (cost, printed) = best_of(rounds, tree.command("sh").args(["-c", launch]), "")?;
+    ensure!(printed == "1\n", "the confined code printed {printed:?}");
+    Ok(cost)
 }
 
 /// Sets `count` patterns, which match nothing in the tree.
