@@ -13,7 +13,8 @@ pub(crate) const HARMLESS_DEVICES: [&str; 4] = ["/dev/null", "/dev/zero", "/dev/
 const ALWAYS_EXCLUDED: [&str; 2] = ["/proc", "/dev"];
 
 #[cfg(target_os = "linux")]
-const SYSTEM: &[&str] = &["/bin", "/sbin", "/lib", "/lib64", "/etc/ssl/openssl.cnf", "/etc/pki/tls/openssl.cnf"];
+const SYSTEM: &[&str] =
+    &["/bin", "/sbin", "/lib", "/lib64", "/etc/ssl/certs", "/etc/ssl/openssl.cnf", "/etc/pki/tls/openssl.cnf"];
 #[cfg(target_os = "macos")]
 const SYSTEM: &[&str] = &[
     "/bin",

@@ -19,7 +19,8 @@ const MAX_NAMES_OUTSIDE: usize = 50_000;
 
 /// Variables that tell an interpreter where its modules are, or how to encode and print text.
 const TOOLCHAIN_VARIABLES: &str = "ASDF_DATA_DIR ASDF_DIR DYLD_LIBRARY_PATH GEM_HOME GEM_PATH LC_COLLATE LC_CTYPE \
-    LC_MESSAGES LC_NUMERIC LC_TIME LD_LIBRARY_PATH NODE_PATH PERL5LIB PYENV_ROOT PYENV_VERSION PYTHONHOME \
+    LC_MESSAGES LC_NUMERIC LC_TIME LD_LIBRARY_PATH NODE_NO_WARNINGS NODE_PATH PERL5LIB PERL_UNICODE \
+    PYENV_ROOT PYENV_VERSION PYTHONDONTWRITEBYTECODE PYTHONHASHSEED PYTHONHOME PYTHONNOUSERSITE PYTHONWARNINGS \
     PYTHONIOENCODING PYTHONUNBUFFERED PYTHONUTF8 RBENV_ROOT RBENV_VERSION RUBYLIB";
 
 /// What the rules let a confined program read. A [launcher](crate::Engine::with_launcher) gets it as one word.
@@ -41,7 +42,7 @@ pub struct ReadLimits {
     pub(crate) blocked: Vec<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) unprotected: Vec<String>,
-    /// The variables that the command itself sets.
+    /// The variables that the command is sure to have set for this program.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub(crate) variables: BTreeSet<String>,
 }
@@ -130,11 +131,7 @@ impl ReadLimits {
 
     /// Whether the program gets the variable `name`. Any other may hold a secret.
     pub fn keeps_variable(&self, name: &OsStr) -> bool {
-        name.to_str().is_some_and(|name| {
-            Inherited::is_never_secret(name)
-                || programs::spelling::is_listed(TOOLCHAIN_VARIABLES, name)
-                || self.variables.contains(name)
-        })
+        name.to_str().is_some_and(|name| is_always_kept(name) || self.variables.contains(name))
     }
 
     fn protected_paths(&self, home: &ResolvedPath) -> Result<ProtectedPaths, PatternError> {
@@ -169,6 +166,11 @@ impl ReadablePaths {
         self.read.push(place.path().as_path().to_owned());
         Ok(())
     }
+}
+
+/// Whether every confined program gets the variable `name`.
+pub(crate) fn is_always_kept(name: &str) -> bool {
+    Inherited::is_never_secret(name) || programs::spelling::is_listed(TOOLCHAIN_VARIABLES, name)
 }
 
 /// Whether a version-control system keeps the contents of files in `folder`. Those of protected files may be among

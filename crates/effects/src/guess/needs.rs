@@ -26,19 +26,20 @@ const ACTING: &str = "appendFile appendFileSync chmod chmodSync chown copyFile c
     writeFile writeFileSync \
     execFile execFileSync execSync execv execvp killpg multiprocessing Open3 passthru popen Popen proc_open \
     ProcessPoolExecutor psutil qx shell_exec spawnSync subprocess \
-    cpus memoryUsage networkInterfaces \
+    cpus expandvars homedir memoryUsage networkInterfaces \
     boto3 create_connection createConnection createServer curl_init fsockopen ftplib HTTPConnection HTTPSConnection \
     open_connection smtplib urlopen urlretrieve WebSocket";
 /// Modules that are there to start processes, connect or load secrets, by the text with which they are loaded.
 const ACTING_MODULES: &str = "axios child_process dgram dns dotenv dotenv/config http https net net/http open-uri open3 \
     pg playwright puppeteer socket tls ws";
 /// Functions that act only if they belong to the module before the dot.
-const ACTING_MEMBERS: &str = "os.fork os.kill os.link os.remove os.rename os.replace os.system os.truncate shutil.copy \
+const ACTING_MEMBERS: &str = "Dir.home Path.home os.fork os.kill os.link os.remove os.rename os.replace os.system os.truncate shutil.copy \
     shutil.copy2 shutil.move fs.cp fs.rename fs.rm process.kill File.delete File.rename File.write IO.write \
     socket.socket socket.gethostbyname";
 const CLIENTS: &str = "aiohttp httpx requests";
 const CLIENT_CALLS: &str = "AsyncClient Client ClientSession Session delete get head patch post put request";
-const SHELL_LIKE_ACTING: &str = "exec fork kill rename spawn system HTTP LWP Net Socket TCPSocket";
+const SHELL_LIKE_ACTING: &str = "copy exec fork kill link make_path mkpath move remove_tree rename spawn sysopen \
+    system truncate Copy Path HTTP LWP Net Socket TCPSocket";
 
 const SQL_CHANGES: &str = "alter analyze create delete drop insert reindex update vacuum writefile";
 const SQLITE_COMMANDS: &str = "archive backup clone excel import load once output restore save shell system";
@@ -48,21 +49,26 @@ const MAX_STRINGS: usize = 256;
 const MAX_PATH_LEN: usize = 1024;
 
 impl Step {
-    /// The paths that the step's inline code probably reads, if it shows no sign of writing, connecting, starting a
+    /// The step's folder and the paths that its inline code probably reads, if it shows no sign of writing, connecting, starting a
     /// program or needing a variable that may be a secret. `None` also for code that cannot be seen.
     pub fn paths_looked_at(&self, home: &ResolvedPath) -> Option<Vec<PathAccess>> {
         let invocation = self.invocation.as_ref()?;
         let language = language_of(last_component(invocation.words().first()?.start()));
         let code =
             self.guesses.iter().find_map(|guess| if let Guess::Code(code) = guess { Some(code) } else { None })?;
+        let without_comments =
+            || code.lines().map(|line| line.split("-- ").next().unwrap_or(line)).collect::<Vec<_>>().join("\n");
+        let code = &if language == "sqlite" { without_comments() } else { code.clone() };
         let tokens = super::tokens::tokens(code);
+        let uses_sqlite = language != "sqlite" && code.contains("sqlite");
         let actions = code::actions(code);
         let acts = !is_listed(LANGUAGES, language)
             || words_act(language, invocation)
             || (is_listed(SHELL_LIKE, language) && code.contains('`'))
             || actions.iter().any(|action| !matches!(action, CodeAction::Read(_)))
             || (0..tokens.len()).any(|at| token_acts(language, &tokens[..at], &tokens[at..], invocation))
-            || (code.contains("sqlite") && strings(&tokens).any(starts_with_sql_change));
+            || (uses_sqlite && strings(&tokens).any(is_sql_change))
+            || (!uses_sqlite && tokens.windows(2).any(|pair| matches!(pair, [Name("connect" | "listen"), Mark('(')])));
         if acts {
             return None;
         }
@@ -75,7 +81,7 @@ impl Step {
             _ => None,
         });
         let named = strings(&tokens).take(MAX_STRINGS).filter_map(|text| named_path(text, read));
-        Some(opened.chain(named).collect())
+        Some(read(".").into_iter().chain(opened).chain(named).collect())
     }
 }
 
@@ -97,6 +103,7 @@ fn words_act(language: &str, invocation: &Invocation<'_>) -> bool {
 fn token_acts(language: &str, before: &[Token<'_>], rest: &[Token<'_>], invocation: &Invocation<'_>) -> bool {
     let owner = if let [.., Name(owner), Mark('.')] = before { Some(*owner) } else { None };
     let is_member = before.last() == Some(&Mark('.'));
+    let is_in_pattern = matches!(before.last(), Some(Mark('/' | '^' | '\\'))) || matches!(rest, [_, Mark('/'), ..]);
     match *rest {
         [Name(name), ref after @ ..] if language == "sqlite" => {
             let name = name.to_ascii_lowercase();
@@ -105,7 +112,8 @@ fn token_acts(language: &str, before: &[Token<'_>], rest: &[Token<'_>], invocati
         }
         [Name("environ" | "getenv" | "ENV"), ref after @ ..] => needs_hidden_variable(after, invocation),
         [Name("env"), ref after @ ..] if owner == Some("process") => needs_hidden_variable(after, invocation),
-        [Name("connect" | "listen"), Mark('('), ..] => owner.is_none_or(|owner| !owner.starts_with("sqlite")),
+        [Name("env"), Mark('}'), ..]
+        | [Name("cwd"), Mark('('), Mark(')'), Mark('.'), Name("parent" | "parents"), ..] => true,
         [Name("fetch"), Mark('('), ..] => !is_member,
         [Name("open" | "fopen" | "openSync" | "ZipFile"), ref after @ ..] => {
             code::opens_to_write(&code::arguments(after))
@@ -120,7 +128,7 @@ fn token_acts(language: &str, before: &[Token<'_>], rest: &[Token<'_>], invocati
             };
             is_listed(ACTING, name)
                 || owner.is_some_and(is_acting_member)
-                || (is_listed(SHELL_LIKE, language) && is_listed(SHELL_LIKE_ACTING, name))
+                || (is_listed(SHELL_LIKE, language) && !is_in_pattern && is_listed(SHELL_LIKE_ACTING, name))
         }
         [Text(module), ..] => {
             matches!(before, [.., Name("require" | "import" | "from")] | [.., Name("require" | "import"), Mark('(')])
@@ -144,9 +152,10 @@ fn needs_hidden_variable(after: &[Token<'_>], invocation: &Invocation<'_>) -> bo
     }
 }
 
-fn starts_with_sql_change(text: &str) -> bool {
-    let mut words = text.split_whitespace();
-    words.next().is_some_and(|first| is_listed(SQL_CHANGES, &first.to_ascii_lowercase())) && words.next().is_some()
+fn is_sql_change(text: &str) -> bool {
+    let mut words = text.split_whitespace().map(str::to_ascii_lowercase);
+    words.next().is_some_and(|first| is_listed(SQL_CHANGES, &first))
+        && words.take(4).any(|word| is_listed("from index into set table trigger view", &word))
 }
 
 fn strings<'a>(tokens: &[Token<'a>]) -> impl Iterator<Item = &'a str> {
@@ -155,7 +164,8 @@ fn strings<'a>(tokens: &[Token<'a>]) -> impl Iterator<Item = &'a str> {
 
 /// The path that a string probably stands for: a file that exists, or a place in a folder that does.
 fn named_path(text: &str, read: impl Fn(&str) -> Option<PathAccess>) -> Option<PathAccess> {
-    if text.len() > MAX_PATH_LEN || text.contains('\n') || !text.contains(char::is_alphanumeric) {
+    let is_above = matches!(text.split('/').next(), Some(".." | "~"));
+    if text.len() > MAX_PATH_LEN || text.contains('\n') || !(text.contains(char::is_alphanumeric) || is_above) {
         return None;
     }
     let exists = |touch: &PathAccess| touch.target.resolution().is_some_and(|found| found.kind() != FileKind::Missing);

@@ -57,9 +57,13 @@ fn code_that_only_looks_is_confined() {
         "python3 - <<'EOF'\nprint('a/b'.replace('/', '.'), '/api/v1')\nEOF",
         "for f in *.json; do perl -ne print \"$f\"; done",
         "size=$(python3 -c 'print(1)') && echo \"$size\" \"`node -p 2`\"",
-        "PYTHONPATH=src DEBUG=1 timeout 5 python3 -c 'import os; print(os.environ[\"DEBUG\"])'",
+        "PYTHONPATH=src DEBUG=1 python3 -c 'import os; print(os.environ[\"DEBUG\"])'",
+        "timeout 5 python3 -c 'print(1)'",
         "uv run python -c 'print(1)'",
         "sqlite3 app.db \"select replace(name, 'a', 'b') from t where state = 'delete me'\"",
+        "sqlite3 app.db \"select sql from sqlite_master where sql like 'CREATE TABLE%'; -- last update\"",
+        "python3 -c 'from sqlite3 import connect; print(\"Update count\", connect(\"app.db\"))'",
+        "perl -ne 'print if /system/' data.json",
         "ruby -ryaml -e 'p YAML.load_file(\"a.yml\")'",
     ];
     assert_outcomes("build", &json!(["preset:build"]), Outcome::Confined, &commands);
@@ -71,6 +75,8 @@ fn the_shell_and_other_steps_are_judged_as_before() {
         "curl -s https://example.com/a | python3 -c 'import sys; print(sys.stdin.read())'",
         "python3 -c 'print(1)' > out.txt",
         "python3 -c 'print(1)' && make",
+        "PATH=bin timeout 5 python3 -c 'print(1)'",
+        "env PATH=bin nice python3 -c 'print(1)'",
         "python3 -c 'print(open(\"../other/notes\").read())'",
         "python3 -c 'print(1)' ../other/notes",
         "python3 -c 'print(1)'; python3 -c 'open(\"a\", \"w\")'",
@@ -93,6 +99,10 @@ fn code_that_needs_more_is_asked_about_at_once() {
         "node -e 'fetch(\"https://example.com\")'",
         "node -e 'require(\"node:child_process\")'",
         "perl -pi -e s/a/b/ data.json",
+        "perl -MFile::Copy -e 'copy(1, 2)'",
+        "python3 -c 'import glob; print(glob.glob(\"../*\"))'",
+        "python3 -c 'from pathlib import Path; print(list(Path.home().iterdir()))'",
+        "node -e 'const {env} = process; console.log(env.MODE)'",
         "perl -MLWP::Simple -e 'getprint 1'",
         "sqlite3 app.db 'DELETE FROM t WHERE id = 1'",
         "sqlite3 app.db '.output a'",
@@ -132,6 +142,22 @@ fn no_secret_is_handed_to_confined_code() {
         "node --env-file .env -p 1",
     ];
     assert_outcomes("build", &json!(["gh auth token", "printenv"]), Outcome::Unchanged, &commands);
+}
+
+#[test]
+fn a_variable_that_one_step_sets_does_not_open_the_inherited_one() {
+    let scratch = furnished();
+    let show = "perl -e 'print ${\"EN\" . \"V\"}{PIN}, \";\"'";
+    for (mode, command, printed) in [
+        ("build", format!("PIN=set {show}; {show}"), Some("set;;")),
+        ("build", format!("env -u PIN {show}; {show}"), None),
+        ("build", format!("test -e none && export PIN=set; {show}"), None),
+        ("plan", "PIN=set true; f() { eval \"echo \\$$1\"; }; f PIN".to_owned(), Some("\n")),
+    ] {
+        let output = scratch.hallpass(&["run", "--mode", mode, &command]).env("PIN", "inherited").output().unwrap();
+        let shown = String::from_utf8(output.stdout).unwrap();
+        assert!(printed.map_or(!shown.contains("inherited"), |printed| shown == printed), "{command}: {shown}");
+    }
 }
 
 #[test]

@@ -6,7 +6,7 @@
 mod place;
 mod step;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use effects::{Access, Dialect, Effect, EffectKind, Guess, Step};
@@ -15,12 +15,17 @@ use pathscope::{FileAccess, FinalLink, PathCategory, ResolvedPath};
 use shellwords::List;
 use subjects::{FileTool, Tool};
 
-use self::place::Placement;
 use super::rules::Rules;
 use crate::{Action, Engine, Judgement, Mend, ReadLimits, Reason, Request, Run, Verdict};
 
 /// A command that holds this comment is never confined.
 const OPT_OUT: &str = "# unconfined";
+
+/// Each launcher repeats the limits, so a command with more candidates than this is left as it is.
+const MAX_LAUNCHERS: usize = 64;
+
+/// The steps behind one launcher as they are once confined, each with its index.
+type Behind = Vec<(usize, Step)>;
 
 /// The judgement on `request` with some of its steps confined, if that helps. `first` is the judgement on it as it is, and
 /// `judge` judges it again.
@@ -74,7 +79,10 @@ impl<'a> Candidates<'a> {
             })
             .filter_map(|finding| Some(judgement.steps().get(finding.step?)?.span.start()))
             .collect();
-        if starts.is_empty() || text.contains(OPT_OUT) || may_hand_on_secret(engine, judgement.steps()) {
+        if !(1..=MAX_LAUNCHERS).contains(&starts.len())
+            || text.contains(OPT_OUT)
+            || may_hand_on_secret(engine, judgement.steps())
+        {
             return None;
         }
         // An earlier step could replace a launcher that lies in the project.
@@ -87,10 +95,22 @@ impl<'a> Candidates<'a> {
 
     /// Gives the steps that can be confined the effects that they then have. Returns the command that confines them.
     pub(super) fn confine(&self, text: &str, tree: &List<'_>, steps: &mut [Step], rules: Rules<'_>) -> Option<Mend> {
-        let (placement, confined) = self.choose(tree, steps)?;
-        let limits = self.limits(&confined, rules)?;
-        let prefix: Vec<_> = self.launcher.iter().cloned().chain([limits.to_word()?]).collect();
-        let command = placement.put(&prefix, text, self.dialect)?;
+        let prefix = |behind: &Behind, variables| {
+            let limits = ReadLimits { variables, ..self.limits(behind, rules)? };
+            Some(self.launcher.iter().cloned().chain([limits.to_word()?]).collect::<Vec<_>>())
+        };
+        let (by_place, is_complete) = self.by_place(tree, steps);
+        let is_opaque = |step: &Step| step.effects.iter().any(|effect| matches!(effect.kind, EffectKind::Opaque(_)));
+        let (command, confined) = if self.is_for_plan && (!is_complete || steps.iter().any(is_opaque)) {
+            let all = steps.iter().map(|step| step::in_confined_shell(self.engine, step));
+            let all: Behind = all.collect::<Option<Vec<_>>>()?.into_iter().enumerate().collect();
+            (place::around_all(&prefix(&all, BTreeSet::new())?, text, self.dialect), all)
+        } else {
+            let prefixes =
+                by_place.iter().map(|(&place, behind)| Some((place, prefix(behind, variables(&behind[0].1))?)));
+            let command = place::before_programs(&prefixes.collect::<Option<_>>()?, text)?;
+            (command, by_place.into_values().flatten().collect())
+        };
         let programs = confined.iter().filter_map(|(_, step)| step.invocation.as_ref()?.program_name());
         let note = note(&crate::audit::first_distinct(programs.map(|name| format!("`{name}`")), 3), self.is_for_plan);
         for (index, step) in confined {
@@ -99,31 +119,31 @@ impl<'a> Candidates<'a> {
         Some(Mend { action: Action::Shell(command), note })
     }
 
-    /// Where the launcher goes, and the steps behind it by their indices.
-    fn choose(&self, tree: &List<'_>, steps: &[Step]) -> Option<(Placement, Vec<(usize, Step)>)> {
+    /// The candidates that can have a launcher of their own, by the offset at which it goes, and whether that is all of
+    /// them. The steps at one offset are confined together or not at all.
+    fn by_place(&self, tree: &List<'_>, steps: &[Step]) -> (BTreeMap<usize, Behind>, bool) {
         let places = place::of_programs(tree, steps);
         let candidates = steps.iter().enumerate().filter(|(_, step)| self.starts.contains(&step.span.start()));
-        let (mut confined, mut refused) = (Vec::new(), BTreeSet::new());
+        let (mut by_place, mut refused) = (BTreeMap::<_, Behind>::new(), BTreeSet::new());
         for (index, step) in candidates {
             match places[index].zip(step::confined(self.engine, step, self.is_for_plan)) {
-                Some((place, step)) => confined.push((place, index, step)),
+                Some((place, step)) => by_place.entry(place).or_default().push((index, step)),
                 None => _ = refused.insert(step.span.start()),
             }
         }
-        let is_opaque = |step: &Step| step.effects.iter().any(|effect| matches!(effect.kind, EffectKind::Opaque(_)));
-        if self.is_for_plan && (!refused.is_empty() || steps.iter().any(is_opaque)) {
-            let all =
-                steps.iter().map(|step| step::in_confined_shell(self.engine, step)).collect::<Option<Vec<_>>>()?;
-            return Some((Placement::AroundAll, all.into_iter().enumerate().collect()));
-        }
-        confined.retain(|(_, _, step)| !refused.contains(&step.span.start()));
-        let (places, confined): (BTreeSet<_>, Vec<_>) =
-            confined.into_iter().map(|(place, index, step)| (place, (index, step))).unzip();
-        (!places.is_empty()).then_some((Placement::Before(places), confined))
+        // A variable that is set only on some ways to the step may still have its inherited value.
+        let count = by_place.len();
+        by_place.retain(|_, behind| {
+            behind
+                .iter()
+                .all(|(_, step)| !refused.contains(&step.span.start()) && variables(step) == variables(&behind[0].1))
+        });
+        let is_complete = refused.is_empty() && by_place.len() == count;
+        (by_place, is_complete)
     }
 
     /// What the `confined` steps may read, by the same rules as any other step.
-    fn limits(&self, confined: &[(usize, Step)], rules: Rules<'_>) -> Option<ReadLimits> {
+    fn limits(&self, confined: &Behind, rules: Rules<'_>) -> Option<ReadLimits> {
         let (engine, steps) = (self.engine, || confined.iter().map(|(_, step)| step));
         let root = engine.project().map(pathscope::Project::root);
         let touches = steps().flat_map(|step| &step.effects).filter_map(Effect::touch);
@@ -137,7 +157,6 @@ impl<'a> Candidates<'a> {
             return None;
         }
         let blocked = engine.settings.protected_paths().entries().filter(|it| it.category() == PathCategory::Blocked);
-        let variables = steps().filter_map(|step| step.invocation.as_ref()).flat_map(|it| it.environment().variables());
         Some(ReadLimits {
             home: engine.home().as_path().to_owned(),
             project: root.map(|root| root.as_path().to_owned()),
@@ -151,7 +170,7 @@ impl<'a> Candidates<'a> {
                 .iter()
                 .map(|it| it.as_str().into())
                 .collect(),
-            variables: variables.map(|variable| variable.name.to_string()).collect(),
+            variables: BTreeSet::new(),
         })
     }
 
@@ -172,6 +191,13 @@ impl<'a> Candidates<'a> {
             .map(|found| found.path().as_path().to_owned())
             .collect()
     }
+}
+
+/// The variables that the command is sure to have set for `step`.
+fn variables(step: &Step) -> BTreeSet<String> {
+    let all = step.invocation.iter().flat_map(|invocation| invocation.environment().variables());
+    let known = all.filter(|variable| variable.value.as_ref().is_some_and(|value| value.text().is_some()));
+    known.map(|variable| variable.name.to_string()).collect()
 }
 
 /// Whether a step may put a secret into a pipe, a word or a variable. A program that is granted may be trusted with

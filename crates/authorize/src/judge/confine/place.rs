@@ -4,44 +4,42 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use effects::{Dialect, Step};
 use programs::spelling::{is_listed, last_component};
-use shellwords::{CommandKind, List, Node, Simple, Span};
+use shellwords::{CommandKind, List, Node, Span};
 
 /// Wrappers that start their last words on this machine, just as they are. Others may read them as a package's name,
 /// hand them to a shell, or put text into them.
 const PLAIN_WRAPPERS: &str =
     "bundle command env gtimeout hatch mise nice nohup pdm pipenv poetry stdbuf time timeout uv";
 
-pub(super) enum Placement {
-    /// In front of the programs whose names start at these offsets.
-    Before(BTreeSet<usize>),
-    /// In front of a new shell, which gets the whole text.
-    AroundAll,
+/// `text`, run by a new shell that has the words of `prefix` in front of it.
+pub(super) fn around_all(prefix: &[String], text: &str, dialect: Dialect) -> String {
+    let shell = if dialect == Dialect::Sh { "sh" } else { "bash" };
+    shellwords::join(prefix.iter().map(String::as_str).chain([shell, "-c", "--", text]))
 }
 
-impl Placement {
-    /// `text` with the words of `prefix` put in.
-    pub(super) fn put(&self, prefix: &[String], text: &str, dialect: Dialect) -> Option<String> {
-        let quoted = shellwords::join(prefix);
-        let Self::Before(places) = self else {
-            let shell = if dialect == Dialect::Sh { "sh" } else { "bash" };
-            return Some(format!("{quoted} {}", shellwords::join([shell, "-c", "--", text])));
-        };
-        let mut command = String::new();
-        let rest = places.iter().fold(0, |from, &place| {
-            command.extend([&text[from..place], &quoted, " "]);
-            place
-        });
-        command.push_str(&text[rest..]);
-        // Between backticks, quoting works differently. So the result is read back.
-        let holds_prefix = |simple: &&Simple<'_>| {
-            let is_prefix = |words: &[shellwords::Word<'_>]| {
-                words.iter().zip(prefix).all(|(word, wanted)| word.literal().is_some_and(|it| it == *wanted))
-            };
-            simple.words.windows(prefix.len()).any(is_prefix)
-        };
-        let count = shellwords::parse(&command).ok()?.simple_commands().into_iter().filter(holds_prefix).count();
-        (count == places.len()).then_some(command)
+/// `text`, with each of the `prefixes` put in at its offset. `None` if there is none, or one would not be read as it is meant.
+pub(super) fn before_programs(prefixes: &BTreeMap<usize, Vec<String>>, text: &str) -> Option<String> {
+    let (mut command, mut from, mut expected) = (String::new(), 0, BTreeMap::new());
+    for (&place, prefix) in prefixes {
+        command.push_str(&text[from..place]);
+        expected.insert(command.len(), prefix);
+        command.extend([&shellwords::join(prefix), " "]);
+        from = place;
     }
+    command.push_str(&text[from..]);
+    // Between backticks, quoting works differently. So the result is read back.
+    for simple in shellwords::parse(&command).ok()?.simple_commands() {
+        for (index, word) in simple.words.iter().enumerate() {
+            let Some(prefix) = expected.remove(&word.span.start()) else { continue };
+            let found = simple.words.get(index..index + prefix.len())?;
+            found
+                .iter()
+                .zip(prefix)
+                .all(|(word, wanted)| word.literal().is_some_and(|it| it == *wanted))
+                .then_some(())?;
+        }
+    }
+    (expected.is_empty() && !prefixes.is_empty()).then_some(command)
 }
 
 /// For each of `steps`, the offset of its program's name, if a word put there would run in the program's place. That is

@@ -6,10 +6,11 @@ use std::path::Path;
 use effects::{Access, Effect, EffectKind, EffectOrigin, PathAccess, Step};
 use pathscope::{FileKind, Resolution};
 use programs::{CodeSource, Danger};
+use subjects::Variable;
 
 use crate::Engine;
 use crate::judge::presets::is_reserved;
-use crate::read_limits::{is_history, toolchain};
+use crate::read_limits::{is_always_kept, is_history, toolchain};
 
 /// How the names of variables start that only an interpreter reads.
 const INTERPRETER_VARIABLES: [&str; 6] = ["DJANGO_", "NODE_", "PERL", "PYTHON", "RUBY", "VIRTUAL_ENV"];
@@ -25,12 +26,22 @@ pub(super) fn confined(engine: &Engine, step: &Step, takes_any_code: bool) -> Op
     let leaves_launcher_alone = |name: &str| {
         name == "PATH" || !is_reserved(name) || INTERPRETER_VARIABLES.iter().any(|start| name.starts_with(start))
     };
+    // The launcher passes on only what is known to be set. Anything else could be the inherited value.
+    let is_passed_on = |variable: &Variable<'_>| {
+        variable.value.as_ref().is_none_or(|value| value.text().is_some()) || is_always_kept(&variable.name)
+    };
     let invocation = step.invocation.as_ref()?;
     let is_startable = takes_any_code || toolchain::can_start(invocation.program()?, step, &engine.inherited);
-    if !is_startable || !invocation.environment().variables().iter().all(|it| leaves_launcher_alone(&it.name)) {
+    let mut variables = invocation.environment().variables().iter();
+    if !is_startable || !variables.all(|it| leaves_launcher_alone(&it.name) && is_passed_on(it)) {
         return None;
     }
-    rewritten(engine, step, takes_any_code, |effect| effect.origin != EffectOrigin::Shell)
+    // A wrapper runs unconfined, and a changed `PATH` may even choose it. So the variables are then judged as always.
+    let is_wrapped = step.outer.is_some();
+    rewritten(engine, step, takes_any_code, |effect| match effect.kind {
+        EffectKind::ChangedEnvironment(_) => !is_wrapped,
+        _ => effect.origin != EffectOrigin::Shell,
+    })
 }
 
 /// `step`, when the whole shell that runs it is confined.
@@ -39,7 +50,7 @@ pub(super) fn in_confined_shell(engine: &Engine, step: &Step) -> Option<Step> {
 }
 
 /// Puts reads in place of the effects that we cannot see into, as far as they are `held` by confinement.
-fn rewritten(engine: &Engine, step: &Step, takes_any_code: bool, held: fn(&Effect) -> bool) -> Option<Step> {
+fn rewritten(engine: &Engine, step: &Step, takes_any_code: bool, held: impl Fn(&Effect) -> bool) -> Option<Step> {
     let has_seen_code = step.guesses.iter().any(|guess| matches!(guess, effects::Guess::Code(_)));
     let looked_at = if has_seen_code || !takes_any_code { step.paths_looked_at(engine.home())? } else { Vec::new() };
     if step.form.hazards.iter().any(|hazard| !matches!(hazard.danger, Danger::RunsAnything | Danger::Obscures)) {

@@ -46,7 +46,7 @@ fn examples() {
         ("hallpass --version", "nothing"),
         ("hallpass allow 'rm :*'", "change rules"),
         ("hallpass doctor codex", "nothing"),
-        ("hallpass confine {} rm -r a", "change, inner [rm -r a]; grant never"),
+        ("hallpass confine {} rm -r a", "change, inner [rm -r a]; grant exact"),
         ("hallpass review", "change rules"),
         ("hallpass run ls", "change rules"),
         ("hallpass --novel check", "change rules"),
