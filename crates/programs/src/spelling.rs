@@ -1,9 +1,15 @@
 //! Questions about the text of one word.
 
 /// Whether `word` is one of the space-separated words of `list`.
-#[inline]
 pub fn is_listed(list: &str, word: &str) -> bool {
-    !word.is_empty() && list.as_bytes().split(|&byte| byte == b' ').any(|listed| listed == word.as_bytes())
+    let (list, word) = (list.as_bytes(), word.as_bytes());
+    let Some(&last) = word.last() else { return false };
+    // Many words of a list start alike, as options do, so the search is for the last letter.
+    memchr::memchr_iter(last, list).any(|end| {
+        matches!(list.get(end + 1), None | Some(b' '))
+            && matches!(list[..=end].strip_suffix(word), Some([] | [.., b' ']))
+            && !word.contains(&b' ')
+    })
 }
 
 /// Whether `text` is one or more decimal digits.
@@ -16,4 +22,14 @@ pub fn is_number(text: &str) -> bool {
 #[inline]
 pub fn last_component(path: &str) -> &str {
     path.rsplit_once('/').map_or(path, |(_, name)| name)
+}
+
+#[test]
+fn only_a_whole_word_is_listed() {
+    for word in ["a", "ab", "-b", "cab"] {
+        assert!(is_listed("a ab  -b cab", word), "{word:?}");
+    }
+    for word in ["", " ", "b", "c", "a ab", "ab ", "abc"] {
+        assert!(!is_listed("a ab  -b cab", word), "{word:?}");
+    }
 }

@@ -80,24 +80,31 @@ pub(crate) fn words_of(name: &str) -> Vec<String> {
 }
 
 fn are_drastic(words: &[String]) -> bool {
-    let is_drastic =
-        |word: &String| is_listed(DRASTIC_WORDS, word) || DRASTIC_STEMS.split(' ').any(|it| word.contains(it));
+    let holds = |word: &str, stem: &[u8]| word.as_bytes().windows(stem.len()).any(|part| part == stem);
+    let mut stems = DRASTIC_STEMS.as_bytes().split(|&byte| byte == b' ');
+    let has_stem = stems.any(|stem| words.iter().any(|word| holds(word, stem)));
     // A stem may be written as two words, as in `rollBack` and `gh-pages`.
-    words.iter().any(is_drastic) || words.windows(2).any(|pair| is_listed(DRASTIC_STEMS, &pair.concat()))
+    has_stem
+        || words.iter().any(|word| is_listed(DRASTIC_WORDS, word))
+        || words.windows(2).any(|pair| is_listed(DRASTIC_STEMS, &pair.concat()))
 }
 
 /// The words of `name`, without those that their neighbours make harmless.
 fn telling_words(name: &str) -> Vec<String> {
     let mut words = words_of(name);
     let is_edit = |verb: &str, thing: &str| is_listed(EDITING_VERBS, verb) && is_listed(EDITED_THINGS, thing);
-    match &*words_of(name.split_once('.').map_or(name, |(stem, _)| stem)) {
-        [only] if is_listed(HARMLESS_NAMES, only) => _ = words.remove(0),
-        [verb, thing] if is_edit(verb, thing) => _ = words.remove(0),
-        [thing, verb] if is_edit(verb, thing) => _ = words.remove(1),
-        [verb, thing] if is_listed(CHECKING_WORDS, verb) && is_listed(CHECKED_THINGS, thing) => _ = words.remove(1),
+    let of_stem = name.split_once('.').map(|(stem, _)| words_of(stem));
+    let harmless = match of_stem.as_deref().unwrap_or(&words) {
+        [only] if is_listed(HARMLESS_NAMES, only) => Some(0),
+        [verb, thing] if is_edit(verb, thing) => Some(0),
+        [thing, verb] if is_edit(verb, thing) => Some(1),
+        [verb, thing] if is_listed(CHECKING_WORDS, verb) && is_listed(CHECKED_THINGS, thing) => Some(1),
         // Gradle puts the module first.
-        all @ [.., verb, thing] if verb == "assemble" && thing == "release" => _ = words.remove(all.len() - 1),
-        _ => {}
+        all @ [.., verb, thing] if verb == "assemble" && thing == "release" => Some(all.len() - 1),
+        _ => None,
+    };
+    if let Some(index) = harmless {
+        words.remove(index);
     }
     words
 }

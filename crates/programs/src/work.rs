@@ -114,18 +114,19 @@ impl Call<'_> {
             ProgramEffect::Inner(inner) => Some(inner.words.start).filter(|&word| is_interpreter(word)),
             _ => None,
         });
-        self.has(&["-U"])
-            || self.words_from(1).any(|word| {
-                let (option, attached) = word.start().split_once('=').unzip();
-                let value = attached.or_else(|| Some(self.word(word.word + 1)?.start()));
-                let is_code = interpreter.is_none_or(|start| word.word < start)
-                    && value.is_some_and(|value| value.contains(['(', ';', '`', ' ', '\n']));
-                (is_code && is_listed(CODE_OPTIONS, option.unwrap_or(word.start())))
-                    || [PUBLISHING_OPTIONS, RENEWING_OPTIONS]
-                        .iter()
-                        .flat_map(|list| list.split(' '))
-                        .any(|start| word.start().starts_with(start))
-            })
+        let renews_or_publishes = |option: &str| {
+            let mut starts = [PUBLISHING_OPTIONS, RENEWING_OPTIONS].into_iter().flat_map(str::split_ascii_whitespace);
+            option.starts_with("--") && starts.any(|start| option.starts_with(start))
+        };
+        let hands_code = |word: ArgValue<'_>| {
+            let (option, attached) = word.start().split_once('=').unzip();
+            let value = || attached.or_else(|| Some(self.word(word.word + 1)?.start()));
+            interpreter.is_none_or(|start| word.word < start)
+                && is_listed(CODE_OPTIONS, option.unwrap_or(word.start()))
+                && value().is_some_and(|value| value.contains(['(', ';', '`', ' ', '\n']))
+        };
+        let mut options = self.words_from(1).filter(|word| word.start().starts_with('-'));
+        self.has(&["-U"]) || options.any(|word| hands_code(word) || renews_or_publishes(word.start()))
     }
 }
 

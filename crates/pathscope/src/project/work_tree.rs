@@ -92,18 +92,23 @@ impl WorkTree {
         cache: &FileCache,
         mut select: impl FnMut(Untracked<'_>) -> Option<T>,
     ) -> Result<Vec<T>, WalkError> {
+        let path = root.path().as_path();
+        let mut selected = Vec::new();
+        if root.kind() == FileKind::File {
+            selected.extend(select(Untracked::File(path)));
+            selected.retain(|_| !self.is_tracked(path) && parent(path).is_some_and(|it| self.owns(it)));
+        }
+        // Finding the ignore files takes reading all of git's settings, which most single files do not call for.
+        if root.kind() != FileKind::Folder && selected.is_empty() {
+            return Ok(selected);
+        }
         let shared = self.shared_ignore_files();
         let walk = Walk::new(root)
             .ignore_files((ignored == IgnoredFiles::Skip).then_some(IgnoreFiles::Git))
             .shared_ignore_files(&shared)
             .cache(cache);
-        let mut selected = Vec::new();
-        let path = root.path().as_path();
         if ignored == IgnoredFiles::Skip && walk.ignores_root(self.top().as_path()) {
-            return Ok(selected);
-        }
-        if root.kind() == FileKind::File && !self.is_tracked(path) && parent(path).is_some_and(|it| self.owns(it)) {
-            selected.extend(select(Untracked::File(path)));
+            return Ok(Vec::new());
         }
         let (mut seen, mut folder) = (0, None);
         // The last folder that held something untracked, and whether it belongs to this repository.

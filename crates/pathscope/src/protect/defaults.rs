@@ -13,8 +13,22 @@ pub(super) struct Group {
     pub(super) place: Place,
     /// Sorted, so that paths in one folder stand together.
     pub(super) paths: &'static [&'static str],
-    /// One bit for the first three letters of each path. Most names match no bit, and need no further comparison.
-    openings: u128,
+    /// The [keys](Key) of the paths. Most names have none of them, and need no further comparison.
+    keys: [u64; 16],
+}
+
+/// One of 1,024 bits, which names that are equal but for their letter case share.
+#[derive(Clone, Copy)]
+struct Key(usize);
+
+/// A path, taken apart once for all groups.
+pub(super) struct Spelling<'a> {
+    whole: &'a [u8],
+    /// The part below home, if the path is there.
+    pub(super) in_home: Option<&'a [u8]>,
+    last_name: &'a [u8],
+    /// The keys of all its components.
+    keys: [u64; 16],
 }
 
 /// Where a group's paths start.
@@ -63,22 +77,55 @@ const SKILLS: &str = "skills";
 const TEMPLATE_WORDS: [&str; 8] = ["defaults", "dist", "example", "sample", "schema", "template", "tmpl", "tpl"];
 
 pub(super) const fn group(category: PathCategory, place: Place, paths: &'static [&'static str]) -> Group {
-    let (mut openings, mut rest) = (0, paths);
+    let (mut keys, mut rest) = ([0; 16], paths);
     while let [path, more @ ..] = rest {
-        openings |= opening(path.as_bytes());
+        let key = match (place, path.as_bytes()) {
+            (Place::FileName | Place::KeyFile(_) | Place::GitSettings, name @ [.., b'*']) => Key::of_start(name),
+            (Place::FileName | Place::KeyFile(_) | Place::GitSettings, name) => Key::of_end(name),
+            (_, path) => Key::of_first_component(path),
+        };
+        key.add_to(&mut keys);
         rest = more;
     }
-    Group { category, place, paths, openings }
+    Group { category, place, paths, keys }
 }
 
-/// The bit for the first three characters of `name`, in either case.
-const fn opening(name: &[u8]) -> u128 {
-    const fn code(letter: u8) -> u32 {
-        letter.to_ascii_lowercase() as u32
+impl Key {
+    const fn new(length: usize, one: u8, other: u8) -> Self {
+        Self((length * 389 + one.to_ascii_lowercase() as usize * 31 + other.to_ascii_lowercase() as usize) % 1024)
     }
-    match *name {
-        [first, second, third, ..] => 1 << ((code(first) * 29 + code(second) * 11 + code(third)) % 128),
-        _ => 0,
+
+    const fn of_first_component(path: &[u8]) -> Self {
+        let mut length = 0;
+        while length < path.len() && path[length] != b'/' {
+            length += 1;
+        }
+        if length < 2 { Self(0) } else { Self::new(length, path[1], path[length - 1]) }
+    }
+
+    const fn of_start(name: &[u8]) -> Self {
+        if let [first, second, ..] = *name { Self::new(1, first, second) } else { Self(0) }
+    }
+
+    const fn of_end(name: &[u8]) -> Self {
+        if let [.., before, last] = *name { Self::new(0, before, last) } else { Self(0) }
+    }
+
+    const fn add_to(self, keys: &mut [u64; 16]) {
+        keys[self.0 / 64] |= 1 << (self.0 % 64);
+    }
+
+    fn is_in(self, keys: &[u64; 16]) -> bool {
+        keys[self.0 / 64] & (1 << (self.0 % 64)) != 0
+    }
+}
+
+impl<'a> Spelling<'a> {
+    /// `whole` and `home` are absolute, and have their letters beyond ASCII folded.
+    pub(super) fn new(whole: &'a [u8], home: &[u8]) -> Self {
+        let mut keys = [0; 16];
+        tails(whole).for_each(|tail| Key::of_first_component(tail).add_to(&mut keys));
+        Self { whole, in_home: below_ascii(home, whole), last_name: last_name(whole), keys }
     }
 }
 
@@ -121,19 +168,22 @@ impl Group {
         if self.place == Place::HomeFile { FileAccess::Read } else { self.category.mildest_access() }
     }
 
-    /// The path that covers `name`. `in_home` is the part of `name` below home, if it is there.
-    pub(super) fn covering(&self, name: &[u8], in_home: Option<&[u8]>, kind: FileKind) -> Option<&'static str> {
+    /// The path that covers `name`.
+    pub(super) fn covering(&self, name: &Spelling<'_>, kind: FileKind) -> Option<&'static str> {
+        let Spelling { whole, in_home, last_name, ref keys } = *name;
+        let shares_a_key = || self.keys.iter().zip(keys).fold(0, |shared, (own, other)| shared | own & other) != 0;
         match self.place {
-            Place::Home | Place::HomeFile => self.starting(in_home?),
-            Place::Root => self.starting(below_ascii(b"/private", name).or_else(|| name.get(1..))?),
-            Place::Anywhere | Place::KeyFolder(_) | Place::SkillWithManifest => {
-                tails(name).find_map(|tail| self.starting(tail))
-            }
             Place::FileName | Place::KeyFile(_) | Place::GitSettings if kind == FileKind::Folder => None,
-            Place::FileName => self.naming(last_name(name)),
-            Place::KeyFile(_) => self.naming(last_name(name)).filter(|_| !lies_in_any(name, &PUBLIC_FOLDERS)),
-            Place::GitSettings => self.naming(last_name(name)).filter(|_| lies_in_any(name, &["/.git/"])),
-            Place::Process => self.starting(last_name(name.strip_prefix(b"/proc/")?)),
+            Place::FileName => self.naming(last_name),
+            Place::KeyFile(_) => self.naming(last_name).filter(|_| !lies_in_any(whole, &PUBLIC_FOLDERS)),
+            Place::GitSettings => self.naming(last_name).filter(|_| lies_in_any(whole, &["/.git/"])),
+            Place::Process => whole.starts_with(b"/proc/").then(|| self.starting(last_name))?,
+            _ if !shares_a_key() => None,
+            Place::Home | Place::HomeFile => self.starting(in_home?),
+            Place::Root => self.starting(below_ascii(b"/private", whole).or_else(|| whole.get(1..))?),
+            Place::Anywhere | Place::KeyFolder(_) | Place::SkillWithManifest => {
+                tails(whole).find_map(|tail| self.starting(tail))
+            }
         }
     }
 
@@ -162,7 +212,7 @@ impl Group {
     }
 
     fn starting(&self, name: &[u8]) -> Option<&'static str> {
-        if self.openings & opening(name) == 0 {
+        if !Key::of_first_component(name).is_in(&self.keys) {
             return None;
         }
         self.paths.iter().copied().find(|path| below_ascii(path.as_bytes(), name).is_some())
@@ -171,16 +221,15 @@ impl Group {
     fn naming(&self, name: &[u8]) -> Option<&'static str> {
         let same =
             |part: Option<&[u8]>, text: &str| part.is_some_and(|part| part.eq_ignore_ascii_case(text.as_bytes()));
-        // A scan tries every name in a tree, and its last letter rules out most patterns.
-        let last = name.last()?.to_ascii_lowercase();
-        let may_match = |pattern: &&str| pattern.bytes().next_back().is_some_and(|end| end == b'*' || end == last);
-        let mut matching =
-            self.paths.iter().rev().copied().filter(may_match).filter(|pattern| match pattern.split_once('*') {
-                Some((start, end)) => {
-                    same(name.get(..start.len()), start) && same(name.get(name.len().saturating_sub(end.len())..), end)
-                }
-                None => same(Some(name), pattern),
-            });
+        if !Key::of_end(name).is_in(&self.keys) && !Key::of_start(name).is_in(&self.keys) {
+            return None;
+        }
+        let mut matching = self.paths.iter().rev().copied().filter(|pattern| match pattern.split_once('*') {
+            Some((start, end)) => {
+                same(name.get(..start.len()), start) && same(name.get(name.len().saturating_sub(end.len())..), end)
+            }
+            None => same(Some(name), pattern),
+        });
         matching.next().filter(|_| !is_template(name))
     }
 }
@@ -209,7 +258,11 @@ fn is_template(name: &[u8]) -> bool {
 fn tables_are_in_order() {
     use super::table::GROUPS;
 
-    assert!(GROUPS.iter().flat_map(|group| group.paths).all(|path| opening(path.as_bytes()) != 0));
+    // A key must not depend on what a `*` stands for.
+    for pattern in GROUPS.iter().flat_map(|group| group.paths).filter(|path| path.contains('*')) {
+        let (start, end) = pattern.split_once('*').unwrap();
+        assert!(if end.is_empty() { start.len() >= 2 } else { end.len() >= 2 }, "{pattern}");
+    }
     assert!(GROUPS.iter().all(|group| group.paths.is_sorted()));
     assert!(GROUPS.iter().rev().is_sorted_by_key(|group| group.category.protection()));
 }

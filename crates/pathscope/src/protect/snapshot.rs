@@ -5,7 +5,7 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::slice;
 
-use super::defaults::{Group, Place, is_public_ssh_file};
+use super::defaults::{Group, Place, Spelling, is_public_ssh_file};
 use super::discovered::Discovered;
 use super::links::{Base, Link};
 use super::sieve::Mesh;
@@ -183,13 +183,13 @@ impl<'a> Snapshot<'a> {
     pub(super) fn may_cover(&self, folder: &Path, access: FileAccess) -> bool {
         let name = without_data_volume(folder).unwrap_or(folder);
         let spelling = fold_unicode(bytes(name));
-        let in_home = below_ascii(&fold_unicode(self.set.home.as_bytes()), &spelling);
+        let spelling = Spelling::new(&spelling, &fold_unicode(self.set.home.as_bytes()));
         let matches = |pattern: &PathPattern| {
             let mut cases = [LetterCase::Exact, LetterCase::Fold].into_iter();
             cases.any(|case| pattern.matches(name, &self.set.home, self.roots_for(pattern), case))
         };
         self.find_added(name, access, matches).is_some()
-            || self.groups(access).any(|group| group.covering(&spelling, in_home, FileKind::Folder).is_some())
+            || self.groups(access).any(|group| group.covering(&spelling, FileKind::Folder).is_some())
             || self.discovered(access).any(|place| LetterCase::Fold.relative(&place.path, folder).is_some())
     }
 
@@ -211,10 +211,11 @@ impl<'a> Snapshot<'a> {
 
     fn built_in(&self, name: &Path, kind: FileKind, access: FileAccess) -> Option<ProtectedEntry> {
         let folded = fold_unicode(bytes(name));
-        let in_home = below_ascii(&fold_unicode(self.set.home.as_bytes()), &folded);
-        let is_public = !access.changes() && kind != FileKind::Folder && in_home.is_some_and(is_public_ssh_file);
+        let spelling = Spelling::new(&folded, &fold_unicode(self.set.home.as_bytes()));
+        let is_public =
+            !access.changes() && kind != FileKind::Folder && spelling.in_home.is_some_and(is_public_ssh_file);
         let groups = self.groups(access).filter(|group| !(is_public && group.category == PathCategory::Credentials));
-        let mut covering = groups.filter_map(|group| Some((group, group.covering(&folded, in_home, kind)?)));
+        let mut covering = groups.filter_map(|group| Some((group, group.covering(&spelling, kind)?)));
         let (group, path) = covering.find(|(group, _)| group.is_borne_out_by(name))?;
         (group.category == PathCategory::Floor || !self.is_path_lifted(name)).then(|| group.entry(path))
     }
