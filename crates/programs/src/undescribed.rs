@@ -109,7 +109,7 @@ fn pin_verb(call: &mut Call<'_>, operands: &[ArgValue<'_>]) -> Widening {
     };
     // `file` and `host` are programs, but in `tool file show` the word is more likely a group of subcommands.
     let is_surely_wrapped =
-        described(first).is_some_and(|it| it.runs == Some(CodeSource::Files) || !it.subcommands.is_empty());
+        described(first).is_some_and(|it| it.traits.runs == Some(CodeSource::Files) || !it.children().is_empty());
     match (pin_wrapped(call, first), own) {
         (Some(Widening::Prefix(count)), Widening::Prefix(own)) if !is_surely_wrapped => {
             Widening::Prefix(count.max(own))

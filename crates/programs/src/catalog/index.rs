@@ -1,41 +1,29 @@
 //! A hash table from names to programs, filled by the compiler.
 
-use super::AREAS;
+use super::PROGRAMS;
 use crate::Description;
-use crate::spelling::is_listed;
+use crate::description::programs;
 
 const SLOTS: usize = 2048;
 
-/// A program's place: its area, its family and its position there. Indices need no relocation, as pointers would.
-type Place = [u8; 3];
-
-static TABLE: [Option<Place>; SLOTS] = fill();
+/// Each slot holds the index of a program.
+static TABLE: [Option<u16>; SLOTS] = {
+    let (mut table, mut index) = ([None; SLOTS], 0);
+    while (index as usize) < PROGRAMS.len() {
+        insert(&mut table, PROGRAMS[index as usize].names.as_bytes(), index);
+        index += 1;
+    }
+    table
+};
 
 pub(super) fn find(name: &str) -> Option<&'static Description> {
     (hash(name.as_bytes())..)
         .map_while(|slot| TABLE[slot % SLOTS])
-        .map(|[area, family, position]| &AREAS[usize::from(area)][usize::from(family)][usize::from(position)])
-        .find(|program| is_listed(program.names, name))
+        .map(|index| &programs()[usize::from(index)])
+        .find(|program| program.is_called(name))
 }
 
-const fn fill() -> [Option<Place>; SLOTS] {
-    let mut table = [None; SLOTS];
-    let mut place = [0u8; 3];
-    while (place[0] as usize) < AREAS.len() {
-        let area = AREAS[place[0] as usize];
-        if place[1] as usize == area.len() {
-            place = [place[0] + 1, 0, 0];
-        } else if place[2] as usize == area[place[1] as usize].len() {
-            place = [place[0], place[1] + 1, 0];
-        } else {
-            insert(&mut table, area[place[1] as usize][place[2] as usize].names.as_bytes(), place);
-            place[2] += 1;
-        }
-    }
-    table
-}
-
-const fn insert(table: &mut [Option<Place>; SLOTS], mut names: &[u8], place: Place) {
+const fn insert(table: &mut [Option<u16>; SLOTS], mut names: &[u8], index: u16) {
     while !names.is_empty() {
         let mut end = 0;
         while end < names.len() && names[end] != b' ' {
@@ -46,7 +34,7 @@ const fn insert(table: &mut [Option<Place>; SLOTS], mut names: &[u8], place: Pla
         while table[slot % SLOTS].is_some() {
             slot += 1;
         }
-        table[slot % SLOTS] = Some(place);
+        table[slot % SLOTS] = Some(index);
         names = if let [_space, more @ ..] = rest { more } else { rest };
     }
 }

@@ -8,11 +8,35 @@ mod text;
 mod vcs;
 
 use crate::Description;
+use crate::description::{Draft, programs, subcommand};
 
 /// The programs of one file.
-type Family = &'static [Description];
+type Family = &'static [Draft];
 
 const AREAS: &[&[Family]] = &[dev::FAMILIES, remote::FAMILIES, system::FAMILIES, text::FAMILIES, vcs::FAMILIES];
+
+/// The drafts of all programs. Only the compiler reads them.
+pub(crate) const PROGRAMS: [Draft; gather(&mut [])] = {
+    let mut all = [subcommand(""); _];
+    gather(&mut all);
+    all
+};
+
+/// Copies as many drafts into `room` as fit, and counts them all.
+const fn gather(room: &mut [Draft]) -> usize {
+    let (mut count, mut areas) = (0, AREAS);
+    while let [area, other_areas @ ..] = areas {
+        let mut families = *area;
+        while let [family, other_families @ ..] = families {
+            if count < room.len() {
+                room.split_at_mut(count).1.split_at_mut(family.len()).0.copy_from_slice(family);
+            }
+            (count, families) = (count + family.len(), other_families);
+        }
+        areas = other_areas;
+    }
+    count
+}
 
 /// The description of the program with this bare name.
 pub fn lookup(name: &str) -> Option<&'static Description> {
@@ -26,7 +50,7 @@ pub fn lookup(name: &str) -> Option<&'static Description> {
 
 /// Every described program.
 pub fn all() -> impl Iterator<Item = &'static Description> {
-    AREAS.iter().copied().flatten().copied().flatten()
+    programs().iter()
 }
 
 /// What descriptions are written with.
@@ -35,11 +59,11 @@ mod prelude {
     pub(super) const UNCOMPARED: &str = "not compared with a manual";
 
     pub(super) use crate::call::{Call, or_here};
-    pub(super) use crate::description::{Options, attached, pairs, program, subcommand, switches, values};
+    pub(super) use crate::description::{Draft, Options, attached, pairs, program, subcommand, switches, values};
     pub(super) use crate::spelling::{is_listed, last_component};
     pub(super) use crate::{
-        Access, ArgValue, CodeSource, Danger, Description, KnownOutput, ProgramClass, ProgramEffect, Role, Syntax,
-        UnknownPart, Widening, Work,
+        Access, ArgValue, CodeSource, Danger, KnownOutput, ProgramClass, ProgramEffect, Role, Syntax, UnknownPart,
+        Widening, Work,
     };
 }
 

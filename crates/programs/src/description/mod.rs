@@ -1,16 +1,19 @@
 //! The static data that describes a program.
 //!
-//! A list of spellings is one string, which is searched without being split up first. That keeps descriptions short,
-//! and the process starts faster because the loader has fewer pointers to relocate.
+//! The catalog is written as [drafts](Draft), which the compiler packs into [descriptions](Description). A list of
+//! spellings is one string, which is searched without being split up first.
 
-mod builder;
+mod draft;
 mod options;
+mod tables;
 
-pub(crate) use self::builder::{program, subcommand};
-pub use self::options::{Arity, OptionSpec};
-pub(crate) use self::options::{Options, attached, pairs, switches, values};
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::draft::{Draft, program, subcommand};
+pub use self::options::{Arity, OptionSpec};
+pub(crate) use self::options::{OptionGroup, Options, attached, pairs, switches, values};
+pub(crate) use self::tables::programs;
+use self::tables::{Run, TABLES};
 use crate::call::Call;
 use crate::spelling::is_listed;
 use crate::{Access, CodeSource, Danger, Isolation, Work};
@@ -18,25 +21,34 @@ use crate::{Access, CodeSource, Danger, Isolation, Work};
 /// A program, or one of its subcommands.
 #[derive(Clone, Copy, Debug)]
 pub struct Description {
-    pub(crate) names: &'static str,
+    names: Run,
     /// One [bit](signature) for each name, so that a search passes over most subcommands unread.
     signatures: u64,
-    pub(crate) manual: &'static str,
+    manual: Run,
+    probes: Run,
+    options: Run,
+    operands: Run,
+    subcommands: Run,
+    isolation: Run,
+    refine: Run,
+    throughout: Run,
+    pub(crate) traits: Traits,
+}
+
+/// The facts about a command that need no table.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Traits {
     pub(crate) class: ProgramClass,
     pub(crate) syntax: Option<Syntax>,
-    pub(crate) options: &'static [Options],
-    pub(crate) operands: &'static [Role],
-    pub(crate) subcommands: &'static [Description],
-    pub(crate) probes: &'static str,
-    pub(crate) isolation: Option<&'static Isolation>,
     pub(crate) runs: Option<CodeSource>,
     pub(crate) uses_network: bool,
     pub(crate) danger: Option<Danger>,
     pub(crate) work: Option<Work>,
     pub(crate) pin: Pin,
-    pub(crate) refine: Option<fn(&mut Call<'_>)>,
-    pub(crate) throughout: Option<fn(&mut Call<'_>)>,
 }
+
+/// Code for what the tables cannot say.
+pub(crate) type Refinement = fn(&mut Call<'_>);
 
 /// How much a grant on the whole program allows. `python3 :*`, for example, allows any code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -117,56 +129,82 @@ pub(crate) enum Pin {
 impl Description {
     /// Its names, the usual one first.
     pub fn names(&self) -> impl Iterator<Item = &'static str> + use<> {
-        self.names.split([' ', ',']).filter(|name| !name.is_empty())
+        self.names.text().split([' ', ',']).filter(|name| !name.is_empty())
     }
 
     /// Its usual name.
     pub fn name(&self) -> &'static str {
-        first_spelling(self.names)
+        first_spelling(self.names.text())
     }
 
     /// The manuals that the description was checked against, or a remark that there were none.
     pub fn manual(&self) -> &'static str {
-        self.manual
+        self.manual.text()
     }
 
     /// What a grant on the whole program amounts to.
     pub fn class(&self) -> ProgramClass {
-        self.class
+        self.traits.class
     }
 
     /// The options that it declares itself.
     pub fn option_specs(&self) -> impl Iterator<Item = OptionSpec> + use<> {
-        self.options.iter().flat_map(Options::specs)
+        self.option_groups().iter().flat_map(OptionGroup::specs)
     }
 
     /// The roles of its operands; the last one repeats. Empty if it takes none, or if code works them out.
     pub fn operand_roles(&self) -> &'static [Role] {
-        self.operands
+        self.operands.of(&TABLES.roles)
     }
 
     /// Its subcommands.
     pub fn children(&self) -> &'static [Description] {
-        self.subcommands
+        self.subcommands.of(&TABLES.descriptions)
     }
 
     /// The words that, given alone, only print its version or help.
     pub fn probe_words(&self) -> impl Iterator<Item = &'static str> + use<> {
-        self.probes.split_ascii_whitespace()
+        self.probes().split_ascii_whitespace()
     }
 
     /// The subcommand that has `name` among its names.
     pub fn child(&self, name: &str) -> Option<&'static Description> {
         let wanted = signature(*name.as_bytes().first()?, name.len());
-        self.subcommands.iter().find(|child| child.signatures & wanted != 0 && child.usual_name(name).is_some())
+        self.children().iter().find(|child| child.signatures & wanted != 0 && child.usual_name(name).is_some())
     }
 
     /// The first of the aliases that `name` is among.
     pub fn usual_name(&self, name: &str) -> Option<&'static str> {
         self.names
+            .text()
             .split(',')
             .find(|aliases| is_listed(aliases, name))
             .map(|aliases| first_spelling(aliases.trim_ascii()))
+    }
+
+    /// Whether `name` is one of a program's names.
+    pub(crate) fn is_called(&self, name: &str) -> bool {
+        is_listed(self.names.text(), name)
+    }
+
+    pub(crate) fn probes(&self) -> &'static str {
+        self.probes.text()
+    }
+
+    pub(crate) fn option_groups(&self) -> &'static [OptionGroup] {
+        self.options.of(&TABLES.options)
+    }
+
+    pub(crate) fn isolation(&self) -> Option<&'static Isolation> {
+        self.isolation.of(&TABLES.isolations).first().copied()
+    }
+
+    pub(crate) fn refine(&self) -> Option<Refinement> {
+        self.refine.of(&TABLES.code).first().copied()
+    }
+
+    pub(crate) fn throughout(&self) -> Option<Refinement> {
+        self.throughout.of(&TABLES.code).first().copied()
     }
 }
 

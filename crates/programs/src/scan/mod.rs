@@ -23,7 +23,7 @@ pub(crate) fn scan_call<'a>(program: &'static Description, words: &'a [Arg<'a>])
     }
     let mut call = scanner.call;
     call.meaning.is_probe = is_probe;
-    if let Some(isolation) = call.commands.iter().rev().find_map(|command| command.isolation) {
+    if let Some(isolation) = call.commands.iter().rev().find_map(|command| command.isolation()) {
         call.add(ProgramEffect::Configured(isolation));
     }
     call
@@ -40,13 +40,13 @@ struct Scanner<'a> {
 impl<'a> Scanner<'a> {
     fn enter(&mut self, command: &'static Description, word: usize) {
         self.command = command;
-        self.syntax = command.syntax.unwrap_or(self.syntax);
+        self.syntax = command.traits.syntax.unwrap_or(self.syntax);
         self.call.commands.push(command);
         self.call.command_word = word;
         let usual_name = self.call.word(word).and_then(|name| command.usual_name(name.text()?));
         self.call.meaning.path.push(usual_name.unwrap_or(command.name()));
         self.call.meaning.options.iter_mut().for_each(|given| given.is_global = true);
-        if let Some(danger) = command.danger {
+        if let Some(danger) = command.traits.danger {
             self.call.hazard(word, danger);
         }
     }
@@ -83,8 +83,8 @@ impl<'a> Scanner<'a> {
     fn is_probe(&self, word: ArgValue<'a>) -> bool {
         self.next == self.call.words.len()
             && word.word == self.call.commands.len()
-            && word.text().is_some_and(|text| is_listed(self.command.probes, text))
-            && (word.word == 1 || self.call.commands[0].probes.contains("-h"))
+            && word.text().is_some_and(|text| is_listed(self.command.probes(), text))
+            && (word.word == 1 || self.call.commands[0].probes().contains("-h"))
     }
 
     fn accepts_options(&self) -> bool {
@@ -97,7 +97,7 @@ impl<'a> Scanner<'a> {
     }
 
     fn operand(&mut self, word: ArgValue<'a>) {
-        if !self.command.subcommands.is_empty() && self.call.meaning.operands.is_empty() {
+        if !self.command.children().is_empty() && self.call.meaning.operands.is_empty() {
             if let Some(child) = word.text().and_then(|name| self.command.child(name)) {
                 self.call.operands_before_dashes = None;
                 return self.enter(child, word.word);
@@ -111,24 +111,24 @@ impl<'a> Scanner<'a> {
 
     fn conclude(&mut self) {
         let (call, command) = (&mut self.call, self.command);
-        call.meaning.form.work = command.work;
-        if let Some(code) = command.runs {
+        call.meaning.form.work = command.traits.work;
+        if let Some(code) = command.traits.runs {
             call.run(code);
         }
-        if command.uses_network {
+        if command.traits.uses_network {
             call.add(ProgramEffect::Network);
         }
         let operands = call.operands();
-        let has_roles = !command.operands.is_empty();
+        let has_roles = !command.operand_roles().is_empty();
         match operands.first() {
-            Some(&first) if !has_roles && command.refine.is_none() && !command.subcommands.is_empty() => {
+            Some(&first) if !has_roles && command.refine().is_none() && !command.children().is_empty() => {
                 call.doubt(UnknownPart::Subcommand, first);
                 undescribed::widen_by_guess(call);
             }
-            _ if has_roles || command.refine.is_none() => call.assign(&operands, command.operands),
+            _ if has_roles || command.refine().is_none() => call.assign(&operands, command.operand_roles()),
             _ => {}
         }
-        for code in [command.refine, call.commands[0].throughout].into_iter().flatten() {
+        for code in [command.refine(), call.commands[0].throughout()].into_iter().flatten() {
             code(call);
         }
         if call.is_doubtful {
@@ -144,7 +144,7 @@ impl<'a> Scanner<'a> {
     fn read_as_bsd_operand(&mut self, word: ArgValue<'a>) {
         if self.syntax == Syntax::GnuOrBsd && !self.call.meaning.operands.is_empty() {
             let is_option = word.start().starts_with('-');
-            match self.command.operands.last() {
+            match self.command.operand_roles().last() {
                 Some(&role) if role == Role::Read || !is_option => self.call.apply(role, word),
                 None if !is_option => self.call.apply(Role::Read, word),
                 _ => {}
@@ -214,7 +214,7 @@ fn widening(call: &Call<'_>, command: &Description) -> Widening {
         call.is_doubtful && !has(|effect| matches!(effect, ProgramEffect::Run(_) | ProgramEffect::Network));
     let form = &call.meaning.form;
     let is_left_free = |word: usize| word >= call.pinned_words && !form.standalone.contains(word);
-    match (call.chosen_widening, command.pin) {
+    match (call.chosen_widening, command.traits.pin) {
         (Some(Widening::Never), _) => Widening::Never,
         _ if has(|effect| *effect == ProgramEffect::Run(crate::CodeSource::Inline)) => Widening::Never,
         _ if form.hazards.iter().any(|hazard| is_left_free(hazard.word)) => Widening::Exact,
@@ -222,7 +222,7 @@ fn widening(call: &Call<'_>, command: &Description) -> Widening {
         // Do not suggest the whole program here: `grep :*` is too wide for one unknown option, and so is `git :*` for a
         // bare `git`.
         _ if is_reader_with_doubts => Widening::Exact,
-        (None, Pin::Operands(0)) if !command.subcommands.is_empty() => Widening::Exact,
+        (None, Pin::Operands(0)) if !command.children().is_empty() => Widening::Exact,
         (None, Pin::Operands(0)) => Widening::Prefix(call.command_word + 1),
         (None, Pin::Operands(count)) => {
             call.meaning.operands.get(count - 1).map_or(Widening::Exact, |last| Widening::Prefix(last.word + 1))

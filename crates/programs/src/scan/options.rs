@@ -3,7 +3,7 @@
 use memchr::memmem::Finder;
 
 use super::Scanner;
-use crate::description::Options;
+use crate::description::OptionGroup;
 use crate::spelling::is_number;
 use crate::{ArgValue, Arity, CodeSource, Danger, GivenOption, OptionSpec, Role, Syntax, UnknownPart};
 
@@ -98,12 +98,12 @@ impl<'a> Scanner<'a> {
             self.call.apply(role, second);
         }
         let is_alone = word.start().starts_with("--") || spec.spellings().any(|name| word.start().starts_with(name));
-        let is_transparent = spec.group.is_seen_through || matches!(role, Role::Folder | Role::Selector);
+        let is_transparent = spec.traits.is_seen_through || matches!(role, Role::Folder | Role::Selector);
         let is_whole_word = value.is_some() || spec.spellings().any(|name| word.text() == Some(name));
         if is_transparent && is_alone && is_whole_word {
             self.call.meaning.form.seen_through.extend(word.word..self.next);
         }
-        if spec.group.is_standalone && is_whole_word && value.is_none() {
+        if spec.traits.is_standalone && is_whole_word && value.is_none() {
             self.call.meaning.form.standalone.words.push(word.word);
         }
         self.record(spec, GivenOption { name: spec.name(), value, word: word.word, is_global: false, is_guess: false });
@@ -120,7 +120,7 @@ impl<'a> Scanner<'a> {
         let value = self.take()?;
         if !value.is_single() {
             self.call.obscure(UnknownPart::Value, value);
-        } else if self.command.runs == Some(CodeSource::Files) && self.looks_like_option(value) {
+        } else if self.command.traits.runs == Some(CodeSource::Files) && self.looks_like_option(value) {
             // The parsers of build tools disagree on whether this is a value or the next option.
             self.call.hazard(value.word, Danger::Obscures);
         }
@@ -137,7 +137,7 @@ impl<'a> Scanner<'a> {
 
     fn guess_abbreviated(&mut self, name: &str, word: ArgValue<'a>) {
         let is_meant = |spec: &OptionSpec| name.len() > 2 && spec.spellings().any(|full| full.starts_with(name));
-        let candidates: Vec<_> = self.groups().flat_map(Options::specs).filter(is_meant).collect();
+        let candidates: Vec<_> = self.groups().flat_map(OptionGroup::specs).filter(is_meant).collect();
         for spec in candidates {
             self.guess(spec, word);
         }
@@ -157,10 +157,10 @@ impl<'a> Scanner<'a> {
     }
 
     fn record(&mut self, spec: OptionSpec, given: GivenOption<'a>) {
-        if let Some(danger) = spec.group.danger {
+        if let Some(danger) = spec.traits.danger {
             self.call.hazard(given.value.map_or(given.word, |value| value.word), danger);
         }
-        if let Some(code) = spec.group.runs {
+        if let Some(code) = spec.traits.runs {
             self.call.run(code);
         }
         self.call.meaning.options.push(given);
@@ -170,7 +170,7 @@ impl<'a> Scanner<'a> {
         self.call.doubt(UnknownPart::Option, word);
         self.call.meaning.options.push(GivenOption { name, value, word: word.word, is_global: false, is_guess: false });
         // It may take the next word, and then the subcommand is not the one that we will find.
-        let precedes_subcommand = !self.command.subcommands.is_empty() && self.call.meaning.operands.is_empty();
+        let precedes_subcommand = !self.command.children().is_empty() && self.call.meaning.operands.is_empty();
         if precedes_subcommand && value.is_none() && self.next < self.call.words.len() {
             self.call.hazard(word.word, Danger::Obscures);
         }
@@ -185,8 +185,8 @@ impl<'a> Scanner<'a> {
     }
 
     /// The current command's options, then those that it inherits, nearest first.
-    fn groups(&self) -> impl Iterator<Item = &'static Options> {
-        let outer = self.call.commands.iter().rev().skip(1).flat_map(|command| command.options);
-        self.command.options.iter().chain(outer.filter(|group| group.is_inherited))
+    fn groups(&self) -> impl Iterator<Item = &'static OptionGroup> {
+        let outer = self.call.commands.iter().rev().skip(1).flat_map(|command| command.option_groups());
+        self.command.option_groups().iter().chain(outer.filter(|group| group.traits.is_inherited))
     }
 }

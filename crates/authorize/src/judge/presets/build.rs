@@ -13,6 +13,8 @@ use crate::judge::guard::is_build_output;
 /// Where package managers put the programs of a project's packages.
 const TOOL_FOLDERS: [&str; 4] = [NODE_TOOLS, ".venv/bin", "venv/bin", "vendor/bin"];
 const NODE_TOOLS: &str = "node_modules/.bin";
+/// No package is looked for deeper in the project than this, so that a very deep folder costs no more than another.
+const MAX_PACKAGE_DEPTH: usize = 8;
 
 impl StepPresets<'_> {
     pub(super) fn builds_project(&self, work: Work) -> bool {
@@ -116,9 +118,16 @@ impl StepPresets<'_> {
 
     /// Whether a package of the project has put the program `name` in one of the `places` at or above `folder`.
     fn is_installed(&self, folder: &ResolvedPath, places: &[&str], name: &str) -> bool {
-        let above = std::iter::successors(Some(folder.clone()), ResolvedPath::parent);
-        let mut above = above.take_while(|folder| self.engine.is_in_project(folder));
-        !name.contains('/') && above.any(|it| places.iter().any(|place| it.as_path().join(place).join(name).is_file()))
+        let Some(root) = self.engine.project().and_then(|project| project.root_of(folder)) else { return false };
+        let mut below_root = folder.relative_to(&root).into_iter().flatten().take(MAX_PACKAGE_DEPTH);
+        let mut package = root.as_path().to_owned();
+        let has_tool = |package: &Path| places.iter().any(|place| package.join(place).join(name).is_file());
+        !name.contains('/')
+            && (has_tool(&package)
+                || below_root.any(|part| {
+                    package.push(part);
+                    has_tool(&package)
+                }))
     }
 
     fn is_on_path(&self, name: &str) -> bool {

@@ -26,7 +26,7 @@ const OPTIONS: &[Options] = &[
     values(Role::Secret, "--api-key").inherited(),
 ];
 
-const SUBCOMMANDS: &[Description] = &[
+const SUBCOMMANDS: &[Draft] = &[
     work("exec e").does_more().probes("--help -h").never_widened(),
     work("review").does_more().never_widened(),
     drastic("mcp", Danger::Escalates).subcommands(&[work("list").does_more().never_widened()]),
@@ -35,7 +35,7 @@ const SUBCOMMANDS: &[Description] = &[
     drastic("sandbox, debug", Danger::RunsAnything).refine(hides_command),
 ];
 
-const fn agent(names: &'static str, manual: &'static str) -> Description {
+const fn agent(names: &'static str, manual: &'static str) -> Draft {
     tool(names, manual)
         .classed(ProgramClass::Interpreter)
         .options(OPTIONS)
@@ -44,7 +44,7 @@ const fn agent(names: &'static str, manual: &'static str) -> Description {
         .does_more()
 }
 
-pub(super) const PROGRAMS: &[Description] = &[
+pub(super) const PROGRAMS: &[Draft] = &[
     agent("claude", UNCOMPARED),
     agent("codex", UNCOMPARED),
     // It loads the project's settings and variables before it reads its options.

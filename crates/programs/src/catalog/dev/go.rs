@@ -26,17 +26,16 @@ const BUILD: &[Options] = &[
     ),
 ];
 
-const fn building(names: &'static str) -> Description {
+const fn building(names: &'static str) -> Draft {
     work(names).options(BUILD)
 }
 
-const VENDOR: Description = work("vendor").uses_network().options(&[values(Role::Place, "-o")]);
-const EDIT: Description =
-    work("edit")
-        .does_more()
-        .options(&[values(Role::Mention, "-replace, -require, -tool, -toolchain").dangerous(Danger::RunsAnything)]);
+const VENDOR: Draft = work("vendor").uses_network().options(&[values(Role::Place, "-o")]);
+const EDIT: Draft = work("edit")
+    .does_more()
+    .options(&[values(Role::Mention, "-replace, -require, -tool, -toolchain").dangerous(Danger::RunsAnything)]);
 
-const GO: Description = suite("go", "Go 1.26")
+const GO: Draft = suite("go", "Go 1.26")
     .probes("help --help -h")
     .syntax(Syntax::Words)
     .configured_by(&MODULE)
@@ -83,7 +82,7 @@ const GO: Description = suite("go", "Go 1.26")
         drastic("telemetry", Danger::ChangesSystem),
     ]);
 
-pub(super) const PROGRAMS: &[Description] = &[
+pub(super) const PROGRAMS: &[Draft] = &[
     GO,
     program("gofmt", "Go 1.26")
         .syntax(Syntax::WordsFirst)

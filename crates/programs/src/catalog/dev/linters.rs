@@ -3,7 +3,7 @@
 use super::common::{flag_words, tool};
 use crate::catalog::prelude::*;
 
-pub(super) const PROGRAMS: &[Description] = &[
+pub(super) const PROGRAMS: &[Draft] = &[
     tool("typos", "typos 1.47"),
     tool("codespell", "codespell 2.4"),
     tool("yamllint", "yamllint 1.38"),
@@ -30,7 +30,7 @@ pub(super) const PROGRAMS: &[Description] = &[
 ];
 
 /// Whether it loads the project's code before it prints its version is not known, so it has no probes.
-const fn linter(names: &'static str) -> Description {
+const fn linter(names: &'static str) -> Draft {
     tool(names, UNCOMPARED).probes("")
 }
 

@@ -6,7 +6,7 @@ use super::common::{
 };
 use crate::catalog::prelude::*;
 
-pub(super) const PROGRAMS: &[Description] = &[
+pub(super) const PROGRAMS: &[Draft] = &[
     interpreter("java", UNCOMPARED)
         .syntax(Syntax::WordsFirst)
         .probes("--version -version --help -help")
@@ -104,7 +104,7 @@ fn maven(call: &mut Call<'_>) {
 }
 
 /// A build property can be a command to run, as `PreBuildEvent` is.
-const fn dotnet(names: &'static str) -> Description {
+const fn dotnet(names: &'static str) -> Draft {
     const OPTIONS: &[Options] = &[
         switches("--no-build, --no-restore, --nologo"),
         values(Role::Text, "--filter, -c --configuration, -f --framework, -v --verbosity"),

@@ -6,7 +6,7 @@ use super::common::{
 };
 use crate::catalog::prelude::*;
 
-pub(super) const PROGRAMS: &[Description] = &[
+pub(super) const PROGRAMS: &[Draft] = &[
     suite("gcc g++ cc c++ clang clang++", UNCOMPARED)
         .syntax(Syntax::Plain)
         .probes("--version -v --help -dumpversion -dumpmachine")

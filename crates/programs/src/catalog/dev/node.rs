@@ -42,7 +42,7 @@ const DENO: &[Options] = &[
     values(Role::Read, "-c --config, --import-map"),
 ];
 
-pub(super) const PROGRAMS: &[Description] = &[
+pub(super) const PROGRAMS: &[Draft] = &[
     interpreter("node nodejs", "Node.js 24")
         .probes("--version -v --help -h")
         .options(NODE)
@@ -77,7 +77,7 @@ pub(super) const PROGRAMS: &[Description] = &[
 ];
 
 /// Deno takes a module from the network wherever it takes a file.
-const fn deno_work(names: &'static str) -> Description {
+const fn deno_work(names: &'static str) -> Draft {
     work(names).syntax(Syntax::Gnu).options(DENO).refine(|call| {
         flag_words(call, "http: https: npm: jsr: data: --preload --require --import=", Danger::RunsAnything);
     })

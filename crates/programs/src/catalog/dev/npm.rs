@@ -37,7 +37,7 @@ const INSTALL: &[Options] = &[
     values(Role::Write, "--cache, --cache-folder, --store-dir, --pack-destination"),
 ];
 
-const fn install(names: &'static str) -> Description {
+const fn install(names: &'static str) -> Draft {
     installer(names).syntax(Syntax::Gnu).options(INSTALL).refine(|call| {
         new_packages(call);
         flag_borrowed_options(call);
@@ -68,18 +68,18 @@ fn flag_borrowed_options(call: &mut Call<'_>) {
     flag_values(call, &["--mode"], |mode| !is_listed("skip-build update-lockfile", mode));
 }
 
-const fn manage(names: &'static str) -> Description {
+const fn manage(names: &'static str) -> Draft {
     work(names).syntax(Syntax::Gnu).options(INSTALL)
 }
 
-const fn report(names: &'static str) -> Description {
+const fn report(names: &'static str) -> Draft {
     work(names).syntax(Syntax::Gnu)
 }
 
-const RUN: Description = group("run run-script rum urn").refine(task);
-const RUN_ANY: Description = group("run").refine(script_or_program);
-const VIEW: Description = query("view info show v").syntax(Syntax::Gnu);
-const AUDIT: Description = report("audit")
+const RUN: Draft = group("run run-script rum urn").refine(task);
+const RUN_ANY: Draft = group("run").refine(script_or_program);
+const VIEW: Draft = query("view info show v").syntax(Syntax::Gnu);
+const AUDIT: Draft = report("audit")
     .uses_network()
     .options(&[
         switches("--fix").dangerous(Danger::RunsAnything),
@@ -92,19 +92,19 @@ const AUDIT: Description = report("audit")
         flag_unexpected_values(call);
         call.widen(Widening::Prefix(call.command_word + 1));
     });
-const PUBLISH: Description =
+const PUBLISH: Draft =
     drastic("publish", Danger::Publishes).syntax(Syntax::Gnu).options(&[values(Role::Secret, "--otp")]);
-const REGISTRY: Description = drastic(
+const REGISTRY: Draft = drastic(
     "unpublish, deprecate, undeprecate, dist-tag dist-tags, owner, access, team, org, star, tag",
     Danger::Publishes,
 );
-const ACCOUNT: Description = drastic("login adduser, logout, token, profile", Danger::Escalates);
-const CONFIG: Description = drastic("config c, get, set", Danger::ChangesSystem);
-const LINK: Description = drastic("link ln, unlink", Danger::ChangesSystem);
-const CREATE: Description = drastic("create", Danger::RunsAnything);
-const CACHE: Description = report("cache, store").pins_operands(1);
-const VERSION: Description = report("version").never_widened();
-const PKG: Description = group("pkg").subcommands(&[work("get"), drastic("set, delete", Danger::RunsAnything)]);
+const ACCOUNT: Draft = drastic("login adduser, logout, token, profile", Danger::Escalates);
+const CONFIG: Draft = drastic("config c, get, set", Danger::ChangesSystem);
+const LINK: Draft = drastic("link ln, unlink", Danger::ChangesSystem);
+const CREATE: Draft = drastic("create", Danger::RunsAnything);
+const CACHE: Draft = report("cache, store").pins_operands(1);
+const VERSION: Draft = report("version").never_widened();
+const PKG: Draft = group("pkg").subcommands(&[work("get"), drastic("set, delete", Danger::RunsAnything)]);
 
 const FETCH_AND_RUN: &[Options] = &[
     SOURCES,
@@ -115,7 +115,7 @@ const FETCH_AND_RUN: &[Options] = &[
 ];
 const WORKSPACE: Options = values(Role::Selector, "--workspace -w").inherited();
 
-const NPM: Description = suite("npm", "npm 11.13")
+const NPM: Draft = suite("npm", "npm 11.13")
     .probes("--version -v --help -h")
     .configured_by(&obeying(&[".npmrc"]))
     .options(&[
@@ -163,7 +163,7 @@ const NPM: Description = suite("npm", "npm 11.13")
     })
     .throughout(npm_settings);
 
-const PNPM: Description = suite("pnpm", "pnpm 10.33")
+const PNPM: Draft = suite("pnpm", "pnpm 10.33")
     .syntax(Syntax::Posix)
     .probes("--version -v --help -h")
     .configured_by(&obeying(&["package.json", "pnpm-workspace.yaml", ".npmrc", ".pnpmfile.cjs"]))
@@ -211,7 +211,7 @@ const PNPM: Description = suite("pnpm", "pnpm 10.33")
     .refine(script_or_program)
     .throughout(npm_settings);
 
-const YARN: Description = suite("yarn yarnpkg", "Yarn 1.22")
+const YARN: Draft = suite("yarn yarnpkg", "Yarn 1.22")
     .syntax(Syntax::Posix)
     .probes("--version -v --help -h")
     .configured_by(&obeying(&["package.json", ".yarnrc", ".yarnrc.yml"]))
@@ -251,7 +251,7 @@ const YARN: Description = suite("yarn yarnpkg", "Yarn 1.22")
         }
     });
 
-const BUN: Description = suite("bun", "Bun 1.3")
+const BUN: Draft = suite("bun", "Bun 1.3")
     .classed(ProgramClass::Interpreter)
     .syntax(Syntax::Posix)
     .probes("--version -v --revision --help -h")
@@ -291,7 +291,7 @@ const BUN: Description = suite("bun", "Bun 1.3")
     .refine(script_or_program)
     .throughout(|call| flag_values(call, &["-r"], |module| module.contains(':')));
 
-pub(super) const PROGRAMS: &[Description] = &[
+pub(super) const PROGRAMS: &[Draft] = &[
     NPM,
     PNPM,
     YARN,
@@ -305,7 +305,7 @@ pub(super) const PROGRAMS: &[Description] = &[
         .subcommands(&[drastic("enable, disable, install, prepare, use, up, pack, cache", Danger::ChangesSystem)]),
 ];
 
-const fn package_runner(names: &'static str, manual: &'static str) -> Description {
+const fn package_runner(names: &'static str, manual: &'static str) -> Draft {
     interpreter(names, manual).uses_network().options(FETCH_AND_RUN).refine(command)
 }
 
@@ -342,7 +342,8 @@ fn npm_exec(call: &mut Call<'_>) {
 }
 
 fn yarn_workspace(call: &mut Call<'_>) {
-    let is_built_in = |word: ArgValue<'_>| word.text().is_none_or(|name| YARN.child(name).is_some());
+    let yarn = call.commands[0];
+    let is_built_in = |word: ArgValue<'_>| word.text().is_none_or(|name| yarn.child(name).is_some());
     match *call.operands() {
         [name, run, ref rest @ ..] if name.is_single() && run.text() == Some("run") && is_task(rest) => {
             task_or_program(call, rest);

@@ -4,11 +4,11 @@ use super::common::{console, drastic, group, installer, query, run_from, suite, 
 use crate::catalog::prelude::*;
 
 /// A subcommand that looks at what is installed. It is no plain read, as it loads recipes and hooks.
-const fn listing(names: &'static str) -> Description {
+const fn listing(names: &'static str) -> Draft {
     work(names).runs(CodeSource::Program).does_more()
 }
 
-pub(super) const PROGRAMS: &[Description] = &[
+pub(super) const PROGRAMS: &[Draft] = &[
     suite("brew", UNCOMPARED).probes("--version -v --help -h --prefix --cellar --repository").subcommands(&[
         listing("list ls, info, deps, outdated"),
         query("search"),

@@ -37,11 +37,11 @@ const INSTALL: &[Options] = &[
     values(Role::Write, "-d --dest, -o --output-file"),
 ];
 
-const fn install(names: &'static str) -> Description {
+const fn install(names: &'static str) -> Draft {
     installer(names).syntax(Syntax::Gnu).options(INSTALL).probes("--help -h")
 }
 
-const PIP: &[Description] = &[
+const PIP: &[Draft] = &[
     install("install, download, wheel"),
     work("sync, compile").does_more().uses_network().options(INSTALL).never_widened(),
     drastic("uninstall", Danger::Deletes),
@@ -62,14 +62,14 @@ const UV_RUN: &[Options] = &[
     values(Role::Read, "--with-requirements, --env-file"),
 ];
 const PYTHON: Options = values(Role::Mention, "-p --python").inherited();
-const PUBLISH: Description =
+const PUBLISH: Draft =
     drastic("publish upload", Danger::Publishes).options(&[values(Role::Secret, "-t --token, -p --password")]);
-const SELF: Description = drastic("self", Danger::ChangesSystem);
-const CONFIG: Description = drastic("config, auth", Danger::Escalates);
-const SHELL: Description = console("shell");
+const SELF: Draft = drastic("self", Danger::ChangesSystem);
+const CONFIG: Draft = drastic("config, auth", Danger::Escalates);
+const SHELL: Draft = console("shell");
 
 /// What Poetry, PDM, Pipenv and Hatch share.
-const PROJECT: &[Description] = &[
+const PROJECT: &[Draft] = &[
     group("run").syntax(Syntax::Posix).refine(program_or_script),
     install("install").options(&[
         SOURCES,
@@ -94,7 +94,7 @@ const PROJECT: &[Description] = &[
     SHELL,
 ];
 
-const UV: Description = suite("uv", "uv 0.12")
+const UV: Draft = suite("uv", "uv 0.12")
     .probes("--version -V --help -h help")
     .options(&[
         switches("-q --quiet, -v --verbose, --frozen, --locked, --offline, --no-progress").inherited().seen_through(),
@@ -134,7 +134,7 @@ const UV: Description = suite("uv", "uv 0.12")
         }
     });
 
-pub(super) const PROGRAMS: &[Description] = &[
+pub(super) const PROGRAMS: &[Draft] = &[
     suite("pip pip3", "pip 26.2")
         .probes("--version -V --help -h")
         .options(&[

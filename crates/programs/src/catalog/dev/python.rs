@@ -39,7 +39,7 @@ const PYTEST: &[Options] = &[
     values(Role::Text, "--pdbcls").dangerous(Danger::RunsAnything),
 ];
 
-pub(super) const PROGRAMS: &[Description] = &[
+pub(super) const PROGRAMS: &[Draft] = &[
     interpreter("python3 python python2 pypy3", "Python 3.15")
         .probes("--version -V -VV --help -h")
         .options(&[

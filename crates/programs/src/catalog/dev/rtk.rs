@@ -8,7 +8,7 @@ use crate::{FollowedLinks, InnerCommand, TreeFilter};
 const PROXIED: &str = "git gh cargo go golangci-lint npm npx pnpm bun docker kubectl curl ls tree wc find rg tsc \
                        prettier playwright pytest ruff mypy pip uv";
 
-pub(super) const PROGRAMS: &[Description] = &[program("rtk", UNCOMPARED)
+pub(super) const PROGRAMS: &[Draft] = &[program("rtk", UNCOMPARED)
     .syntax(Syntax::Posix)
     .probes("--version -V --help -h")
     .options(&[switches("-v --verbose, -u --ultra-compact")])

@@ -35,11 +35,11 @@ const BUILD: &[Options] = &[
         .dangerous(Danger::RunsAnything),
 ];
 
-const fn building(names: &'static str) -> Description {
+const fn building(names: &'static str) -> Draft {
     work(names).options(BUILD)
 }
 
-const CARGO: Description = suite("cargo", "Cargo 1.95, nextest 0.9")
+const CARGO: Draft = suite("cargo", "Cargo 1.95, nextest 0.9")
     .probes("--version -V -vV -Vv --help -h --list version help")
     .configured_by(&TOOLCHAIN_FILES)
     .options(&[
@@ -96,7 +96,7 @@ const CARGO: Description = suite("cargo", "Cargo 1.95, nextest 0.9")
         ]),
     ]);
 
-pub(super) const PROGRAMS: &[Description] = &[
+pub(super) const PROGRAMS: &[Draft] = &[
     CARGO,
     tool("rustc", "rustc 1.95")
         .probes("--version -V -vV -Vv --help -h")
@@ -128,7 +128,7 @@ pub(super) const PROGRAMS: &[Description] = &[
         ]),
 ];
 
-const INSTALLED: &[Description] = &[
+const INSTALLED: &[Draft] = &[
     subcommand("list").options(&[switches("--installed")]),
     drastic("add install, remove uninstall, link, set, unset", Danger::ChangesSystem),
 ];

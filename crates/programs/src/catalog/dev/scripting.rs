@@ -9,7 +9,7 @@ use crate::catalog::prelude::*;
 /// Commands of Rails, Artisan and Mix that run code from their arguments or their standard input.
 const CONSOLES: &str = "runner r console c dbconsole db tinker eval run cmd do";
 
-pub(super) const PROGRAMS: &[Description] = &[
+pub(super) const PROGRAMS: &[Draft] = &[
     interpreter("ruby", "Ruby 4.0")
         .probes("--version -v --help -h")
         .options(&[

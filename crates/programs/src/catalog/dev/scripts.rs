@@ -3,7 +3,7 @@
 use super::common::{flag_values, suite, tool};
 use crate::catalog::prelude::*;
 
-pub(super) const PROGRAMS: &[Description] = &[
+pub(super) const PROGRAMS: &[Draft] = &[
     program("shellcheck", "ShellCheck 0.11")
         .probes("--version -V --help --list-optional")
         .options(&[

@@ -14,7 +14,7 @@ const HUGO: &[Options] = &[
     values(Role::Text, "--bind").dangerous(Danger::Publishes).inherited(),
 ];
 
-pub(super) const PROGRAMS: &[Description] = &[
+pub(super) const PROGRAMS: &[Draft] = &[
     tool("sphinx-build", UNCOMPARED).options(&[values(Role::Text, "-b --builder, -M, -j --jobs")]),
     suite("mkdocs", "MkDocs 1.6")
         .options(&[

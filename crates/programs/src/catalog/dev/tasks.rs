@@ -20,7 +20,7 @@ const MISE_FILES: Isolation = obeying(&[
     ".tool-versions",
 ]);
 
-const MISE_RUN: Description = group("run r")
+const MISE_RUN: Draft = group("run r")
     .options(&[
         switches("-f --force, -n --dry-run, -c --continue-on-error, -S --silent, --no-timings").seen_through(),
         values(Role::Selector, "-o --output, --timeout"),
@@ -29,7 +29,7 @@ const MISE_RUN: Description = group("run r")
     ])
     .refine(mise_task);
 
-const MISE: Description = suite("mise", "mise 2026.4")
+const MISE: Draft = suite("mise", "mise 2026.4")
     .syntax(Syntax::Posix)
     // Its version flags also look for a newer release.
     .probes("--help -h help")
@@ -64,7 +64,7 @@ const MISE: Description = suite("mise", "mise 2026.4")
     ])
     .refine(mise_task);
 
-pub(super) const PROGRAMS: &[Description] = &[
+pub(super) const PROGRAMS: &[Draft] = &[
     MISE,
     suite("make gmake", "GNU Make 4.3")
         .probes("--version -v --help -h")

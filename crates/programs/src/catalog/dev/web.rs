@@ -6,11 +6,11 @@ use super::common::{
 };
 use crate::catalog::prelude::*;
 
-const fn local(names: &'static str, manual: &'static str) -> Description {
+const fn local(names: &'static str, manual: &'static str) -> Draft {
     tool(names, manual).configured_by(&NODE_MODULES)
 }
 
-const fn local_suite(names: &'static str, manual: &'static str) -> Description {
+const fn local_suite(names: &'static str, manual: &'static str) -> Draft {
     suite(names, manual).configured_by(&NODE_MODULES)
 }
 
@@ -25,7 +25,7 @@ const TURBO: &[Options] = &[
     values(Role::Text, "--api, --login").dangerous(Danger::Publishes),
 ];
 
-pub(super) const PROGRAMS: &[Description] = &[
+pub(super) const PROGRAMS: &[Draft] = &[
     tool("tsc tsgo vue-tsc", "TypeScript 5.9").syntax(Syntax::Words).probes("--version -v --help -h").options(&[
         switches("--noEmit, -b --build, -w --watch, --skipLibCheck, --strict, --pretty, --incremental"),
         values(Role::Mention, "-p --project"),

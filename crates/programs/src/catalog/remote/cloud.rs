@@ -22,7 +22,7 @@ const SENSITIVE: &[&str] = &[
     "appsettings",
 ];
 
-pub(super) const PROGRAMS: &[Description] = &[
+pub(super) const PROGRAMS: &[Draft] = &[
     program("aws", UNCOMPARED)
         .probes("--version help")
         .uses_network()

@@ -4,7 +4,7 @@ use super::read_at_file;
 use super::url::{before_parameters, conclude, fetch, file_name, is_local_port, judge_headers};
 use crate::catalog::prelude::*;
 
-pub(super) const PROGRAMS: &[Description] = &[program("curl", "curl 7.88")
+pub(super) const PROGRAMS: &[Draft] = &[program("curl", "curl 7.88")
     .probes("--version -V --help -h --manual")
     .options(&[
         switches(

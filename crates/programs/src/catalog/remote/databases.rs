@@ -5,7 +5,7 @@ use crate::catalog::prelude::*;
 const REDIS_READS: &str =
     "ping info get mget exists type ttl keys scan dbsize hget hgetall llen lrange smembers zrange";
 
-pub(super) const PROGRAMS: &[Description] = &[
+pub(super) const PROGRAMS: &[Draft] = &[
     program("psql", UNCOMPARED)
         .classed(ProgramClass::Interpreter)
         .probes("--version -V --help")
@@ -62,7 +62,7 @@ pub(super) const PROGRAMS: &[Description] = &[
 ];
 
 /// The shell of a database that is one file.
-const fn file_shell(name: &'static str) -> Description {
+const fn file_shell(name: &'static str) -> Draft {
     const OPTIONS: &[Options] = &[
         switches("-readonly, -header, -noheader, -column, -csv, -json, -line, -list, -table, -box, -batch, -bail"),
         values(Role::Text, "-separator, -nullvalue"),

@@ -15,7 +15,7 @@ const LISTING: &[Options] = &[
     values(Role::Text, "--format, -f --filter, -n --last, --type, --status"),
 ];
 
-pub(super) const PROGRAMS: &[Description] = &[
+pub(super) const PROGRAMS: &[Draft] = &[
     program("docker podman nerdctl", "Docker 28.2")
         .throughout(distrust_equals_signs)
         // Help asks the daemon for its version.
@@ -66,22 +66,22 @@ pub(super) const PROGRAMS: &[Description] = &[
         .subcommands(COMPOSE),
 ];
 
-const LIST: Description = viewer("ls list ps");
+const LIST: Draft = viewer("ls list ps");
 /// It prints the variables of a container or an image, which often hold passwords.
-const INSPECT: Description = viewer("inspect").does_more();
-const LOGS: Description = reading("logs").options(&[
+const INSPECT: Draft = viewer("inspect").does_more();
+const LOGS: Draft = reading("logs").options(&[
     switches("-f --follow, -t --timestamps, --no-color, --no-log-prefix"),
     values(Role::Text, "-n --tail, --since, --until"),
 ]);
-const PULL: Description = query("pull").options(&[switches("-q --quiet"), values(Role::Text, "--platform")]);
-const START: Description = query("start");
-const STOP: Description = query("stop").options(&[values(Role::Text, "-t --timeout --time")]);
-const RESTART: Description = query("restart").options(&[values(Role::Text, "-t --timeout --time")]);
-const KILL: Description = query("kill").dangerous(Danger::ChangesSystem);
-const REMOVE: Description = deleting("rm remove").options(&[switches("-f --force, -v --volumes, -s --stop")]);
-const PRUNE: Description = deleting("prune").options(&[switches("-f --force, -a --all, --volumes")]);
-const COPY: Description = publishing("cp");
-const PUSH: Description = publishing("push");
+const PULL: Draft = query("pull").options(&[switches("-q --quiet"), values(Role::Text, "--platform")]);
+const START: Draft = query("start");
+const STOP: Draft = query("stop").options(&[values(Role::Text, "-t --timeout --time")]);
+const RESTART: Draft = query("restart").options(&[values(Role::Text, "-t --timeout --time")]);
+const KILL: Draft = query("kill").dangerous(Danger::ChangesSystem);
+const REMOVE: Draft = deleting("rm remove").options(&[switches("-f --force, -v --volumes, -s --stop")]);
+const PRUNE: Draft = deleting("prune").options(&[switches("-f --force, -a --all, --volumes")]);
+const COPY: Draft = publishing("cp");
+const PUSH: Draft = publishing("push");
 
 const CONTAINER: &[Options] = &[
     switches(
@@ -94,10 +94,10 @@ const CONTAINER: &[Options] = &[
     ),
     values(Role::Read, "--env-file"),
 ];
-const RUN: Description = executing("run, create").syntax(Syntax::Posix).options(CONTAINER).refine(run);
-const EXEC: Description = executing("exec").syntax(Syntax::Posix).options(CONTAINER).refine(run);
+const RUN: Draft = executing("run, create").syntax(Syntax::Posix).options(CONTAINER).refine(run);
+const EXEC: Draft = executing("exec").syntax(Syntax::Posix).options(CONTAINER).refine(run);
 
-const BUILD: Description = request("build")
+const BUILD: Draft = request("build")
     .runs(CodeSource::Files)
     .options(&[
         switches("-q --quiet, --no-cache, --pull, --load, --rm"),
@@ -119,7 +119,7 @@ const COMPOSE_OPTIONS: &[Options] = &[
     values(Role::Text, "-p --project-name, --profile, --progress, --ansi").inherited(),
     values(Role::Mention, "-H --host, --context").dangerous(Danger::Obscures),
 ];
-const COMPOSE: &[Description] = &[
+const COMPOSE: &[Draft] = &[
     query("up").runs(CodeSource::Files).options(&[
         switches(
             "-d --detach, --build, --no-build, --wait, --force-recreate, --no-deps, --remove-orphans, \
@@ -152,7 +152,7 @@ const COMPOSE: &[Description] = &[
     publishing("push, publish"),
 ];
 
-const fn viewer(names: &'static str) -> Description {
+const fn viewer(names: &'static str) -> Draft {
     reading(names).options(LISTING)
 }
 

@@ -4,14 +4,14 @@ use super::forge::{Forge, judge_repositories};
 use super::{deleting, distrust_equals_signs, group, privileged, publishing, query, request};
 use crate::catalog::prelude::*;
 
-const LIST: Description = query("list ls");
-const VIEW: Description = query("view show");
+const LIST: Draft = query("list ls");
+const VIEW: Draft = query("view show");
 const PROSE: Options = values(Role::Text, "-t --title, -d --description, -m --message, -l --label, -a --assignee");
-const DOWNLOAD: Description =
+const DOWNLOAD: Draft =
     query("download").options(&[values(Role::Text, "-n --asset-name, -D --dir")]).refine(super::gh::download);
-const NOTE: Description = query("note comment").options(&[PROSE]);
-const UPDATE: Description = query("update").options(&[PROSE]);
-const CREATE: Description = query("create new").options(&[
+const NOTE: Draft = query("note comment").options(&[PROSE]);
+const UPDATE: Draft = query("update").options(&[PROSE]);
+const CREATE: Draft = query("create new").options(&[
     values(Role::Text, "-b --target-branch, -s --source-branch"),
     switches("--draft, -f --fill, -y --yes"),
     values(Role::Text, "-H --head, --target-project").dangerous(Danger::Publishes),
@@ -19,7 +19,7 @@ const CREATE: Description = query("create new").options(&[
     PROSE,
 ]);
 
-pub(super) const PROGRAMS: &[Description] = &[program("glab", "GitLab CLI 1.91")
+pub(super) const PROGRAMS: &[Draft] = &[program("glab", "GitLab CLI 1.91")
     .throughout(|call| {
         distrust_equals_signs(call);
         judge_repositories(call, Forge::GitLab);

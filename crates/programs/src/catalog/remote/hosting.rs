@@ -3,10 +3,10 @@
 use super::{deleting, distrust_equals_signs, executing, group, privileged, publishing, query, request};
 use crate::catalog::prelude::*;
 
-const LIST: Description = query("list ls");
-const DELETE: Description = deleting("delete destroy remove rm");
+const LIST: Draft = query("list ls");
+const DELETE: Draft = deleting("delete destroy remove rm");
 
-pub(super) const PROGRAMS: &[Description] = &[
+pub(super) const PROGRAMS: &[Draft] = &[
     // With no subcommand, or with a folder in its place, it deploys.
     program("vercel vc", UNCOMPARED)
         .probes("--version -v --help -h")

@@ -5,7 +5,7 @@ use crate::catalog::prelude::*;
 const FILES: Options = values(Role::Read, "-in, -CAfile");
 const OUT: Options = values(Role::Write, "-out");
 
-pub(super) const PROGRAMS: &[Description] = &[
+pub(super) const PROGRAMS: &[Draft] = &[
     program("openssl", UNCOMPARED)
         .syntax(Syntax::WordsFirst)
         .probes("--version help")

@@ -24,7 +24,7 @@ const KUSTOMIZE: &[Options] = &[
     values(Role::Text, "--load-restrictor").dangerous(Danger::Escalates),
 ];
 
-pub(super) const PROGRAMS: &[Description] = &[
+pub(super) const PROGRAMS: &[Draft] = &[
     program("kubectl oc", "kubectl 1.32")
         .throughout(distrust_equals_signs)
         // It has no probes, as even help may contact the cluster.

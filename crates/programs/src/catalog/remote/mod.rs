@@ -37,35 +37,35 @@ pub(super) const FAMILIES: &[Family] = &[
 ];
 
 /// A subcommand that holds others. Alone it may run a default one.
-const fn group(names: &'static str, subcommands: &'static [Description]) -> Description {
+const fn group(names: &'static str, subcommands: &'static [Draft]) -> Draft {
     subcommand(names).probes("--help").uses_network().subcommands(subcommands)
 }
 
 /// A subcommand that talks to a service about things that are not files.
-const fn query(names: &'static str) -> Description {
+const fn query(names: &'static str) -> Draft {
     subcommand(names).probes("--help").uses_network().operands(&[Role::Text])
 }
 
 /// A subcommand that only reads from a service, and shows none of its secrets.
-const fn reading(names: &'static str) -> Description {
+const fn reading(names: &'static str) -> Draft {
     query(names).does(Work::RemoteRead)
 }
 
 /// A subcommand that talks to a service, and whose operands may be files.
-const fn request(names: &'static str) -> Description {
+const fn request(names: &'static str) -> Draft {
     query(names).operands(&[Role::Mention])
 }
 
-const fn deleting(names: &'static str) -> Description {
+const fn deleting(names: &'static str) -> Draft {
     request(names).dangerous(Danger::Deletes)
 }
 
-const fn publishing(names: &'static str) -> Description {
+const fn publishing(names: &'static str) -> Draft {
     request(names).dangerous(Danger::Publishes)
 }
 
 /// A subcommand that reveals, stores or changes credentials.
-const fn privileged(names: &'static str) -> Description {
+const fn privileged(names: &'static str) -> Draft {
     request(names).dangerous(Danger::Escalates).refine(|call| {
         // Any further word may be the credential itself.
         if call.command_word + 1 < call.words.len() {
@@ -75,7 +75,7 @@ const fn privileged(names: &'static str) -> Description {
 }
 
 /// A subcommand that runs a command on another machine or in a container.
-const fn executing(names: &'static str) -> Description {
+const fn executing(names: &'static str) -> Draft {
     query(names).probes("").dangerous(Danger::RunsAnything).refine(runs_elsewhere)
 }
 

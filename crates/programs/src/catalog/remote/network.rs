@@ -2,7 +2,7 @@
 
 use crate::catalog::prelude::*;
 
-pub(super) const PROGRAMS: &[Description] = &[
+pub(super) const PROGRAMS: &[Draft] = &[
     program("nc ncat netcat", UNCOMPARED)
         .uses_network()
         .options(&[

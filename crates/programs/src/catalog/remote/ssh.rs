@@ -20,7 +20,7 @@ const COPYING: &[Options] = &[
     REROUTING,
 ];
 
-pub(super) const PROGRAMS: &[Description] = &[
+pub(super) const PROGRAMS: &[Draft] = &[
     program("sshpass", UNCOMPARED)
         .syntax(Syntax::Posix)
         .uses_network()

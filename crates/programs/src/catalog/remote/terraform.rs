@@ -10,7 +10,7 @@ const PLANNING: &[Options] = &[
     values(Role::Write, "-out, -generate-config-out"),
 ];
 
-pub(super) const PROGRAMS: &[Description] = &[
+pub(super) const PROGRAMS: &[Draft] = &[
     program("terraform tofu", "Terraform 1.11")
         .syntax(Syntax::Words)
         // Its version flags also look for a newer release.

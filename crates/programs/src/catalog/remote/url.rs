@@ -4,7 +4,7 @@ use super::read_at_file;
 use crate::catalog::prelude::*;
 
 /// Any item or piped input turns the request into an upload, so none counts as a plain fetch.
-pub(super) const PROGRAMS: &[Description] = &[program("http https xh xhs", UNCOMPARED)
+pub(super) const PROGRAMS: &[Draft] = &[program("http https xh xhs", UNCOMPARED)
     .probes("--version --help")
     .uses_network()
     .never_widened()

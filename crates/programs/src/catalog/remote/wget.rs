@@ -4,7 +4,7 @@ use super::url::{conclude, fetch, file_name, judge_headers};
 
 use crate::catalog::prelude::*;
 
-pub(super) const PROGRAMS: &[Description] = &[program("wget", "GNU Wget 1.21")
+pub(super) const PROGRAMS: &[Draft] = &[program("wget", "GNU Wget 1.21")
     .probes("--version -V --help -h")
     .options(&[
         switches(

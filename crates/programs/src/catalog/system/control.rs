@@ -5,7 +5,7 @@ use crate::Certainty;
 use crate::catalog::prelude::*;
 use crate::catalog::text::{DEBIAN, PROBES};
 
-pub(super) const PROGRAMS: &[Description] = &[
+pub(super) const PROGRAMS: &[Draft] = &[
     program("kill", "bash 5.2").syntax(Syntax::Plain).refine(kill),
     killer("pkill").options(&[MATCHING, OWNERS, SIGNALS]),
     killer("killall").options(&[SIGNALS, switches("-q --quiet, -v --verbose, -w --wait")]),
@@ -94,19 +94,19 @@ pub(super) const PROGRAMS: &[Description] = &[
 
 const SIGNALS: Options = switches("-NUM");
 
-const fn killer(name: &'static str) -> Description {
+const fn killer(name: &'static str) -> Draft {
     program(name, DEBIAN).probes(PROBES).runs(CodeSource::Program).never_widened().operands(&[Role::Text])
 }
 
-const fn query(names: &'static str) -> Description {
+const fn query(names: &'static str) -> Draft {
     subcommand(names).operands(&[Role::Text])
 }
 
-const fn change(names: &'static str) -> Description {
+const fn change(names: &'static str) -> Draft {
     subcommand(names).runs(CodeSource::Program).operands(&[Role::Mention]).pins_operands(1)
 }
 
-const fn system_change(names: &'static str) -> Description {
+const fn system_change(names: &'static str) -> Draft {
     change(names).dangerous(Danger::ChangesSystem)
 }
 

@@ -3,7 +3,7 @@
 use crate::catalog::prelude::*;
 use crate::catalog::text::{DEBIAN, PROBES, inert};
 
-pub(super) const PROGRAMS: &[Description] = &[
+pub(super) const PROGRAMS: &[Draft] = &[
     inert("echo", BASH),
     inert("true :", BASH),
     inert("false", BASH),
@@ -103,7 +103,7 @@ pub(super) const PROGRAMS: &[Description] = &[
 const BASH: &str = "bash 5.2";
 
 /// A program that says where commands are. A name with a slash is looked up as a path.
-const fn locator(name: &'static str) -> Description {
+const fn locator(name: &'static str) -> Draft {
     program(name, DEBIAN).refine(locate)
 }
 

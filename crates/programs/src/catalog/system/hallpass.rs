@@ -2,7 +2,7 @@
 
 use crate::catalog::prelude::*;
 
-pub(super) const PROGRAMS: &[Description] = &[program("hallpass", "Hallpass")
+pub(super) const PROGRAMS: &[Draft] = &[program("hallpass", "Hallpass")
     .syntax(Syntax::Plain)
     .probes("--version --help -V -h")
     .subcommands(&[
@@ -35,7 +35,7 @@ pub(super) const PROGRAMS: &[Description] = &[program("hallpass", "Hallpass")
         }
     })];
 
-const fn harmless(name: &'static str) -> Description {
+const fn harmless(name: &'static str) -> Draft {
     subcommand(name).operands(&[Role::Text])
 }
 

@@ -4,7 +4,7 @@ use crate::TreeFilter;
 use crate::catalog::prelude::*;
 use crate::catalog::text::{DEBIAN, PROBES};
 
-pub(super) const PROGRAMS: &[Description] = &[
+pub(super) const PROGRAMS: &[Draft] = &[
     report("pgrep")
         .options(&[
             MATCHING,
@@ -105,7 +105,7 @@ pub(super) const OWNERS: Options =
     values(Role::Text, "-G --group, -g --pgroup, -P --parent, -t --terminal, -U --uid, -u --euid");
 
 /// A program whose operands only choose what it reports on.
-const fn report(name: &'static str) -> Description {
+const fn report(name: &'static str) -> Draft {
     program(name, DEBIAN).probes(PROBES).operands(&[Role::Text])
 }
 

@@ -5,7 +5,7 @@
 use crate::catalog::prelude::*;
 use crate::catalog::text::{DEBIAN, PROBES, inert};
 
-pub(super) const PROGRAMS: &[Description] = &[
+pub(super) const PROGRAMS: &[Draft] = &[
     // It takes any start of a word for the word, and `ip link s` is `set`. So only these spellings are known.
     program("ip", "iproute2 6.1")
         .syntax(Syntax::WordsFirst)
@@ -93,7 +93,7 @@ pub(super) const PROGRAMS: &[Description] = &[
         }),
 ];
 
-const SHOW: Description = subcommand("show list ls").operands(&[Role::Text]);
+const SHOW: Draft = subcommand("show list ls").operands(&[Role::Text]);
 const PACKAGE_QUERIES: Options = switches("-L --listfiles, -l --list, -S --search, -s --status");
 
 /// The operands of a query are names of packages or patterns, and no file is opened for them.

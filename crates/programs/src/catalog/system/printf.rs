@@ -3,7 +3,7 @@
 use crate::Certainty;
 use crate::catalog::prelude::*;
 
-pub(super) const PROGRAMS: &[Description] = &[program("printf", "bash 5.2").syntax(Syntax::Plain).refine(printf)];
+pub(super) const PROGRAMS: &[Draft] = &[program("printf", "bash 5.2").syntax(Syntax::Plain).refine(printf)];
 
 /// What a format does with one argument.
 #[derive(Clone, Copy, PartialEq, Eq)]

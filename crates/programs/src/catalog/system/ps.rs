@@ -2,7 +2,7 @@
 
 use crate::catalog::prelude::*;
 
-pub(super) const PROGRAMS: &[Description] = &[program("ps", "procps-ng 4.0, macOS's synopsis")
+pub(super) const PROGRAMS: &[Draft] = &[program("ps", "procps-ng 4.0, macOS's synopsis")
     .probes("--version --help -V")
     .options(&[
         switches(

@@ -4,7 +4,7 @@ use super::wrappers::{wrap, wrap_after_assignments, wrapper};
 use crate::catalog::prelude::*;
 use crate::{Dialect, InnerCommand};
 
-pub(super) const PROGRAMS: &[Description] = &[
+pub(super) const PROGRAMS: &[Draft] = &[
     elevator("sudo")
         .options(&[
             switches(
@@ -59,11 +59,11 @@ pub(super) const PROGRAMS: &[Description] = &[
 
 const TRACE_OUTPUT: Options = values(Role::Write, "-o --output");
 
-const fn elevator(name: &'static str) -> Description {
+const fn elevator(name: &'static str) -> Draft {
     wrapper(name).classed(ProgramClass::Interpreter).runs(CodeSource::Program).dangerous(Danger::Escalates)
 }
 
-const fn tracer(name: &'static str) -> Description {
+const fn tracer(name: &'static str) -> Draft {
     wrapper(name).classed(ProgramClass::Interpreter).runs(CodeSource::Program).refine(|call| {
         // Such a name is a command to pipe the trace into.
         if let Some(pipe) = call.value(&["-o"]).filter(|name| name.start().starts_with(['|', '!'])) {

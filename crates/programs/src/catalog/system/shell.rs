@@ -3,7 +3,7 @@
 use crate::Dialect;
 use crate::catalog::prelude::*;
 
-pub(super) const PROGRAMS: &[Description] = &[
+pub(super) const PROGRAMS: &[Draft] = &[
     shell("bash", "bash 5.2").refine(|call| run(call, Some(Dialect::BashOrZsh), NoExec::OnlyParses)),
     shell("sh", "dash 0.5, bash 5.2").refine(|call| run(call, Some(Dialect::Sh), NoExec::OnlyParses)),
     shell("dash", "dash 0.5").refine(|call| run(call, Some(Dialect::Sh), NoExec::OnlyParses)),
@@ -26,7 +26,7 @@ enum NoExec {
     MayRun,
 }
 
-const fn shell(names: &'static str, manual: &'static str) -> Description {
+const fn shell(names: &'static str, manual: &'static str) -> Draft {
     const OPTIONS: &[Options] = &[
         switches("-c, -E, -e, -l --login, -n, -s, -u, -v, -x, --noprofile, --norc"),
         values(Role::Text, "-O, -o"),
@@ -39,7 +39,7 @@ const fn shell(names: &'static str, manual: &'static str) -> Description {
         .options(OPTIONS)
 }
 
-const fn foreign(names: &'static str, manual: &'static str) -> Description {
+const fn foreign(names: &'static str, manual: &'static str) -> Draft {
     shell(names, manual).refine(|call| run(call, None, NoExec::MayRun))
 }
 

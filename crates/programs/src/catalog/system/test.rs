@@ -3,7 +3,7 @@
 use crate::Certainty;
 use crate::catalog::prelude::*;
 
-pub(super) const PROGRAMS: &[Description] = &[program("test [", "bash 5.2").syntax(Syntax::Plain).refine(test)];
+pub(super) const PROGRAMS: &[Draft] = &[program("test [", "bash 5.2").syntax(Syntax::Plain).refine(test)];
 
 const FILE_TESTS: &str = "-b -c -d -e -f -G -g -h -k -L -N -O -p -r -S -s -u -w -x";
 const FILE_COMPARISONS: &str = "-ef -nt -ot";

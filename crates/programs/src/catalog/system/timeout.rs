@@ -3,7 +3,7 @@
 use crate::InnerCommand;
 use crate::catalog::prelude::*;
 
-pub(super) const PROGRAMS: &[Description] = &[program("timeout gtimeout", "GNU coreutils 9.1")
+pub(super) const PROGRAMS: &[Draft] = &[program("timeout gtimeout", "GNU coreutils 9.1")
     .syntax(Syntax::Posix)
     .probes("--version --help")
     .options(&[

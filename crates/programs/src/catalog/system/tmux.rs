@@ -2,7 +2,7 @@
 
 use crate::catalog::prelude::*;
 
-pub(super) const PROGRAMS: &[Description] = &[program("tmux", "tmux 3.3a")
+pub(super) const PROGRAMS: &[Draft] = &[program("tmux", "tmux 3.3a")
     .classed(ProgramClass::Interpreter)
     .syntax(Syntax::Posix)
     .probes("-V")
@@ -35,12 +35,12 @@ pub(super) const PROGRAMS: &[Description] = &[program("tmux", "tmux 3.3a")
 const FORMAT: Options = values(Role::Text, "-F");
 const TARGET: Options = values(Role::Text, "-t");
 
-const fn control(names: &'static str) -> Description {
+const fn control(names: &'static str) -> Draft {
     subcommand(names).runs(CodeSource::Program)
 }
 
 /// A subcommand that can start a command line, or type one.
-const fn starter(names: &'static str) -> Description {
+const fn starter(names: &'static str) -> Draft {
     control(names).dangerous(Danger::RunsAnything).syntax(Syntax::Plain).operands(&[Role::Mention])
 }
 

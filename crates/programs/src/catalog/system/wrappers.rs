@@ -4,7 +4,7 @@ use crate::catalog::prelude::*;
 use crate::catalog::text::{DEBIAN, PROBES};
 use crate::{Dialect, InnerCommand};
 
-pub(super) const PROGRAMS: &[Description] = &[
+pub(super) const PROGRAMS: &[Draft] = &[
     wrapper("env")
         .options(&[
             switches("-0 --null, -i --ignore-environment"),
@@ -47,7 +47,7 @@ pub(super) const PROGRAMS: &[Description] = &[
 ];
 
 /// A program whose operands are a command.
-pub(super) const fn wrapper(names: &'static str) -> Description {
+pub(super) const fn wrapper(names: &'static str) -> Draft {
     program(names, DEBIAN).syntax(Syntax::Posix).probes(PROBES).refine(|call| wrap(call, InnerCommand::default()))
 }
 

@@ -4,7 +4,7 @@ use super::wrappers::{wrap, wrapper};
 use crate::catalog::prelude::*;
 use crate::{FedWords, FeedSource, InnerCommand, Separator};
 
-pub(super) const PROGRAMS: &[Description] = &[wrapper("xargs gxargs")
+pub(super) const PROGRAMS: &[Draft] = &[wrapper("xargs gxargs")
     .checked_against("GNU findutils 4.9, macOS's synopsis")
     .options(&[
         switches("-0 --null, -r --no-run-if-empty, -t --verbose, -x --exit, --show-limits"),

@@ -4,7 +4,7 @@ use super::{DEBIAN, PROBES, links_if, reader};
 use crate::catalog::prelude::*;
 use crate::{EntryKinds, GivenOption, MatchedPart, NameRule, Selection, TreeFilter};
 
-pub(super) const PROGRAMS: &[Description] = &[
+pub(super) const PROGRAMS: &[Draft] = &[
     reader("zcat gzcat bzcat xzcat zstdcat")
         .options(&[switches("-f --force, -q --quiet")])
         .refine(|call| read_compressed(call, &call.operands())),
@@ -86,7 +86,7 @@ pub(super) const PROGRAMS: &[Description] = &[
 ];
 
 /// A program of which we know only where it unpacks.
-const fn archiver(names: &'static str) -> Description {
+const fn archiver(names: &'static str) -> Draft {
     program(names, UNCOMPARED)
         .syntax(Syntax::Plain)
         .runs(CodeSource::Program)
@@ -94,7 +94,7 @@ const fn archiver(names: &'static str) -> Description {
         .operands(&[Role::Mention])
 }
 
-const fn compressor(name: &'static str) -> Description {
+const fn compressor(name: &'static str) -> Draft {
     const OPTIONS: &[Options] = &[switches(
         "-NUM, -c --stdout, -d --decompress, -f --force, -k --keep, -l --list, -q --quiet, -t --test, -v --verbose",
     )];

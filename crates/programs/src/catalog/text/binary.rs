@@ -3,7 +3,7 @@
 use super::{PROBES, reader};
 use crate::catalog::prelude::*;
 
-pub(super) const PROGRAMS: &[Description] = &[
+pub(super) const PROGRAMS: &[Draft] = &[
     reader("od").options(&[
         switches("-a, -b, -c, -d, -f, -h, -i, -l, -o, -s, -v --output-duplicates, -x, --traditional"),
         attached(Role::Text, "-w --width, --strings"),
@@ -102,7 +102,7 @@ pub(super) const PROGRAMS: &[Description] = &[
     binutil("size").options(&[switches("-A, -B, -d, -m, -t --totals, -x")]),
 ];
 
-const fn checksum(name: &'static str) -> Description {
+const fn checksum(name: &'static str) -> Draft {
     const OPTIONS: &[Options] = &[
         switches(
             "-b --binary, -c --check, -t --text, -w --warn, -z --zero, --ignore-missing, --quiet, --status, --strict, \
@@ -119,7 +119,7 @@ const fn checksum(name: &'static str) -> Description {
 }
 
 /// These take more arguments from a file named after `@`, even in place of an option's value.
-const fn binutil(name: &'static str) -> Description {
+const fn binutil(name: &'static str) -> Draft {
     program(name, "GNU binutils 2.40").probes(PROBES).operands(&[Role::Read]).refine(|call| {
         let may_name_list = |word: &ArgValue<'_>| word.start().starts_with('@') || word.text().is_none();
         if let Some(list) = call.words_from(1).find(may_name_list) {

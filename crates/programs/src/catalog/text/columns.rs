@@ -3,7 +3,7 @@
 use super::{DEBIAN, PROBES, reader};
 use crate::catalog::prelude::*;
 
-pub(super) const PROGRAMS: &[Description] = &[
+pub(super) const PROGRAMS: &[Draft] = &[
     reader("cut gcut").options(&[
         switches("-n, -s --only-delimited, -w, -z --zero-terminated, --complement"),
         values(Role::Text, "-b --bytes, -c --characters, -d --delimiter, -f --fields, --output-delimiter"),

@@ -4,7 +4,7 @@ use super::{PROBES, links_if, reader};
 use crate::catalog::prelude::*;
 use crate::{EntryKinds, NameRule, Selection, SkipOptions, TreeFilter};
 
-pub(super) const PROGRAMS: &[Description] = &[
+pub(super) const PROGRAMS: &[Draft] = &[
     program("diff", "GNU diffutils 3.8, FreeBSD's options")
         .probes("--version --help -v")
         .options(&[

@@ -3,7 +3,7 @@
 use super::{DEBIAN, PROBES};
 use crate::catalog::prelude::*;
 
-pub(super) const PROGRAMS: &[Description] = &[
+pub(super) const PROGRAMS: &[Draft] = &[
     poppler("pdfinfo").options(&[
         PAGES,
         PASSWORDS,
@@ -43,7 +43,7 @@ pub(super) const PROGRAMS: &[Description] = &[
 const PAGES: Options = values(Role::Text, "-f, -l");
 const PASSWORDS: Options = values(Role::Secret, "-opw, -upw");
 
-const fn poppler(name: &'static str) -> Description {
+const fn poppler(name: &'static str) -> Draft {
     let described = program(name, "Poppler 22.12").syntax(Syntax::Words).probes("-v -h --help");
     described.operands(&[Role::Read]).refine(doubt_special_words)
 }

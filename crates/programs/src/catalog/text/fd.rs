@@ -9,7 +9,7 @@ use crate::{
     EntryKinds, FedWords, FeedSource, IgnoreRules, InnerCommand, NameRule, Selection, SkipOptions, TreeFilter,
 };
 
-pub(super) const PROGRAMS: &[Description] = &[program("fd fdfind", "fd 8.6")
+pub(super) const PROGRAMS: &[Draft] = &[program("fd fdfind", "fd 8.6")
     .probes("--version --help -V -h")
     .options(&[
         switches(

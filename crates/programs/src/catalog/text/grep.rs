@@ -10,7 +10,7 @@ use crate::{
     TreeVisit,
 };
 
-pub(super) const PROGRAMS: &[Description] = &[
+pub(super) const PROGRAMS: &[Draft] = &[
     program("grep egrep fgrep ggrep", "GNU grep 3.8, FreeBSD's options, ugrep 3.11 and 7.6")
         .probes("--version --help -V")
         .options(&[

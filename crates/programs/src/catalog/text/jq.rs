@@ -2,7 +2,7 @@
 
 use crate::catalog::prelude::*;
 
-pub(super) const PROGRAMS: &[Description] = &[
+pub(super) const PROGRAMS: &[Draft] = &[
     program("jq", "jq 1.6")
         .probes("--version --help -V -h")
         .options(&[

@@ -4,7 +4,7 @@ use super::{DEBIAN, PROBES, depth, links_if};
 use crate::catalog::prelude::*;
 use crate::{NamesStart, PrintedNames, Separator, TreeFilter, TreeVisit};
 
-pub(super) const PROGRAMS: &[Description] = &[
+pub(super) const PROGRAMS: &[Draft] = &[
     program("ls gls", "GNU coreutils 9.1, macOS's synopsis")
         .syntax(Syntax::GnuOrBsd)
         .probes(PROBES)

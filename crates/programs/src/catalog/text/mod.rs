@@ -51,12 +51,12 @@ pub(super) const DEBIAN: &str = "Debian 12";
 pub(super) const PROBES: &str = "--version --help";
 
 /// A program that no argument can make touch a file or change anything.
-pub(super) const fn inert(names: &'static str, manual: &'static str) -> Description {
+pub(super) const fn inert(names: &'static str, manual: &'static str) -> Draft {
     program(names, manual).syntax(Syntax::Plain).operands(&[Role::Text])
 }
 
 /// A program that reads each of its operands.
-const fn reader(names: &'static str) -> Description {
+const fn reader(names: &'static str) -> Draft {
     program(names, DEBIAN).syntax(Syntax::GnuOrBsd).probes(PROBES).operands(&[Role::Read])
 }
 

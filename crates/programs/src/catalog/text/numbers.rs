@@ -3,7 +3,7 @@
 use super::{DEBIAN, PROBES, inert, reader};
 use crate::catalog::prelude::*;
 
-pub(super) const PROGRAMS: &[Description] = &[
+pub(super) const PROGRAMS: &[Draft] = &[
     // Unlike that of `dc`, its language can neither start a program nor open a file.
     reader("bc")
         .checked_against("GNU bc 1.07")

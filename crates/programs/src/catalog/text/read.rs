@@ -3,7 +3,7 @@
 use super::{DEBIAN, PROBES, inert, reader};
 use crate::catalog::prelude::*;
 
-pub(super) const PROGRAMS: &[Description] = &[
+pub(super) const PROGRAMS: &[Draft] = &[
     reader("cat gcat")
         .options(&[switches(
             "-A --show-all, -b --number-nonblank, -E --show-ends, -e, -n --number, -s --squeeze-blank, \

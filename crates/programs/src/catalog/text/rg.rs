@@ -5,7 +5,7 @@ use crate::catalog::prelude::*;
 use crate::glob::GlobCase;
 use crate::{EntryKinds, IgnoreRules, MatchedPart, NameRule, Selection, SkipOptions, TreeFilter};
 
-pub(super) const PROGRAMS: &[Description] = &[program("rg", "ripgrep 13")
+pub(super) const PROGRAMS: &[Draft] = &[program("rg", "ripgrep 13")
     .probes("--version --help -V -h --type-list --pcre2-version")
     .options(&[
         switches(

@@ -2,7 +2,7 @@
 
 use crate::catalog::prelude::*;
 
-pub(super) const PROGRAMS: &[Description] = &[program("sort", "GNU coreutils 9.1, macOS's synopsis")
+pub(super) const PROGRAMS: &[Draft] = &[program("sort", "GNU coreutils 9.1, macOS's synopsis")
     .probes("--version --help")
     .options(&[
         switches(

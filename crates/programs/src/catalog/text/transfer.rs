@@ -4,7 +4,7 @@ use super::{DEBIAN, PROBES, links_if};
 use crate::catalog::prelude::*;
 use crate::{Destination, EntryKinds, FollowedLinks, NameRule, Selection, Transfer, TreeFilter};
 
-pub(super) const PROGRAMS: &[Description] = &[
+pub(super) const PROGRAMS: &[Draft] = &[
     program("cp gcp", DEBIAN)
         .probes(PROBES)
         .options(&[

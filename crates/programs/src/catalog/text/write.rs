@@ -4,7 +4,7 @@ use super::{DEBIAN, PROBES};
 use crate::TreeFilter;
 use crate::catalog::prelude::*;
 
-pub(super) const PROGRAMS: &[Description] = &[
+pub(super) const PROGRAMS: &[Draft] = &[
     remover("rm grm")
         .options(&[switches(
             "-d --dir, -f --force, -I, -i, -r -R --recursive, -v --verbose, -x --one-file-system, --preserve-root",
@@ -99,15 +99,15 @@ pub(super) const PROGRAMS: &[Description] = &[
 
 const ATTRIBUTES: Options = switches("-c --changes, -f --silent --quiet, -R --recursive, -v --verbose");
 
-const fn writer(name: &'static str) -> Description {
+const fn writer(name: &'static str) -> Draft {
     program(name, DEBIAN).syntax(Syntax::GnuOrBsd).probes(PROBES).operands(&[Role::Write])
 }
 
-const fn remover(names: &'static str) -> Description {
+const fn remover(names: &'static str) -> Draft {
     program(names, DEBIAN).classed(ProgramClass::Destructive).probes(PROBES).never_widened()
 }
 
-const fn owner_changer(name: &'static str) -> Description {
+const fn owner_changer(name: &'static str) -> Draft {
     program(name, DEBIAN).probes(PROBES).runs(CodeSource::Program).never_widened().options(&[ATTRIBUTES]).refine(
         |call| {
             let files = super::take_pattern(call, &[]);

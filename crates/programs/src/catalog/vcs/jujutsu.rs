@@ -18,7 +18,7 @@ const VIEW: &[Options] = &[
 ];
 const EDIT: &[Options] = &[values(Role::Text, "-m --message"), switches("--no-edit, --stdin"), REVISIONS];
 
-pub(super) const PROGRAMS: &[Description] = &[program("jj", UNCOMPARED)
+pub(super) const PROGRAMS: &[Draft] = &[program("jj", UNCOMPARED)
     .classed(ProgramClass::Destructive)
     .configured_by(&ISOLATION)
     .probes("--version -V --help -h")
@@ -71,7 +71,7 @@ pub(super) const PROGRAMS: &[Description] = &[program("jj", UNCOMPARED)
         changing("util, fix, run, bisect").dangerous(Danger::RunsAnything),
     ])];
 
-const fn viewer(names: &'static str) -> Description {
+const fn viewer(names: &'static str) -> Draft {
     subcommand(names).options(VIEW).refine(|call| {
         for fileset in call.operands() {
             let is_expression = fileset.start().contains([':', '|', '&', '~', '(', '"', '\'']);
@@ -80,7 +80,7 @@ const fn viewer(names: &'static str) -> Description {
     })
 }
 
-const fn changing(names: &'static str) -> Description {
+const fn changing(names: &'static str) -> Draft {
     subcommand(names).runs(CodeSource::Program).options(EDIT).operands(&[Role::Mention])
 }
 

@@ -18,7 +18,7 @@ const MESSAGE: &[Options] = &[
     switches("--amend").dangerous(Danger::RewritesHistory).standalone(),
 ];
 
-pub(super) const PROGRAMS: &[Description] = &[program("hg", "Mercurial 6.3")
+pub(super) const PROGRAMS: &[Draft] = &[program("hg", "Mercurial 6.3")
     .classed(ProgramClass::Destructive)
     .configured_by(&ISOLATION)
     .throughout(super::doubt_dashed_values)
@@ -118,7 +118,7 @@ pub(super) const PROGRAMS: &[Description] = &[program("hg", "Mercurial 6.3")
         changing("bisect").options(&[values(Role::Code, "-c --command")]),
     ])];
 
-const fn changing(names: &'static str) -> Description {
+const fn changing(names: &'static str) -> Draft {
     subcommand(names).runs(CodeSource::Program).operands(&[Role::Mention])
 }
 

@@ -3,7 +3,7 @@
 use crate::catalog::prelude::*;
 use crate::destination::clone_operands;
 
-pub(super) const PROGRAMS: &[Description] = &[program("svn", UNCOMPARED)
+pub(super) const PROGRAMS: &[Draft] = &[program("svn", UNCOMPARED)
     .classed(ProgramClass::Destructive)
     .probes("--version --help")
     .options(&[
@@ -31,7 +31,7 @@ pub(super) const PROGRAMS: &[Description] = &[program("svn", UNCOMPARED)
         online("auth").dangerous(Danger::Escalates),
     ])];
 
-const fn online(names: &'static str) -> Description {
+const fn online(names: &'static str) -> Draft {
     subcommand(names).uses_network().operands(&[Role::Mention])
 }
 

@@ -20,37 +20,37 @@ use crate::catalog::prelude::*;
 pub(super) const NODE_MODULES: Isolation = obeying(&["node_modules"]);
 
 /// A program that runs the project's code on the paths that it is given.
-pub(super) const fn tool(names: &'static str, manual: &'static str) -> Description {
+pub(super) const fn tool(names: &'static str, manual: &'static str) -> Draft {
     suite(names, manual).operands(&[Role::Mention]).does(Work::Build)
 }
 
 /// A program that runs the project's code, and whose operands are subcommands or are worked out by code.
-pub(super) const fn suite(names: &'static str, manual: &'static str) -> Description {
+pub(super) const fn suite(names: &'static str, manual: &'static str) -> Draft {
     program(names, manual).probes("--version --help").runs(CodeSource::Files)
 }
 
 /// A program that runs the script named by its first operand.
-pub(super) const fn interpreter(names: &'static str, manual: &'static str) -> Description {
+pub(super) const fn interpreter(names: &'static str, manual: &'static str) -> Draft {
     suite(names, manual).classed(ProgramClass::Interpreter).syntax(Syntax::Posix).refine(script)
 }
 
 /// A subcommand that runs the project's code on the paths that it is given.
-pub(super) const fn work(names: &'static str) -> Description {
+pub(super) const fn work(names: &'static str) -> Draft {
     group(names).operands(&[Role::Mention]).does(Work::Build)
 }
 
 /// A subcommand whose operands are further subcommands or are worked out by code.
-pub(super) const fn group(names: &'static str) -> Description {
+pub(super) const fn group(names: &'static str) -> Draft {
     subcommand(names).runs(CodeSource::Files)
 }
 
 /// A dangerous subcommand. A grant has to name it, so `tool :*` does not cover it.
-pub(super) const fn drastic(names: &'static str, danger: Danger) -> Description {
+pub(super) const fn drastic(names: &'static str, danger: Danger) -> Draft {
     work(names).does_more().dangerous(danger)
 }
 
 /// A subcommand that asks a registry about the names that it is given.
-pub(super) const fn query(names: &'static str) -> Description {
+pub(super) const fn query(names: &'static str) -> Draft {
     // A URL in place of a name is fetched, and may be built.
     subcommand(names).uses_network().does(Work::RemoteRead).operands(&[Role::Mention]).refine(|call| {
         for url in call.operands().iter().filter(|name| name.start().contains(':')) {
@@ -60,12 +60,12 @@ pub(super) const fn query(names: &'static str) -> Description {
 }
 
 /// A subcommand that installs what the project lists, or else the packages that it is given.
-pub(super) const fn installer(names: &'static str) -> Description {
+pub(super) const fn installer(names: &'static str) -> Draft {
     work(names).uses_network().refine(new_packages)
 }
 
 /// A subcommand whose operands are another command.
-pub(super) const fn runner(names: &'static str) -> Description {
+pub(super) const fn runner(names: &'static str) -> Draft {
     group(names).syntax(Syntax::Posix).refine(command)
 }
 
@@ -75,7 +75,7 @@ pub(super) const fn emptied(list: &'static str) -> Options {
 }
 
 /// A subcommand that runs code from its arguments or its standard input.
-pub(super) const fn console(names: &'static str) -> Description {
+pub(super) const fn console(names: &'static str) -> Draft {
     drastic(names, Danger::RunsAnything).runs(CodeSource::Inline)
 }
 

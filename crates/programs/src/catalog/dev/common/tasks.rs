@@ -109,7 +109,7 @@ fn leading_targets(call: &mut Call<'_>, count: usize, harmless: &str) {
     }
 }
 
-fn described(name: ArgValue<'_>) -> Option<&'static Description> {
+fn described(name: ArgValue<'_>) -> Option<&'static crate::Description> {
     crate::lookup(name.text()?).filter(|_| !name.is_one_of(USUAL_SCRIPT_NAMES))
 }
 

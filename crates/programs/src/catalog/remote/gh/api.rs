@@ -11,7 +11,7 @@ const CONVERSATIONS: &str = "comments replies reactions";
 /// because their ID does not show which repository would receive it.
 const REMARKS: &str = "addReaction resolveReviewThread unresolveReviewThread";
 
-pub(in crate::catalog::remote) const API: Description = query("api")
+pub(in crate::catalog::remote) const API: Draft = query("api")
     .options(&[
         values(Role::Text, "-f --raw-field, -F --field, -X --method, -H --header, -q --jq, -t --template"),
         switches("--paginate, --slurp, -i --include, --silent, --verbose"),

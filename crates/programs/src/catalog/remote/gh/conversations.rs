@@ -9,9 +9,9 @@ const BODY_FILE: Options = values(Role::Read, "-F --body-file");
 
 const ATTACH: Options = values(Role::Read, "--attach").dangerous(Danger::Publishes);
 
-const VIEW: Description = query("view").options(&[switches("-c --comments"), OUTPUT, WEB]);
-const STATUS: Description = query("status").options(&[switches("-c --conflict-status"), OUTPUT]);
-const LIST: Description = query("list ls").options(&[
+const VIEW: Draft = query("view").options(&[switches("-c --comments"), OUTPUT, WEB]);
+const STATUS: Draft = query("status").options(&[switches("-c --conflict-status"), OUTPUT]);
+const LIST: Draft = query("list ls").options(&[
     switches("-d --draft"),
     values(
         Role::Text,
@@ -21,7 +21,7 @@ const LIST: Description = query("list ls").options(&[
     OUTPUT,
     WEB,
 ]);
-const CREATE: Description = query("create new").options(&[
+const CREATE: Draft = query("create new").options(&[
     values(
         Role::Text,
         "-t --title, -B --base, -H --head, -a --assignee, -l --label, -m --milestone, -p --project, -r --reviewer",
@@ -33,7 +33,7 @@ const CREATE: Description = query("create new").options(&[
     ATTACH,
     WEB,
 ]);
-const EDIT: Description = query("edit").options(&[
+const EDIT: Draft = query("edit").options(&[
     values(
         Role::Text,
         "-t --title, -B --base, -m --milestone, --add-label, --remove-label, --add-assignee, --remove-assignee, \
@@ -43,20 +43,20 @@ const EDIT: Description = query("edit").options(&[
     BODY_FILE,
     ATTACH,
 ]);
-const COMMENT: Description = query("comment").options(&[
+const COMMENT: Draft = query("comment").options(&[
     switches("--edit-last, --create-if-none, --yes"),
     switches("--delete-last, --delete").dangerous(Danger::Deletes),
     BODY,
     BODY_FILE,
     ATTACH,
 ]);
-const CLOSE: Description = query("close").options(&[
+const CLOSE: Draft = query("close").options(&[
     values(Role::Text, "-c --comment, -r --reason"),
     switches("-d --delete-branch").dangerous(Danger::Deletes),
 ]);
-const REOPEN: Description = query("reopen").options(&[values(Role::Text, "-c --comment")]);
+const REOPEN: Draft = query("reopen").options(&[values(Role::Text, "-c --comment")]);
 
-pub(super) const PULL_REQUESTS: Description = group(
+pub(super) const PULL_REQUESTS: Draft = group(
     "pr",
     &[
         VIEW,
@@ -99,7 +99,7 @@ pub(super) const PULL_REQUESTS: Description = group(
     ],
 );
 
-pub(super) const ISSUES: Description = group(
+pub(super) const ISSUES: Draft = group(
     "issue",
     &[
         VIEW,
@@ -116,7 +116,7 @@ pub(super) const ISSUES: Description = group(
     ],
 );
 
-pub(super) const DISCUSSIONS: Description = group("discussion", &[VIEW, LIST, CREATE, COMMENT, EDIT]);
+pub(super) const DISCUSSIONS: Draft = group("discussion", &[VIEW, LIST, CREATE, COMMENT, EDIT]);
 
 #[test]
 fn examples() {

@@ -13,7 +13,7 @@ use crate::catalog::text::jq::free_names;
 const OUTPUT: Options = values(Role::Text, "--json, -q --jq, -t --template, -L --limit");
 const WEB: Options = switches("-w --web");
 
-pub(super) const PROGRAMS: &[Description] = &[program("gh", "GitHub CLI 2.102")
+pub(super) const PROGRAMS: &[Draft] = &[program("gh", "GitHub CLI 2.102")
     .probes("--version --help -h version help")
     .options(&[values(Role::Text, "-R --repo").inherited()])
     .subcommands(&[
@@ -90,9 +90,9 @@ pub(super) const PROGRAMS: &[Description] = &[program("gh", "GitHub CLI 2.102")
         judge_repositories(call, Forge::GitHub);
     })];
 
-const LIST: Description = query("list ls").options(&[OUTPUT]);
-const VIEW: Description = query("view").options(&[OUTPUT, WEB]);
-pub(super) const CLONE: Description =
+const LIST: Draft = query("list ls").options(&[OUTPUT]);
+const VIEW: Draft = query("view").options(&[OUTPUT, WEB]);
+pub(super) const CLONE: Draft =
     query("clone").options(&[values(Role::Text, "-u --upstream-remote-name")]).refine(|call| {
         // What follows `--` is for `git clone`.
         let operands = call.operands();
@@ -111,7 +111,7 @@ pub(super) const CLONE: Description =
         }
     });
 
-const RUNS: Description = group(
+const RUNS: Draft = group(
     "run",
     &[
         query("view").options(&[
@@ -136,7 +136,7 @@ const RUNS: Description = group(
     ],
 );
 
-const REPOSITORIES: Description = group(
+const REPOSITORIES: Draft = group(
     "repo",
     &[
         query("view").options(&[values(Role::Text, "-b --branch"), OUTPUT, WEB]),
@@ -162,7 +162,7 @@ const REPOSITORIES: Description = group(
     ],
 );
 
-const RELEASES: Description = group(
+const RELEASES: Draft = group(
     "release",
     &[
         VIEW,

@@ -5,7 +5,7 @@ mod parser;
 
 use crate::catalog::prelude::*;
 
-pub(super) const PROGRAMS: &[Description] = &[program("awk gawk mawk nawk", "GNU Awk 5.2")
+pub(super) const PROGRAMS: &[Draft] = &[program("awk gawk mawk nawk", "GNU Awk 5.2")
     .classed(ProgramClass::Interpreter)
     .syntax(Syntax::Posix)
     .probes("--version --help -V -h -version")

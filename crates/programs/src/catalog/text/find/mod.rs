@@ -9,7 +9,7 @@ use super::{depth, links_if, prints_names};
 use crate::catalog::prelude::*;
 use crate::{Certainty, FedWords, FeedSource, GivenOption, InnerCommand, TreeFilter, TreeVisit};
 
-pub(super) const PROGRAMS: &[Description] = &[program("find gfind", "GNU findutils 4.9, FreeBSD's primaries")
+pub(super) const PROGRAMS: &[Draft] = &[program("find gfind", "GNU findutils 4.9, FreeBSD's primaries")
     .syntax(Syntax::Plain)
     .probes("--version --help -version -help -V -h")
     .refine(find)];

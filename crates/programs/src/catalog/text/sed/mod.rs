@@ -6,7 +6,7 @@ use self::script::{Deed, deeds};
 use crate::catalog::prelude::*;
 use crate::{Certainty, GivenOption};
 
-pub(super) const PROGRAMS: &[Description] = &[program("sed gsed", "GNU sed 4.9, FreeBSD's options")
+pub(super) const PROGRAMS: &[Draft] = &[program("sed gsed", "GNU sed 4.9, FreeBSD's options")
     .probes("--version --help -V -h")
     .options(&[
         switches(

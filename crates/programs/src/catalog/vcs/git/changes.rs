@@ -21,7 +21,7 @@ fn giving_up(call: &mut Call<'_>) {
     }
 }
 
-pub(super) const ADD: Description = undoable("add stage")
+pub(super) const ADD: Draft = undoable("add stage")
     .options(&[
         switches(
             "-A --all, -u --update, -p --patch, -i --interactive, -e --edit, -n --dry-run, -v --verbose, \
@@ -34,7 +34,7 @@ pub(super) const ADD: Description = undoable("add stage")
     ])
     .refine(track_operands);
 
-pub(super) const COMMIT: Description = writer("commit")
+pub(super) const COMMIT: Draft = writer("commit")
     .does(Work::LocalRewrite)
     .options(&[
         values(
@@ -56,7 +56,7 @@ pub(super) const COMMIT: Description = writer("commit")
     ])
     .refine(track_operands);
 
-pub(super) const MERGE: Description = undoable("merge")
+pub(super) const MERGE: Draft = undoable("merge")
     .options(&[
         switches("-q --quiet, -v --verbose"),
         values(Role::Text, "-m --message, --into-name"),
@@ -70,7 +70,7 @@ pub(super) const MERGE: Description = undoable("merge")
     .operands(&[Role::Text])
     .refine(giving_up);
 
-pub(super) const REBASE: Description = writer("rebase")
+pub(super) const REBASE: Draft = writer("rebase")
     .does(Work::LocalRewrite)
     .dangerous(Danger::RewritesHistory)
     .options(&[
@@ -96,11 +96,11 @@ const PICKING: &[Options] = &[
     SEQUENCER,
     SIGNING,
 ];
-pub(super) const CHERRY_PICK: Description =
+pub(super) const CHERRY_PICK: Draft =
     undoable("cherry-pick").options(PICKING).operands(&[Role::Text]).refine(giving_up);
-pub(super) const REVERT: Description = undoable("revert").options(PICKING).operands(&[Role::Text]).refine(giving_up);
+pub(super) const REVERT: Draft = undoable("revert").options(PICKING).operands(&[Role::Text]).refine(giving_up);
 
-pub(super) const APPLY: Description = reader("apply")
+pub(super) const APPLY: Draft = reader("apply")
     .options(&[
         switches(
             "--check, --stat, --numstat, --summary, -R --reverse, -v --verbose, -q --quiet, --index, --cached, \
@@ -122,7 +122,7 @@ pub(super) const APPLY: Description = reader("apply")
         }
     });
 
-pub(super) const AM: Description = writer("am")
+pub(super) const AM: Draft = writer("am")
     .options(&[
         switches("-3 --3way, -s --signoff, -k --keep, -q --quiet, --keep-cr, --reject, --ignore-whitespace"),
         attached(Role::Text, "--show-current-patch"),
@@ -146,7 +146,7 @@ fn apply_patches(call: &mut Call<'_>) {
     }
 }
 
-pub(super) const BISECT: Description = reader("bisect").subcommands(&[
+pub(super) const BISECT: Draft = reader("bisect").subcommands(&[
     reader("log"),
     undoable("start, good, bad, new, old, skip, reset, next").probes("").operands(&[Role::Mention]),
     writer("replay").probes("").operands(&[Role::Read]),

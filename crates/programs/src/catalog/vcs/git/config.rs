@@ -29,14 +29,13 @@ const OPTIONS: &[Options] = &[
 ];
 
 /// Git stops reading options at the first operand, so `git config a.b --get` sets a value.
-pub(super) const CONFIG: Description =
-    reader("config").syntax(Syntax::Posix).options(OPTIONS).refine(config).subcommands(&[
-        reader("get").options(OPTIONS).refine(read),
-        reader("list").options(OPTIONS).refine(read),
-        reader("set").options(OPTIONS).refine(write),
-        reader("unset").options(OPTIONS).refine(write),
-        reader("edit, rename-section, remove-section").options(OPTIONS).refine(write),
-    ]);
+pub(super) const CONFIG: Draft = reader("config").syntax(Syntax::Posix).options(OPTIONS).refine(config).subcommands(&[
+    reader("get").options(OPTIONS).refine(read),
+    reader("list").options(OPTIONS).refine(read),
+    reader("set").options(OPTIONS).refine(write),
+    reader("unset").options(OPTIONS).refine(write),
+    reader("edit, rename-section, remove-section").options(OPTIONS).refine(write),
+]);
 
 /// Judges each `-c name=value` before the subcommand.
 pub(super) fn judge_overrides(call: &mut Call<'_>) {

@@ -36,12 +36,12 @@ const SIDES: Options =
     switches("--cached --staged, --merge-base, --no-index, -1 --base, -2 --ours, -3 --theirs, --oneline");
 const OPTIONS: &[Options] = &[SWITCHES, ATTACHED, SIDES, VALUES, ORDER, OUTPUT, DRIVERS];
 
-pub(super) const DIFF: Description = reader("diff").options(OPTIONS).refine(diff);
-pub(super) const DIFF_INDEX: Description = reader("diff-index").options(OPTIONS).refine(super::history::walk);
-pub(super) const DIFF_FILES: Description = reader("diff-files").options(OPTIONS).refine(super::history::walk);
-pub(super) const DIFF_TREE: Description = super::history::viewer("diff-tree");
+pub(super) const DIFF: Draft = reader("diff").options(OPTIONS).refine(diff);
+pub(super) const DIFF_INDEX: Draft = reader("diff-index").options(OPTIONS).refine(super::history::walk);
+pub(super) const DIFF_FILES: Draft = reader("diff-files").options(OPTIONS).refine(super::history::walk);
+pub(super) const DIFF_TREE: Draft = super::history::viewer("diff-tree");
 
-pub(super) const RANGE_DIFF: Description = reader("range-diff")
+pub(super) const RANGE_DIFF: Draft = reader("range-diff")
     .options(&[
         switches("--no-dual-color, --left-only, --right-only, --no-notes"),
         values(Role::Text, "--creation-factor"),
@@ -50,9 +50,9 @@ pub(super) const RANGE_DIFF: Description = reader("range-diff")
     ])
     .refine(track_operands);
 
-pub(super) const DIFFTOOL: Description =
+pub(super) const DIFFTOOL: Draft =
     hazardous("difftool", Danger::RunsAnything).options(&[values(Role::Code, "-x --extcmd")]);
-pub(super) const MERGETOOL: Description = hazardous("mergetool", Danger::RunsAnything);
+pub(super) const MERGETOOL: Draft = hazardous("mergetool", Danger::RunsAnything);
 
 fn diff(call: &mut Call<'_>) {
     doubt_dashed_values(call);

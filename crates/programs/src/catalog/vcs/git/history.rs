@@ -43,17 +43,17 @@ const OPTIONS: &[Options] = &[
     SIGNATURES,
 ];
 
-pub(super) const LOG: Description = viewer("log whatchanged");
-pub(super) const SHOW: Description = viewer("show");
+pub(super) const LOG: Draft = viewer("log whatchanged");
+pub(super) const SHOW: Draft = viewer("show");
 
-pub(super) const REV_LIST: Description = reader("rev-list").options(OPTIONS).refine(|call| {
+pub(super) const REV_LIST: Draft = reader("rev-list").options(OPTIONS).refine(|call| {
     walk(call);
     if call.has(&["--count"]) && call.has_only(&["--count", "--all", "--no-merges", "--first-parent", "--since"]) {
         call.prints(KnownOutput::Atom);
     }
 });
 
-pub(super) const SHORTLOG: Description = reader("shortlog")
+pub(super) const SHORTLOG: Draft = reader("shortlog")
     .options(&[
         switches("-n --numbered, -s --summary, -e --email, -c --committer"),
         attached(Role::Text, "-w"),
@@ -63,7 +63,7 @@ pub(super) const SHORTLOG: Description = reader("shortlog")
     ])
     .refine(walk);
 
-pub(super) const REFLOG: Description = viewer("reflog").subcommands(&[
+pub(super) const REFLOG: Draft = viewer("reflog").subcommands(&[
     viewer("show"),
     reader("list"),
     reader("exists").operands(&[Role::Text]),
@@ -72,7 +72,7 @@ pub(super) const REFLOG: Description = viewer("reflog").subcommands(&[
     hazardous("write", Danger::RewritesHistory),
 ]);
 
-pub(super) const BLAME: Description = reader("blame annotate")
+pub(super) const BLAME: Draft = reader("blame annotate")
     .options(&[
         switches(
             "-b, --root, --show-stats, -l, -t, -p --porcelain, --line-porcelain, --incremental, --progress, \
@@ -85,7 +85,7 @@ pub(super) const BLAME: Description = reader("blame annotate")
     ])
     .refine(track_operands);
 
-pub(super) const FORMAT_PATCH: Description = reader("format-patch")
+pub(super) const FORMAT_PATCH: Draft = reader("format-patch")
     .options(&[
         switches("--stdout, -NUM, -n --numbered, -N --no-numbered, -s --signoff, -k --keep-subject, --cover-letter"),
         values(Role::Write, "-o --output-directory, --output"),
@@ -99,7 +99,7 @@ pub(super) const FORMAT_PATCH: Description = reader("format-patch")
     });
 
 /// A subcommand that takes the words of `git log`.
-pub(super) const fn viewer(names: &'static str) -> Description {
+pub(super) const fn viewer(names: &'static str) -> Draft {
     reader(names).options(OPTIONS).refine(walk)
 }
 

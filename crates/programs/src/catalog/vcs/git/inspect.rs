@@ -5,7 +5,7 @@ use super::names::{is_one_revision, track, track_operands};
 use super::reader;
 use crate::catalog::prelude::*;
 
-pub(super) const STATUS: Description = reader("status")
+pub(super) const STATUS: Draft = reader("status")
     .options(&[
         switches(
             "-s --short, -b --branch, --show-stash, --long, -v --verbose, -z --null, --no-column, --ahead-behind, \
@@ -18,7 +18,7 @@ pub(super) const STATUS: Description = reader("status")
     ])
     .refine(|call| if call.has(&["-v"]) { track_operands(call) } else { list_operands(call) });
 
-pub(super) const REV_PARSE: Description = reader("rev-parse")
+pub(super) const REV_PARSE: Draft = reader("rev-parse")
     .options(&[
         switches(
             "--verify, -q --quiet, --symbolic, --symbolic-full-name, --show-toplevel, --show-prefix, --show-cdup, \
@@ -35,7 +35,7 @@ pub(super) const REV_PARSE: Description = reader("rev-parse")
     .operands(&[Role::Text])
     .refine(rev_parse);
 
-pub(super) const MERGE_BASE: Description = reader("merge-base")
+pub(super) const MERGE_BASE: Draft = reader("merge-base")
     .options(&[switches("-a --all, --octopus, --independent, --is-ancestor, --fork-point")])
     .operands(&[Role::Text])
     .refine(|call| {
@@ -44,7 +44,7 @@ pub(super) const MERGE_BASE: Description = reader("merge-base")
         }
     });
 
-pub(super) const LS_TREE: Description = reader("ls-tree")
+pub(super) const LS_TREE: Draft = reader("ls-tree")
     .options(&[
         switches("-d, -r, -t, -l --long, -z, --name-only --name-status, --object-only, --full-name, --full-tree"),
         attached(Role::Text, "--abbrev"),
@@ -52,7 +52,7 @@ pub(super) const LS_TREE: Description = reader("ls-tree")
     ])
     .refine(track_operands);
 
-pub(super) const CAT_FILE: Description = reader("cat-file")
+pub(super) const CAT_FILE: Draft = reader("cat-file")
     .options(&[
         switches(
             "-p, -t, -s, -e, --allow-unknown-type, --batch-all-objects, --buffer, --mailmap --use-mailmap, \
@@ -73,7 +73,7 @@ pub(super) const CAT_FILE: Description = reader("cat-file")
         }
     });
 
-pub(super) const DESCRIBE: Description = reader("describe")
+pub(super) const DESCRIBE: Draft = reader("describe")
     .options(&[
         switches("--all, --tags, --contains, --exact-match, --debug, --long, --always, --first-parent"),
         attached(Role::Text, "--dirty, --broken, --abbrev"),
@@ -81,37 +81,37 @@ pub(super) const DESCRIBE: Description = reader("describe")
     ])
     .operands(&[Role::Text]);
 
-pub(super) const NAME_REV: Description = reader("name-rev")
+pub(super) const NAME_REV: Draft = reader("name-rev")
     .options(&[
         switches("--tags, --all, --name-only, --no-undefined, --always, --annotate-stdin"),
         values(Role::Text, "--refs, --exclude"),
     ])
     .operands(&[Role::Text]);
 
-pub(super) const CHERRY: Description = reader("cherry").options(&[switches("-v --verbose")]).operands(&[Role::Text]);
+pub(super) const CHERRY: Draft = reader("cherry").options(&[switches("-v --verbose")]).operands(&[Role::Text]);
 
-pub(super) const SHOW_BRANCH: Description = reader("show-branch")
+pub(super) const SHOW_BRANCH: Draft = reader("show-branch")
     .options(&[
         switches("-a --all, -r --remotes, --current, --list, --merge-base, --independent, --no-name, --topics"),
         attached(Role::Text, "--more, --color"),
     ])
     .operands(&[Role::Text]);
 
-pub(super) const CHECK_IGNORE: Description = reader("check-ignore")
+pub(super) const CHECK_IGNORE: Draft = reader("check-ignore")
     .options(&[switches("-q --quiet, -v --verbose, -n --non-matching, --no-index, --stdin, -z")])
     .operands(&[Role::List]);
 
-pub(super) const CHECK_ATTR: Description =
+pub(super) const CHECK_ATTR: Draft =
     reader("check-attr").options(&[switches("-a --all, --cached, --stdin, -z")]).operands(&[Role::List]);
 
-pub(super) const CHECK_REF_FORMAT: Description = reader("check-ref-format")
+pub(super) const CHECK_REF_FORMAT: Draft = reader("check-ref-format")
     .options(&[switches("--branch, --normalize, --allow-onelevel, --no-allow-onelevel, --refspec-pattern")])
     .operands(&[Role::Text]);
 
-pub(super) const COUNT_OBJECTS: Description =
+pub(super) const COUNT_OBJECTS: Draft =
     reader("count-objects").options(&[switches("-v --verbose, -H --human-readable")]);
 
-pub(super) const FSCK: Description = reader("fsck")
+pub(super) const FSCK: Draft = reader("fsck")
     .options(&[
         switches(
             "--full, --no-full, --strict, --unreachable, --dangling, --no-dangling, --root, --tags, --cache, \
@@ -121,12 +121,12 @@ pub(super) const FSCK: Description = reader("fsck")
     ])
     .operands(&[Role::Text]);
 
-pub(super) const VERIFY_PACK: Description =
+pub(super) const VERIFY_PACK: Draft =
     reader("verify-pack").options(&[switches("-v --verbose, -s --stat-only")]).operands(&[Role::Read]);
 
-pub(super) const VERSION: Description = reader("version").options(&[switches("--build-options")]);
+pub(super) const VERSION: Draft = reader("version").options(&[switches("--build-options")]);
 
-pub(super) const HELP: Description = reader("help")
+pub(super) const HELP: Draft = reader("help")
     .options(&[
         switches("-a --all, -g --guides, -c --config, -m --man, -v --verbose"),
         switches("-w --web, -i --info").runs(CodeSource::Program),

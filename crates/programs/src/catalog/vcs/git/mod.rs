@@ -20,7 +20,7 @@ mod worktree;
 
 use crate::catalog::prelude::*;
 
-pub(super) const PROGRAMS: &[Description] = &[program("git", "Git 2.47, with the manual of 2.39")
+pub(super) const PROGRAMS: &[Draft] = &[program("git", "Git 2.47, with the manual of 2.39")
     .classed(ProgramClass::Destructive)
     .probes("--version -v --help -h --exec-path --html-path --man-path --info-path")
     .options(&[
@@ -51,7 +51,7 @@ pub(super) const PROGRAMS: &[Description] = &[program("git", "Git 2.47, with the
     })];
 
 /// The commonest come first, as they are searched in order.
-const SUBCOMMANDS: &[Description] = &[
+const SUBCOMMANDS: &[Draft] = &[
     diff::DIFF,
     inspect::STATUS,
     history::LOG,
@@ -152,22 +152,22 @@ const SUBCOMMANDS: &[Description] = &[
 ];
 
 /// A subcommand that changes nothing, unless its options or code say so.
-const fn reader(names: &'static str) -> Description {
+const fn reader(names: &'static str) -> Draft {
     subcommand(names).probes("-h --help")
 }
 
 /// A subcommand that changes the repository, and may run its hooks.
-const fn writer(names: &'static str) -> Description {
+const fn writer(names: &'static str) -> Draft {
     reader(names).runs(CodeSource::Program)
 }
 
 /// A subcommand whose changes to the repository can be undone, unless a dangerous word says otherwise.
-const fn undoable(names: &'static str) -> Description {
+const fn undoable(names: &'static str) -> Draft {
     writer(names).does(Work::LocalHistory)
 }
 
 /// A subcommand that is dangerous in every form.
-const fn hazardous(names: &'static str, danger: Danger) -> Description {
+const fn hazardous(names: &'static str, danger: Danger) -> Draft {
     writer(names).dangerous(danger).operands(&[Role::Mention])
 }
 

@@ -7,7 +7,7 @@ use crate::destination::clone_operands;
 
 const FORCE: Options = switches("-f --force").dangerous(Danger::Deletes);
 
-pub(super) const INIT: Description = writer("init")
+pub(super) const INIT: Draft = writer("init")
     .options(&[
         switches("-q --quiet, --bare"),
         values(Role::Text, "-b --initial-branch, --object-format, --ref-format"),
@@ -24,7 +24,7 @@ pub(super) const INIT: Description = writer("init")
         }
     });
 
-pub(super) const WORKTREE: Description = reader("worktree").subcommands(&[
+pub(super) const WORKTREE: Draft = reader("worktree").subcommands(&[
     reader("list").options(&[switches("--porcelain, -v --verbose, -z")]),
     undoable("add")
         .options(&[
@@ -40,7 +40,7 @@ pub(super) const WORKTREE: Description = reader("worktree").subcommands(&[
     writer("lock, unlock, repair").options(&[FORCE]).operands(&[Role::Mention]),
 ]);
 
-pub(super) const SUBMODULE: Description =
+pub(super) const SUBMODULE: Draft =
     reader("submodule").options(&[switches("-q --quiet, --cached, --recursive").inherited()]).subcommands(&[
         reader("status").operands(&[Role::List]),
         reader("summary").operands(&[Role::List]),
@@ -66,7 +66,7 @@ pub(super) const SUBMODULE: Description =
         ),
     ]);
 
-pub(super) const SUBTREE: Description = reader("subtree")
+pub(super) const SUBTREE: Draft = reader("subtree")
     .options(&[values(Role::Place, "-P --prefix").inherited(), switches("--squash").inherited()])
     .subcommands(&[
         writer("split, merge").operands(&[Role::Text]),
@@ -76,11 +76,11 @@ pub(super) const SUBTREE: Description = reader("subtree")
         hazardous("push", Danger::Publishes).uses_network(),
     ]);
 
-pub(super) const SPARSE_CHECKOUT: Description = reader("sparse-checkout")
+pub(super) const SPARSE_CHECKOUT: Draft = reader("sparse-checkout")
     .subcommands(&[reader("list"), writer("set, add, init, reapply, disable").operands(&[Role::Mention])]);
 
 /// Even its listings may install hooks, so none is read-only.
-pub(super) const LFS: Description = reader("lfs").subcommands(&[
+pub(super) const LFS: Draft = reader("lfs").subcommands(&[
     reader("version"),
     writer("ls-files, status, env, track, untrack, checkout, fsck").operands(&[Role::Mention]),
     writer("fetch, pull, locks, lock").uses_network().operands(&[Role::Mention]),

@@ -4,7 +4,7 @@ use super::names::track_operands;
 use super::{reader, writer};
 use crate::catalog::prelude::*;
 
-pub(super) const HASH_OBJECT: Description = reader("hash-object")
+pub(super) const HASH_OBJECT: Draft = reader("hash-object")
     .options(&[
         switches("--stdin, --no-filters, --literally"),
         values(Role::Text, "-t, --path"),
@@ -13,7 +13,7 @@ pub(super) const HASH_OBJECT: Description = reader("hash-object")
     ])
     .operands(&[Role::Read]);
 
-pub(super) const ARCHIVE: Description = writer("archive")
+pub(super) const ARCHIVE: Draft = writer("archive")
     .options(&[
         values(Role::Text, "--format, --prefix"),
         values(Role::Write, "-o --output"),
@@ -23,12 +23,12 @@ pub(super) const ARCHIVE: Description = writer("archive")
     ])
     .refine(track_operands);
 
-pub(super) const GC: Description = writer("gc").options(&[
+pub(super) const GC: Draft = writer("gc").options(&[
     switches("--auto, --aggressive, -q --quiet, --no-prune"),
     attached(Role::Text, "--prune").dangerous(Danger::Deletes),
 ]);
 
-pub(super) const READ_TREE: Description = writer("read-tree")
+pub(super) const READ_TREE: Draft = writer("read-tree")
     .options(&[
         switches("-m, -i, -n --dry-run, --empty"),
         values(Role::Text, "--prefix"),

@@ -10,7 +10,7 @@ const FILTER_OPTIONS: Options = attached(Role::Text, "--contains, --no-contains,
 const LAYOUT: Options = attached(Role::Text, "--color, --column, --abbrev");
 const ORDER: Options = values(Role::Text, "--sort, --format, --points-at");
 
-pub(super) const BRANCH: Description = reader("branch")
+pub(super) const BRANCH: Draft = reader("branch")
     .does(Work::LocalHistory)
     .options(&[
         switches(
@@ -29,7 +29,7 @@ pub(super) const BRANCH: Description = reader("branch")
     .operands(&[Role::Text])
     .refine(list_or_create);
 
-pub(super) const TAG: Description = reader("tag")
+pub(super) const TAG: Draft = reader("tag")
     .does(Work::LocalHistory)
     .options(&[
         switches("-l --list, -i --ignore-case, --no-column, --omit-empty"),
@@ -45,7 +45,7 @@ pub(super) const TAG: Description = reader("tag")
     .operands(&[Role::Text])
     .refine(list_or_create);
 
-pub(super) const FOR_EACH_REF: Description = reader("for-each-ref")
+pub(super) const FOR_EACH_REF: Draft = reader("for-each-ref")
     .options(&[
         switches("-s --shell, -p --perl, --python, --tcl, --ignore-case, --omit-empty, --include-root-refs, --stdin"),
         values(Role::Text, "--count, --exclude"),
@@ -56,14 +56,14 @@ pub(super) const FOR_EACH_REF: Description = reader("for-each-ref")
     .operands(&[Role::Text])
     .refine(|call| run_verifier_for(call, "signature"));
 
-pub(super) const SHOW_REF: Description = reader("show-ref")
+pub(super) const SHOW_REF: Draft = reader("show-ref")
     .options(&[
         switches("--head, --branches --heads, --tags, -d --dereference, --verify, --exists, -q --quiet"),
         attached(Role::Text, "-s --hash, --abbrev"),
     ])
     .operands(&[Role::Text]);
 
-pub(super) const SYMBOLIC_REF: Description = reader("symbolic-ref")
+pub(super) const SYMBOLIC_REF: Draft = reader("symbolic-ref")
     .options(&[
         switches("-q --quiet, --short, --recurse, --no-recurse"),
         values(Role::Text, "-m"),
@@ -76,7 +76,7 @@ pub(super) const SYMBOLIC_REF: Description = reader("symbolic-ref")
         }
     });
 
-pub(super) const NOTES: Description = reader("notes").options(&[values(Role::Text, "--ref")]).subcommands(&[
+pub(super) const NOTES: Draft = reader("notes").options(&[values(Role::Text, "--ref")]).subcommands(&[
     reader("list").operands(&[Role::Text]),
     reader("show").operands(&[Role::Text]),
     reader("get-ref"),

@@ -5,7 +5,7 @@ use super::reader;
 use crate::TreeFilter;
 use crate::catalog::prelude::*;
 
-pub(super) const GREP: Description = reader("grep")
+pub(super) const GREP: Draft = reader("grep")
     .options(&[
         switches(
             "-n --line-number, -i --ignore-case, -w --word-regexp, -v --invert-match, -E --extended-regexp, \
@@ -26,7 +26,7 @@ pub(super) const GREP: Description = reader("grep")
     ])
     .refine(grep);
 
-pub(super) const LS_FILES: Description = reader("ls-files")
+pub(super) const LS_FILES: Draft = reader("ls-files")
     .options(&[
         switches(
             "-c --cached, -d --deleted, -m --modified, -o --others, -i --ignored, -s --stage, -u --unmerged, \

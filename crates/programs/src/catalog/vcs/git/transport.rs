@@ -18,7 +18,7 @@ const OVERWRITING: Options =
     switches("-f --force, -P --prune-tags, -u --update-head-ok").dangerous(Danger::RewritesHistory);
 const REFMAP: Options = values(Role::Text, "--refmap").dangerous(Danger::RewritesHistory);
 
-pub(super) const PUSH: Description = writer("push")
+pub(super) const PUSH: Draft = writer("push")
     .does(Work::Push)
     .uses_network()
     .options(&[
@@ -37,7 +37,7 @@ pub(super) const PUSH: Description = writer("push")
     ])
     .refine(push);
 
-pub(super) const FETCH: Description = writer("fetch")
+pub(super) const FETCH: Draft = writer("fetch")
     .does(Work::Fetch)
     .uses_network()
     .options(&[
@@ -54,7 +54,7 @@ pub(super) const FETCH: Description = writer("fetch")
     ])
     .refine(fetch);
 
-pub(super) const PULL: Description = writer("pull")
+pub(super) const PULL: Draft = writer("pull")
     .does(Work::Fetch)
     .uses_network()
     .options(&[
@@ -73,7 +73,7 @@ pub(super) const PULL: Description = writer("pull")
     ])
     .refine(fetch);
 
-pub(super) const CLONE: Description = writer("clone")
+pub(super) const CLONE: Draft = writer("clone")
     .uses_network()
     .options(&[
         switches(
@@ -103,7 +103,7 @@ pub(super) const CLONE: Description = writer("clone")
         clone_operands(call);
     });
 
-pub(super) const LS_REMOTE: Description = reader("ls-remote")
+pub(super) const LS_REMOTE: Draft = reader("ls-remote")
     .does(Work::Fetch)
     .uses_network()
     .options(&[
@@ -113,23 +113,22 @@ pub(super) const LS_REMOTE: Description = reader("ls-remote")
     ])
     .refine(|call| call.operands().into_iter().take(1).for_each(|remote| contact(call, remote)));
 
-pub(super) const REMOTE: Description =
-    reader("remote").options(&[switches("-v --verbose").inherited()]).subcommands(&[
-        reader("get-url").options(&[switches("--push, --all")]).operands(&[Role::Text]),
-        reader("show").does(Work::Fetch).options(&[switches("-n")]).refine(|call| {
-            if !call.operands().is_empty() && !surely_has(call, &["-n"]) {
-                call.add(ProgramEffect::Network);
-                call.operands().into_iter().for_each(|remote| contact(call, remote));
-            }
-        }),
-        writer("update").does(Work::Fetch).uses_network().options(&[switches("-p --prune")]).operands(&[Role::Text]),
-        writer("prune, set-head").uses_network().operands(&[Role::Text]),
-        writer("rename, set-branches").operands(&[Role::Text]),
-        // These decide where a granted `git push` sends the project.
-        hazardous("add", Danger::Publishes).refine(keep_passwords_out),
-        hazardous("set-url", Danger::Publishes).refine(keep_passwords_out),
-        hazardous("remove rm", Danger::Deletes),
-    ]);
+pub(super) const REMOTE: Draft = reader("remote").options(&[switches("-v --verbose").inherited()]).subcommands(&[
+    reader("get-url").options(&[switches("--push, --all")]).operands(&[Role::Text]),
+    reader("show").does(Work::Fetch).options(&[switches("-n")]).refine(|call| {
+        if !call.operands().is_empty() && !surely_has(call, &["-n"]) {
+            call.add(ProgramEffect::Network);
+            call.operands().into_iter().for_each(|remote| contact(call, remote));
+        }
+    }),
+    writer("update").does(Work::Fetch).uses_network().options(&[switches("-p --prune")]).operands(&[Role::Text]),
+    writer("prune, set-head").uses_network().operands(&[Role::Text]),
+    writer("rename, set-branches").operands(&[Role::Text]),
+    // These decide where a granted `git push` sends the project.
+    hazardous("add", Danger::Publishes).refine(keep_passwords_out),
+    hazardous("set-url", Danger::Publishes).refine(keep_passwords_out),
+    hazardous("remove rm", Danger::Deletes),
+]);
 
 /// Reports what it takes to reach `remote`, which is a name, a path or a URL.
 pub(super) fn contact<'a>(call: &mut Call<'a>, remote: ArgValue<'a>) {

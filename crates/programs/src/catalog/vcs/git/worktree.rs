@@ -12,7 +12,7 @@ const SWITCHING: Options = switches(
 );
 const TRACKING: Options = attached(Role::Text, "-t --track");
 
-pub(super) const CHECKOUT: Description = undoable("checkout")
+pub(super) const CHECKOUT: Draft = undoable("checkout")
     .options(&[
         values(Role::Text, "-b, --orphan, --conflict"),
         values(Role::Text, "-B").dangerous(Danger::RewritesHistory),
@@ -24,7 +24,7 @@ pub(super) const CHECKOUT: Description = undoable("checkout")
     .operands(&[Role::Mention])
     .refine(checkout);
 
-pub(super) const SWITCH: Description = undoable("switch")
+pub(super) const SWITCH: Draft = undoable("switch")
     .options(&[
         values(Role::Text, "-c --create, --orphan, --conflict"),
         values(Role::Text, "-C --force-create").dangerous(Danger::RewritesHistory),
@@ -34,7 +34,7 @@ pub(super) const SWITCH: Description = undoable("switch")
     ])
     .operands(&[Role::Text]);
 
-pub(super) const RESTORE: Description = undoable("restore")
+pub(super) const RESTORE: Draft = undoable("restore")
     .options(&[
         switches("-S --staged, -q --quiet, -p --patch, -2 --ours, -3 --theirs, -m --merge, --overlay, --no-overlay"),
         values(Role::Text, "-s --source"),
@@ -44,7 +44,7 @@ pub(super) const RESTORE: Description = undoable("restore")
     .operands(&[Role::Mention])
     .refine(|call| spare_with(call, "-S"));
 
-pub(super) const RESET: Description = undoable("reset")
+pub(super) const RESET: Draft = undoable("reset")
     .options(&[
         switches("--soft, --mixed, --keep, -q --quiet, -p --patch, -N --intent-to-add, --refresh, --no-refresh"),
         switches("--hard, --merge").dangerous(Danger::Deletes),
@@ -52,7 +52,7 @@ pub(super) const RESET: Description = undoable("reset")
     ])
     .refine(track_operands);
 
-pub(super) const CLEAN: Description = reader("clean")
+pub(super) const CLEAN: Draft = reader("clean")
     .options(&[
         switches("-n --dry-run, -f --force, -d, -x, -X, -q --quiet, -i --interactive"),
         values(Role::Text, "-e --exclude"),
@@ -75,7 +75,7 @@ const STASHING: &[Options] = &[
     PATHSPEC_FILE,
 ];
 
-pub(super) const STASH: Description = undoable("stash").options(STASHING).refine(stash).subcommands(&[
+pub(super) const STASH: Draft = undoable("stash").options(STASHING).refine(stash).subcommands(&[
     viewer("list").refine(view_stash),
     viewer("show").refine(view_stash),
     undoable("push").options(STASHING).refine(stash),
@@ -87,7 +87,7 @@ pub(super) const STASH: Description = undoable("stash").options(STASHING).refine
     hazardous("clear", Danger::Deletes),
 ]);
 
-pub(super) const REMOVE: Description = undoable("rm")
+pub(super) const REMOVE: Draft = undoable("rm")
     .options(&[
         switches("-r, --cached, -n --dry-run, -q --quiet, --ignore-unmatch, --sparse"),
         switches("-f --force").dangerous(Danger::Deletes),
@@ -95,7 +95,7 @@ pub(super) const REMOVE: Description = undoable("rm")
     ])
     .refine(remove);
 
-pub(super) const MOVE: Description = undoable("mv")
+pub(super) const MOVE: Draft = undoable("mv")
     .options(&[switches("-k, -n --dry-run, -v --verbose, --sparse"), switches("-f --force").dangerous(Danger::Deletes)])
     .refine(|call| match call.operands().split_last() {
         Some((&to, sources)) if !sources.is_empty() && to.is_single() => {
