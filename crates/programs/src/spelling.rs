@@ -3,9 +3,9 @@
 /// Whether `word` is one of the space-separated words of `list`.
 pub fn is_listed(list: &str, word: &str) -> bool {
     let (list, word) = (list.as_bytes(), word.as_bytes());
-    let Some(&last) = word.last() else { return false };
+    let Some(&ending) = word.last() else { return false };
     // Many words of a list start alike, as options do, so the search is for the last letter.
-    memchr::memchr_iter(last, list).any(|end| {
+    memchr::memchr_iter(ending, list).any(|end| {
         matches!(list.get(end + 1), None | Some(b' '))
             && matches!(list[..=end].strip_suffix(word), Some([] | [.., b' ']))
             && !word.contains(&b' ')

@@ -118,7 +118,7 @@ impl ReadLimits {
             match ResolvedPath::root().resolve(&place, FinalLink::Follow) {
                 Ok(found) if found.kind() == FileKind::Missing || found.path().contains(&home) => {}
                 Ok(found) if is_blockable(found.path().as_path()) => {
-                    paths.add_searched(&found, &protection, usize::MAX)?
+                    paths.add_searched(&found, &protection, usize::MAX)?;
                 }
                 Ok(found) if protection.check(&found, FileAccess::Read).is_none() => {
                     paths.read.push(found.path().as_path().to_owned());

@@ -16,7 +16,7 @@ type Family = &'static [Draft];
 const AREAS: &[&[Family]] = &[dev::FAMILIES, remote::FAMILIES, system::FAMILIES, text::FAMILIES, vcs::FAMILIES];
 
 /// The drafts of all programs. Only the compiler reads them.
-pub(crate) const PROGRAMS: [Draft; gather(&mut [])] = {
+pub(crate) static PROGRAMS: [Draft; gather(&mut [])] = {
     let mut all = [subcommand(""); _];
     gather(&mut all);
     all

@@ -56,7 +56,7 @@ pub(super) static TABLES: Tables = {
 
 /// Every program, in the order of the catalog.
 pub(crate) fn programs() -> &'static [Description] {
-    &TABLES.descriptions[..PROGRAMS.len()]
+    &TABLES.descriptions[..const { PROGRAMS.len() }]
 }
 
 impl Run {
