@@ -4,7 +4,7 @@ use std::convert::Infallible;
 use std::env;
 use std::ffi::OsString;
 use std::io::{self, Write};
-use std::process::ExitCode;
+use std::process::{Command, ExitCode};
 
 use authorize::{Engine, ReadLimits, Visible};
 use confine::Confinement;
@@ -55,8 +55,11 @@ impl Args {
     fn launch(&self) -> anyhow::Result<Infallible> {
         let limits = ReadLimits::from_word(&self.limits)?;
         let paths = limits.paths(self.program.as_ref(), confine::system_paths())?;
-        let kept = env::vars_os().filter(|(name, _)| limits.keeps_variable(name));
         let confinement = Confinement::new().read(paths.read).exclude(paths.exclude);
-        Ok(confinement.exec(&self.program, |command| command.args(&self.arguments).env_clear().envs(kept))?)
+        Ok(confinement.exec(&self.program, |command| {
+            // With `env_clear`, the standard library would start the program by a slower way.
+            let hidden = env::vars_os().map(|(name, _)| name).filter(|name| !limits.keeps_variable(name));
+            hidden.fold(command.args(&self.arguments), Command::env_remove)
+        })?)
     }
 }

@@ -14,7 +14,7 @@ use crate::resolve::Resolution;
 use crate::walk::WalkEntry;
 
 /// To set up the search takes about as long as checking this many paths in full.
-const SET_UP_AFTER: usize = 500;
+const SET_UP_AFTER: usize = 2000;
 
 /// Tells which of many paths below one folder deserve a full check. It is quickest if those of a folder come together.
 #[derive(Debug)]

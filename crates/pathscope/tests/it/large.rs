@@ -10,7 +10,7 @@ use pathscope::{
 
 use crate::tree::Home;
 
-const FOLDERS: usize = 150;
+const FOLDERS: usize = 600;
 const FILES: usize = 20;
 const NAMES: usize = FOLDERS * (1 + FILES);
 
