@@ -114,7 +114,14 @@ impl ReadLimits {
             let is_anchored = |pattern: &str| pattern.starts_with(['/', '~', '$']);
             protection.blockable_below(place).iter().any(|hit| is_anchored(hit.entry.pattern()))
         };
-        for place in system.into_iter().chain(toolchain::places(file.as_ref(), &home)) {
+        let mut places = toolchain::places(file.as_ref(), &home, &system);
+        // No built-in entry lies in the system's own folders.
+        if self.blocked.is_empty() && !system.iter().any(|folder| self.home.starts_with(folder)) {
+            paths.read.extend(system);
+        } else {
+            places.extend(system);
+        }
+        for place in places {
             match ResolvedPath::root().resolve(&place, FinalLink::Follow) {
                 Ok(found) if found.kind() == FileKind::Missing || found.path().contains(&home) => {}
                 Ok(found) if is_blockable(found.path().as_path()) => {

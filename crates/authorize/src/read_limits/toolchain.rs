@@ -17,10 +17,11 @@ const PARTS: [&str; 5] = ["bin", "include", "lib", "lib64", "pyvenv.cfg"];
 /// How the name of an entry in `lib` starts that shows an interpreter's installation.
 const LIBRARIES: [&str; 6] = ["node_modules", "perl", "php", "pypy", "python", "ruby"];
 
-/// What a program needs to read. `file` is where it was found.
-pub(super) fn places(file: Option<&Resolution>, home: &ResolvedPath) -> Vec<PathBuf> {
+/// What a program needs to read besides the `system`'s folders. `file` is where it was found.
+pub(super) fn places(file: Option<&Resolution>, home: &ResolvedPath, system: &[PathBuf]) -> Vec<PathBuf> {
     let mut places: Vec<_> = PLACES.split_whitespace().map(|place| home.as_path().join(place)).collect();
-    if let Some(file) = file {
+    let is_systems = |file: &&Resolution| file.names().all(|name| system.iter().any(|folder| name.starts_with(folder)));
+    if let Some(file) = file.filter(|file| !is_systems(file)) {
         let is_executable = file.path().as_path().metadata().is_ok_and(|it| it.permissions().mode() & 0o111 != 0);
         places.extend(is_executable.then(|| file.path().as_path().to_owned()));
         places.extend(installations(file, home).flat_map(|top| PARTS.map(|part| top.join(part))));

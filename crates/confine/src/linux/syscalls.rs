@@ -25,23 +25,36 @@ pub(super) fn restrict(signals: Signals) -> Result<(), seccompiler::Error> {
     install(refusals(signals)?, fail(EPERM))
 }
 
-/// A filter that lets only `calls` through. It compares with runs of numbers, because the kernel takes over a millisecond
-/// to load the one comparison for each call that seccompiler would write. The other filters check the processor mode.
-#[expect(clippy::cast_possible_truncation, clippy::cast_sign_loss, reason = "opcodes and call numbers are small")]
+/// A filter that lets only `calls` through. The other filters check the processor mode.
+///
+/// The kernel tries each call number on a filter when it loads it. That takes a millisecond for the list of comparisons
+/// that seccompiler would write, so this one is a binary search.
+#[expect(clippy::cast_possible_truncation, clippy::cast_sign_loss, reason = "call numbers are small")]
 fn only(mut calls: Vec<c_long>, otherwise: &SeccompAction) -> BpfProgram {
-    let instruction = |code: u32, k, skip| seccompiler::sock_filter { code: code as u16, jt: skip, jf: 0, k };
-    let answer = |action: &SeccompAction| instruction(BPF_RET | BPF_K, action.clone().into(), 0);
-    let answer_below = |call: c_long, action| [instruction(BPF_JMP | BPF_JGE | BPF_K, call as u32, 1), answer(action)];
-
     calls.sort_unstable();
-    let load_number = instruction(BPF_LD | BPF_W | BPF_ABS, 0, 0);
-    let mut program = vec![load_number];
+    let mut stretches = vec![(0, otherwise)];
     for run in calls.chunk_by(|call, next| call + 1 == *next) {
-        program.extend(answer_below(run[0], otherwise));
-        program.extend(answer_below(run[run.len() - 1] + 1, &SeccompAction::Allow));
+        stretches.extend([(run[0] as u32, &SeccompAction::Allow), (run[run.len() - 1] as u32 + 1, otherwise)]);
     }
-    program.push(answer(otherwise));
-    program
+    let load_number = instruction(BPF_LD | BPF_W | BPF_ABS, 0, 0);
+    [vec![load_number], search(&stretches)].concat()
+}
+
+/// Instructions that answer with the action of the last stretch that starts at or below the call's number.
+fn search(stretches: &[(u32, &SeccompAction)]) -> BpfProgram {
+    if let [(_, action)] = *stretches {
+        return vec![instruction(BPF_RET | BPF_K, action.clone().into(), 0)];
+    }
+    let (lower, upper) = stretches.split_at(stretches.len() / 2);
+    let below = search(lower);
+    let skip = u8::try_from(below.len()).expect("the known calls form fewer than 128 runs");
+    [vec![instruction(BPF_JMP | BPF_JGE | BPF_K, upper[0].0, skip)], below, search(upper)].concat()
+}
+
+/// If it is a comparison that holds, the next `skip` instructions are passed over.
+#[expect(clippy::cast_possible_truncation, reason = "an opcode has 16 bits")]
+fn instruction(code: u32, k: u32, skip: u8) -> seccompiler::sock_filter {
+    seccompiler::sock_filter { code: code as u16, jt: skip, jf: 0, k }
 }
 
 fn install(calls: Calls, on_match: SeccompAction) -> Result<(), seccompiler::Error> {
