@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use smallvec::SmallVec;
+
 use super::contents::Telltale;
 use super::{FileAccess, PathCategory, PathPattern, ProtectedEntry, ProtectedPaths};
 use crate::case::below_ascii;
@@ -27,8 +29,8 @@ pub(super) struct Spelling<'a> {
     /// The part below home, if the path is there.
     pub(super) in_home: Option<&'a [u8]>,
     last_name: &'a [u8],
-    /// The keys of all its components.
-    keys: [u64; 16],
+    /// The key of each component, with the path from there on.
+    components: SmallVec<[(Key, &'a [u8]); 12]>,
 }
 
 /// Where a group's paths start.
@@ -123,9 +125,8 @@ impl Key {
 impl<'a> Spelling<'a> {
     /// `whole` and `home` are absolute, and have their letters beyond ASCII folded.
     pub(super) fn new(whole: &'a [u8], home: &[u8]) -> Self {
-        let mut keys = [0; 16];
-        tails(whole).for_each(|tail| Key::of_first_component(tail).add_to(&mut keys));
-        Self { whole, in_home: below_ascii(home, whole), last_name: last_name(whole), keys }
+        let components = tails(whole).map(|tail| (Key::of_first_component(tail), tail)).collect();
+        Self { whole, in_home: below_ascii(home, whole), last_name: last_name(whole), components }
     }
 }
 
@@ -170,19 +171,17 @@ impl Group {
 
     /// The path that covers `name`.
     pub(super) fn covering(&self, name: &Spelling<'_>, kind: FileKind) -> Option<&'static str> {
-        let Spelling { whole, in_home, last_name, ref keys } = *name;
-        let shares_a_key = || self.keys.iter().zip(keys).fold(0, |shared, (own, other)| shared | own & other) != 0;
+        let Spelling { whole, in_home, last_name, ref components } = *name;
         match self.place {
             Place::FileName | Place::KeyFile(_) | Place::GitSettings if kind == FileKind::Folder => None,
             Place::FileName => self.naming(last_name),
             Place::KeyFile(_) => self.naming(last_name).filter(|_| !lies_in_any(whole, &PUBLIC_FOLDERS)),
             Place::GitSettings => self.naming(last_name).filter(|_| lies_in_any(whole, &["/.git/"])),
             Place::Process => whole.starts_with(b"/proc/").then(|| self.starting(last_name))?,
-            _ if !shares_a_key() => None,
             Place::Home | Place::HomeFile => self.starting(in_home?),
             Place::Root => self.starting(below_ascii(b"/private", whole).or_else(|| whole.get(1..))?),
             Place::Anywhere | Place::KeyFolder(_) | Place::SkillWithManifest => {
-                tails(whole).find_map(|tail| self.starting(tail))
+                components.iter().find_map(|&(key, tail)| key.is_in(&self.keys).then(|| self.starting(tail))?)
             }
         }
     }

@@ -32,7 +32,8 @@ pub struct ProtectedPaths {
     case: LetterCase,
     /// The caller's own folders and the user's patterns.
     added: Added,
-    lifted_categories: Vec<PathCategory>,
+    /// One bit for each.
+    lifted_categories: u16,
     lifted_paths: Vec<PathPattern>,
 }
 
@@ -105,13 +106,7 @@ pub struct ProtectedHit {
 impl ProtectedPaths {
     /// The defaults for the user whose home is `home`, and the floor of every `.hallpass` folder.
     pub fn new(home: ResolvedPath) -> Self {
-        Self {
-            home,
-            case: LetterCase::NATIVE,
-            added: Added::default(),
-            lifted_categories: Vec::new(),
-            lifted_paths: Vec::new(),
-        }
+        Self { home, case: LetterCase::NATIVE, added: Added::default(), lifted_categories: 0, lifted_paths: Vec::new() }
     }
 
     /// Adds one of Hallpass's own folders to the floor. The path should be absolute.
@@ -143,7 +138,7 @@ impl ProtectedPaths {
     pub fn lift(&mut self, what: PathPattern) {
         let mut categories = table::GROUPS.iter().map(|group| group.category).chain([PathCategory::Programs]);
         match categories.find(|category| category.name() == what.as_str()) {
-            Some(category) => self.lifted_categories.push(category),
+            Some(category) => self.lifted_categories |= 1 << category as u16,
             None => self.lifted_paths.push(what),
         }
     }
@@ -180,7 +175,7 @@ impl ProtectedPaths {
     }
 
     fn is_lifted(&self, category: PathCategory) -> bool {
-        category != PathCategory::Floor && self.lifted_categories.contains(&category)
+        category != PathCategory::Floor && self.lifted_categories & 1 << category as u16 != 0
     }
 }
 

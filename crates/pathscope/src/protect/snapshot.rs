@@ -9,6 +9,7 @@ use super::defaults::{Group, Place, Spelling, is_public_ssh_file};
 use super::discovered::Discovered;
 use super::links::{Base, Link};
 use super::sieve::Mesh;
+use super::table::GROUPS;
 use super::{FileAccess, PathCategory, PathPattern, ProtectedEntry, ProtectedHit, ProtectedPaths, strictest};
 use crate::cache::FileCache;
 use crate::case::{LetterCase, below_ascii, fold_unicode};
@@ -356,7 +357,7 @@ impl<'a> Snapshot<'a> {
     }
 
     pub(super) fn groups(&self, access: FileAccess) -> impl Iterator<Item = &'static Group> {
-        self.set.groups().filter(move |group| group.category.guards(access))
+        GROUPS.iter().filter(move |group| group.category.guards(access) && !self.set.is_lifted(group.category))
     }
 }
 

@@ -48,7 +48,7 @@ fn a_cache_spares_the_disk_and_keeps_no_part_of_a_folder() {
     let home = large();
     let (root, cache) = (home.resolve("app"), FileCache::default());
     let walk = Walk::new(&root).cache(&cache);
-    for budget in [7, FOLDERS + 7, NAMES - 500] {
+    for budget in [7, FOLDERS + 7, NAMES - 2 * FOLDERS] {
         assert_eq!(paths(walk.budget(budget)), Err(WalkError::Exhausted(budget)));
     }
     assert_eq!(paths(walk).unwrap().len(), NAMES);
