@@ -21,6 +21,13 @@ impl<'a> Locator<'a> {
     }
 }
 
+impl Context<'_> {
+    /// What [routing](subjects::Routing) needs to know of this place.
+    pub fn route_facts(&self) -> impl RouteFacts {
+        Locator::new(self, Some(self.cwd))
+    }
+}
+
 impl RouteFacts for Locator<'_> {
     fn home(&self) -> &str {
         self.context.home.as_path().to_str().unwrap_or("~")

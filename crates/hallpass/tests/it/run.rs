@@ -107,3 +107,11 @@ fn the_command_runs_although_nothing_can_be_stored() {
     assert_eq!(status, Some(0), "{screen}");
     assert!(screen.contains("was not saved") && screen.contains("cannot write the audit log"), "{screen}");
 }
+
+#[test]
+fn a_search_skips_a_secret() {
+    let scratch = Scratch::new();
+    scratch.write("project/.env", "KEY=hidden\n");
+    scratch.write("project/notes", "KEY is documented\n");
+    assert_eq!(scratch.stdout(&["run", "grep -rh KEY ."]), "KEY is documented\n");
+}

@@ -112,7 +112,7 @@ impl<'a> Candidates<'a> {
             (command, by_place.into_values().flatten().collect())
         };
         let programs = confined.iter().filter_map(|(_, step)| step.invocation.as_ref()?.program_name());
-        let note = note(&crate::audit::first_distinct(programs.map(|name| format!("`{name}`")), 3), self.is_for_plan);
+        let note = note(&crate::audit::first_distinct(programs.map(|name| format!("`{name}`")), 2), self.is_for_plan);
         for (index, step) in confined {
             steps[index] = step;
         }
@@ -218,7 +218,10 @@ fn may_hand_on_secret(engine: &Engine, steps: &[Step]) -> bool {
 
 /// What the agent is told.
 fn note(programs: &[String], is_for_plan: bool) -> String {
-    let what = if programs.is_empty() { "this command".to_owned() } else { programs.join(", ") };
+    let what = match programs {
+        [program] => program.clone(),
+        _ => "the code in this command".to_owned(),
+    };
     let way_out = if is_for_plan {
         "Plan mode allows no more than that.".to_owned()
     } else {

@@ -39,7 +39,14 @@ impl Args {
     pub(super) fn run(self) -> anyhow::Result<ExitCode> {
         let mut engine = open()?;
         let is_unattended = !is_attended();
-        let run = Run { mode: self.mode, applies_environment: true, confine: true, is_unattended, ..Run::default() };
+        let run = Run {
+            mode: self.mode,
+            applies_environment: true,
+            applies_mends: true,
+            confine: true,
+            is_unattended,
+            ..Run::default()
+        };
         let request = Request::shell(&self.command);
         let decision = engine.decide(&request, &run)?;
         engine.take_notices().iter().try_for_each(warn)?;

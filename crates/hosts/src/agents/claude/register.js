@@ -64,11 +64,11 @@ export function register(on) {
     if (!e.agent_id) mode = e.permission_mode;
     return e;
   };
-  on("classic.UserPromptSubmit", ($, e, next) => next(noted(e)));
-  on("classic.PostToolUse", ($, e, next) => next(noted(e)));
-  on("classic.PostToolUseFailure", ($, e, next) => next(noted(e)));
+  on("classic.UserPromptSubmit", (_$, e, next) => next(noted(e)));
+  on("classic.PostToolUse", (_$, e, next) => next(noted(e)));
+  on("classic.PostToolUseFailure", (_$, e, next) => next(noted(e)));
 
-  on("tool.call", async ($, e, next) => {
+  on("tool.call", async (_$, e, next) => {
     try {
       const first = await next(e);
       const rerun = reruns.get(e.tool_use_id);
@@ -85,7 +85,14 @@ export function register(on) {
     if (verdict.decision !== "ask") return verdict;
 
     const approved = reruns.get(e.tool_use_id)?.input;
-    const call = { tool_name: e.tool, tool_input: e.input, approver: e.approver, permission_mode: mode, verdict, approved };
+    const call = {
+      tool_name: e.tool,
+      tool_input: e.input,
+      approver: e.approver,
+      permission_mode: mode,
+      verdict,
+      approved,
+    };
     let reply = await send($, call);
     while (reply.question) {
       const { question } = reply;
