@@ -85,6 +85,18 @@ impl Sketch {
         Self { pieces: vec![SketchPiece::Gap(gap)], ..Self::default() }
     }
 
+    /// `text` with a gap in place of each `marker`.
+    pub(crate) fn around(text: &str, marker: &str) -> Self {
+        let mut sketch = Self::default();
+        for (index, piece) in text.split(marker).enumerate() {
+            if index > 0 {
+                sketch.push_gap(Gap::Unknown);
+            }
+            sketch.push_text(piece);
+        }
+        sketch
+    }
+
     pub(crate) fn is_blank(&self) -> bool {
         self.pieces.iter().all(|piece| *piece == SketchPiece::Gap(Gap::Unknown))
     }

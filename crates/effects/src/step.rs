@@ -58,6 +58,8 @@ pub struct Step {
     pub effects: Vec<Effect>,
     /// What it probably does besides. A guess may be a reason to ask, but never to allow or deny.
     pub guesses: Vec<Guess>,
+    /// Whether its standard input may hold text that the command itself supplies, as after `echo … |` or `<<E`.
+    pub is_fed_text: bool,
     /// The wrapper whose last words are exactly this step's, as `nice make` is for `make`.
     pub outer: Option<OuterStep>,
 }

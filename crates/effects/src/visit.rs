@@ -116,6 +116,11 @@ impl Traversal {
         self.filter.unmatched == Selection::Leave
     }
 
+    /// Whether it is a listing such as that of a plain `ls`, which hands on neither its root nor a hidden name.
+    pub fn spares_root(&self) -> bool {
+        self.is_handed_on && self.filter.skips_hidden && !self.filter.spells_root && self.filter.max_depth == Some(1)
+    }
+
     /// Whether the program takes the folder `inner` itself or anything in it, rather than just passing through.
     pub fn takes_any_of(&self, root: &Resolution, inner: &Path, context: WalkContext<'_>) -> bool {
         let mut takes_any = false;

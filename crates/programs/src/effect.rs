@@ -15,6 +15,8 @@ pub enum ProgramEffect<'a> {
     Tracked(ArgValue<'a>),
     /// Touches what a filter selects at and below a path.
     Tree(Access, Box<TreeVisit<'a>>),
+    /// Changes to these folders in turn, for this effect alone, and there reads a tree, as `tar -C` does.
+    TreeFrom(Vec<ArgValue<'a>>, Box<TreeVisit<'a>>),
     /// Reads recursively below each root that is a folder, but only if a shell starts the program. That is because
     /// Claude Code's shell replaces `grep` with ugrep, which searches folders.
     ShellSearch(Box<TreeVisit<'a>>),
@@ -312,6 +314,8 @@ pub enum KnownOutput<'a> {
     Input,
     /// Some of the whole lines of its standard input, in any order.
     InputLines,
+    /// Some of the whole lines of its standard input, each of which matches this glob.
+    MatchingLines(String),
     /// File names and nothing else.
     Names(Box<PrintedNames<'a>>),
     /// At most one number or hash, perhaps with blanks around it.

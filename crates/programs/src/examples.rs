@@ -62,6 +62,10 @@ fn show_effect(effect: &ProgramEffect<'_>, words: &[Arg<'_>]) -> String {
         ProgramEffect::Path(access, path) => format!("{} {path}", show_access(*access)),
         ProgramEffect::Tracked(name) => format!("tracked {name}"),
         ProgramEffect::Tree(access, tree) => format!("{} tree {}", show_access(*access), show_tree(tree)),
+        ProgramEffect::TreeFrom(folders, tree) => {
+            let folders: Vec<_> = folders.iter().map(ToString::to_string).collect();
+            format!("in {} read tree {}", folders.join(" "), show_tree(tree))
+        }
         ProgramEffect::ShellSearch(tree) => format!("search folders {}", show_tree(tree)),
         ProgramEffect::IfPresent(access, path) => format!("{} {path} if present", show_access(*access)),
         ProgramEffect::Transfer { how, from, to } => match to {

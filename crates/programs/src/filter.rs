@@ -35,6 +35,8 @@ pub struct TreeFilter<'a> {
     pub names_from_index: bool,
     /// Whether the names are those of tracked files, from the top of the work tree. Below the top they may name any file.
     pub names_from_top: bool,
+    /// Whether the program may also hand on other words, such as `..` or a name with a mark after it.
+    pub hands_on_others: bool,
     /// If this is known, the name of every entry that the program hands on, folders included, matches one of these.
     pub handed_on: Option<Vec<NameRule<'a>>>,
     /// The options that make the program skip an entry. A denial uses them to advise a narrower command.

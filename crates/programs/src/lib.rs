@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod arg;
+mod bots;
 mod call;
 mod catalog;
 mod consequence;
@@ -25,6 +26,7 @@ mod undescribed;
 mod work;
 
 pub use arg::{Arg, ArgValue, Certainty, NamesId};
+pub use bots::commands_a_bot;
 pub use catalog::{all, lookup};
 pub use consequence::{CodeOrigin, ProgramConsequence, Resource, code_origin, consequences, downloads};
 pub use credentials::printed_credential;

@@ -17,7 +17,8 @@ impl Judge<'_> {
         }
         let Some(target) = target else { return };
         let is_folder = target.kind() == FileKind::Folder;
-        let is_selective = is_folder && touch.visit.as_ref().is_some_and(|visit| visit.is_selective());
+        let is_selective =
+            is_folder && touch.visit.as_ref().is_some_and(|visit| visit.is_selective() || visit.spares_root());
         let named = applicable.protections.iter().filter_map(|&access| match access {
             // `find . -name x -delete` removes only what it selects, and the walk below checks those entries.
             FileAccess::Delete if is_selective => self.protection.check(target, FileAccess::Write),

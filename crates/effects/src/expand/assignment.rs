@@ -1,5 +1,6 @@
 //! The values of assignments.
 
+use programs::Arg;
 use shellwords::{AssignedValue, Assignment, Span, Word};
 
 use super::{Expander, Quoting, Words, tilde};
@@ -40,6 +41,34 @@ impl Expander<'_, '_> {
             (true, None | Some(VariableValue::Inherited)) => VariableValue::Inherited,
             (true, Some(_)) => VariableValue::Unknown,
         })
+    }
+
+    /// The value to export, if `assignment` only adds plain folders to an inherited list, as `PYTHONPATH=src:$PYTHONPATH`
+    /// does. It is not known in full, and `$NAME` in its text stands for the inherited folders.
+    pub(crate) fn extended_list(&self, assignment: &Assignment<'_>) -> Option<Arg<'static>> {
+        let name = &*assignment.name;
+        let is_untouched = self.shell.variable(name).is_none() && self.shell.exported(name).is_none();
+        if !(is_untouched && name != "PATH" && (name.ends_with("PATH") || name.ends_with("LIB"))) {
+            return None;
+        }
+        let text = self.progress.raw(assignment.span).strip_prefix(name)?.strip_prefix('=')?;
+        let text = text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(text);
+        let inherited = format!("${name}");
+        let text = text.replace(&format!("${{{name}:+:${name}}}"), &format!(":${name}"));
+        let text = text.replace(&format!("${{{name}:-}}"), &format!("${{{name}}}"));
+        let entry = |entry: &str| {
+            if entry == inherited || entry == format!("${{{name}}}") {
+                return Some(inherited.clone());
+            }
+            let below = ["$PWD", "${PWD}", "$(pwd)"].iter().find_map(|here| entry.strip_prefix(here));
+            let path = match below.filter(|rest| rest.is_empty() || rest.starts_with('/')) {
+                Some(rest) => [self.shell.place()?.logical().to_str()?, rest].concat(),
+                None => entry.to_owned(),
+            };
+            path.chars().all(|letter| letter.is_alphanumeric() || "_-./".contains(letter)).then_some(path)
+        };
+        let entries: Vec<_> = text.split(':').map(entry).collect::<Option<_>>()?;
+        entries.contains(&inherited).then(|| Arg::prefixed(entries.join(":")))
     }
 
     /// Expands the value of an assignment.

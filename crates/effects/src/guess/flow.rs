@@ -18,6 +18,11 @@ const USUAL_SECRETS: &str = "ANTHROPIC_API_KEY AWS_SECRET_ACCESS_KEY AWS_SESSION
     DATABASE_URL DB_PASSWORD GEMINI_API_KEY GH_TOKEN GITHUB_TOKEN GITLAB_TOKEN HF_TOKEN NPM_TOKEN OAUTH_TOKEN \
     OPENAI_API_KEY PGPASSWORD SLACK_TOKEN STRIPE_SECRET_KEY";
 
+/// Parts of the keys under which a listing keeps its secrets.
+const HEADINGS: [&str; 4] = ["args", "env", "header", "mcp"];
+/// This many lines around a match most likely belong to the same setting.
+const MAX_NARROW_CONTEXT: usize = 5;
+
 /// Takes what `steps` print into a substitution, and returns what is known of it.
 pub(crate) fn capture(steps: &mut [Step]) -> Sketch {
     let mut output = Sketch::default();
@@ -125,6 +130,11 @@ fn grep_passes(args: &[&str], is_list: bool) -> bool {
     if has('o') && !patterns().any(|pattern| pattern.contains(".*") || pattern.contains(".+")) {
         return !is_list;
     }
+    // A secret stands on the lines after a heading such as `environment:`, and a wide context shows one by chance.
+    let is_heading = |pattern: &&str| HEADINGS.iter().any(|heading| pattern.to_ascii_lowercase().contains(heading));
+    if context_lines(args).is_some_and(|lines| lines > MAX_NARROW_CONTEXT || patterns().any(is_heading)) {
+        return true;
+    }
     let may_match_secret = |choice: &str| {
         let choice = choice.to_ascii_uppercase();
         let mut names = choice.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_');
@@ -132,6 +142,20 @@ fn grep_passes(args: &[&str], is_list: bool) -> bool {
         names.any(is_secret) || choice.is_empty() || matches!(&*choice, "." | "=" | ".*")
     };
     !is_list || patterns().flat_map(|pattern| pattern.split('|')).any(may_match_secret) != has('v')
+}
+
+/// How many lines around each match `grep` prints, if it is asked for any.
+fn context_lines(args: &[&str]) -> Option<usize> {
+    let count = |(index, arg): (usize, &&str)| {
+        let name = arg.trim_end_matches(|letter: char| letter.is_ascii_digit());
+        let is_context = match name.strip_prefix("--") {
+            Some(long) => long.trim_end_matches('=').ends_with("context"),
+            None => name.starts_with('-') && (name == "-" || name.ends_with(['A', 'B', 'C'])),
+        };
+        let value = if name == *arg { args.get(index + 1)? } else { &arg[name.len()..] };
+        value.parse().ok().filter(|&lines| is_context && lines > 0)
+    };
+    args.iter().enumerate().filter_map(count).max()
 }
 
 /// Whether the program sends its input as data, and not as a header or as its own settings.

@@ -1,5 +1,6 @@
 //! The guesses about one program or builtin.
 
+use std::path::Path;
 use std::rc::Rc;
 
 use pathscope::ResolvedPath;
@@ -47,7 +48,6 @@ pub(crate) fn of_program(
     guesser.follow_effects(program, input);
     guesser.follow_words(program);
     match meaning.path.as_slice() {
-        ["tar"] => guesser.archive(meaning),
         ["git", "config", ..] => guesser.git_settings(meaning),
         ["docker", "compose", "config"] | ["docker-compose", "config"] => guesser.compose_settings(meaning),
         ["terraform", verbs @ ..] => guesser.terraform_state(verbs, meaning),
@@ -189,17 +189,6 @@ impl Guesser<'_> {
         }
     }
 
-    /// Each `-C` moves the operands after it.
-    fn archive(&mut self, meaning: &Meaning<'_>) {
-        for member in meaning.operands.iter().filter(|_| meaning.options.iter().any(|given| given.name == "-c")) {
-            let before = meaning.options.iter().filter(|given| given.name == "-C" && given.word < member.word);
-            let folder: std::path::PathBuf = before.filter_map(|given| given.value).map(|it| it.to_string()).collect();
-            if !folder.as_os_str().is_empty() {
-                self.touch(Access::Read, &folder.join(member.to_string()).to_string_lossy(), member.word);
-            }
-        }
-    }
-
     /// `git config --global` writes the user's own file. Settings that cannot name a program are left alone. Of a
     /// repository's own settings, only those count that make git run other hooks, or none.
     fn git_settings(&mut self, meaning: &Meaning<'_>) {
@@ -214,7 +203,12 @@ impl Guesser<'_> {
         if is_listed(PLAIN_KEYS, &name) || name.split('.').next().is_some_and(|it| is_listed(PLAIN_SECTIONS, it)) {
             return;
         }
-        let is_usual = |value: &str| USUAL_HOOKS.contains(&value.trim_start_matches("./").trim_end_matches('/'));
+        let top = self.step.folder.as_ref().and_then(|it| it.as_path().ancestors().find(|it| it.join(".git").exists()));
+        let is_usual = |value: &str| {
+            let path = Path::new(value.trim_start_matches("./"));
+            let from_top = top.and_then(|top| path.strip_prefix(top).ok()).unwrap_or(path);
+            USUAL_HOOKS.iter().any(|usual| from_top == Path::new(usual))
+        };
         if is_listed("core.fsmonitor core.hookspath", &name)
             && meaning.operands.get(1).is_some_and(|value| !is_usual(value.start()))
             && !["--global", "--system", "-f"].into_iter().any(has)

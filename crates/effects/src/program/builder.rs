@@ -73,6 +73,15 @@ impl StepBuilder<'_, '_, '_> {
             ProgramEffect::Path(access, value) => self.touch(*access, *value, None)?,
             ProgramEffect::Tracked(name) => self.tracked(*name)?,
             ProgramEffect::Tree(access, tree) => self.tree(*access, tree)?,
+            ProgramEffect::TreeFrom(folders, tree) => {
+                let start = self.folder.clone();
+                for &folder in folders {
+                    self.progress.budget.word(folder.start().len())?;
+                    self.enter(folder);
+                }
+                self.tree(Access::Read, tree)?;
+                self.folder = start;
+            }
             ProgramEffect::ShellSearch(tree) if launcher == Launcher::Shell => self.search_folders(tree)?,
             ProgramEffect::IfPresent(access, value) => self.touch_if_present(*access, *value)?,
             ProgramEffect::Transfer { how, from, to } => self.transfer(*how, *from, *to)?,

@@ -25,7 +25,9 @@ impl StepBuilder<'_, '_, '_> {
             match effect {
                 ProgramEffect::Path(access, value) => uses[value.word] |= 1 << *access as u32,
                 ProgramEffect::Tracked(name) => uses[name.word] |= TRACKED,
-                ProgramEffect::Tree(_, tree) => tree.roots.iter().for_each(|root| uses[root.word] |= ROOT),
+                ProgramEffect::Tree(_, tree) | ProgramEffect::TreeFrom(_, tree) => {
+                    tree.roots.iter().for_each(|root| uses[root.word] |= ROOT);
+                }
                 ProgramEffect::Transfer { from, .. } => uses[from.word] |= SOURCE,
                 ProgramEffect::Inner(inner) => uses[inner.words.start] |= PROGRAM,
                 _ => {}

@@ -28,10 +28,14 @@ impl StepBuilder<'_, '_, '_> {
             (KnownOutput::Digits, _) if is_plain || is_query => PipeContents::Digits,
             (KnownOutput::Numbers, _) if is_plain || is_query => PipeContents::Numbers,
             _ if !is_plain => PipeContents::Unknown,
-            (KnownOutput::Input, input)
-            | (KnownOutput::InputLines, input @ (PipeContents::Atom | PipeContents::Names(_, Separator::Line))) => {
-                input.clone()
+            (KnownOutput::MatchingLines(glob), PipeContents::Names(names, Separator::Line)) => {
+                PipeContents::Names(self.progress.matching(*names, glob).unwrap_or(*names), Separator::Line)
             }
+            (KnownOutput::Input, input)
+            | (
+                KnownOutput::InputLines | KnownOutput::MatchingLines(_),
+                input @ (PipeContents::Atom | PipeContents::Names(_, Separator::Line)),
+            ) => input.clone(),
             (KnownOutput::Line(text), _) => PipeContents::Text(format!("{text}\n").into()),
             (KnownOutput::Atom, _) => PipeContents::Atom,
             (KnownOutput::Branch, _) => {
@@ -47,9 +51,14 @@ impl StepBuilder<'_, '_, '_> {
                 text_of(launch.place.as_ref().filter(is_certain).map(WorkingFolder::logical))
             }
             (KnownOutput::WorkTree, _) => text_of(self.work_tree().as_ref().map(ResolvedPath::as_path)),
-            (KnownOutput::Unknown | KnownOutput::InputLines | KnownOutput::Digits | KnownOutput::Numbers, _) => {
-                PipeContents::Unknown
-            }
+            (
+                KnownOutput::Unknown
+                | KnownOutput::InputLines
+                | KnownOutput::MatchingLines(_)
+                | KnownOutput::Digits
+                | KnownOutput::Numbers,
+                _,
+            ) => PipeContents::Unknown,
         }
     }
 

@@ -25,6 +25,7 @@ use crate::{Analysis, AnalysisOptions, Context, Effect, EffectKind, OpaqueConstr
 /// How many scripts and delegated commands are looked into, in one analysis.
 const MAX_ASIDES: usize = 64;
 
+#[expect(clippy::struct_excessive_bools, reason = "each is a fact that may hold whatever the others")]
 pub(crate) struct Progress<'c> {
     pub(crate) context: &'c Context<'c>,
     pub(crate) files: &'c FileCache,
@@ -47,6 +48,8 @@ pub(crate) struct Progress<'c> {
     pub(crate) tested: BTreeSet<Box<str>>,
     /// What the next command probably reads, where that is not known for certain. Only a stop may rest on it.
     pub(crate) likely_input: Option<Rc<str>>,
+    /// What the command itself supplies to the standard input of the next step.
+    pub(crate) supplied: SuppliedText,
     /// Whether a step so far downloads anything.
     pub(crate) has_download: bool,
     pub(crate) downloaded_files: BTreeSet<ResolvedPath>,
@@ -54,6 +57,8 @@ pub(crate) struct Progress<'c> {
     pub(crate) given_download: BTreeSet<usize>,
     /// The folders and names of the package scripts that are being walked, the outermost first.
     pub(crate) running_scripts: Vec<(ResolvedPath, String)>,
+    /// Whether the script runs on another machine, so that the folders here say nothing of its names.
+    pub(crate) is_elsewhere: bool,
     asides_left: usize,
     /// The attributes that variables may have gained anywhere so far.
     attributes: BTreeSet<(Attribute, Box<str>)>,
@@ -61,6 +66,15 @@ pub(crate) struct Progress<'c> {
     harmless_steps: usize,
     lists_folders: bool,
     is_provisional: bool,
+}
+
+/// Text on a standard input that comes from the command, and not from a file or a tool of the project.
+#[derive(Clone, PartialEq, Eq)]
+pub(crate) enum SuppliedText {
+    Nothing,
+    /// These lines, with a gap for each value that is not known.
+    Lines(Rc<str>),
+    Unknown,
 }
 
 /// The text of the whole command, or of a script inside it such as the one after `bash -c`.
@@ -94,10 +108,12 @@ impl<'c> Progress<'c> {
             outline: options.outlines.then(Outline::default),
             tested: BTreeSet::new(),
             likely_input: None,
+            supplied: SuppliedText::Nothing,
             has_download: false,
             downloaded_files: BTreeSet::new(),
             given_download: BTreeSet::new(),
             running_scripts: Vec::new(),
+            is_elsewhere: false,
             asides_left: MAX_ASIDES,
             attributes: BTreeSet::new(),
             harmless_steps: 0,
@@ -124,6 +140,7 @@ impl<'c> Progress<'c> {
         let mut inner = Progress {
             budget: self.budget.share(MAX_ASIDES),
             running_scripts: self.running_scripts.clone(),
+            is_elsewhere: self.is_elsewhere,
             asides_left,
             ..Progress::new(self.context, text, options, self.files)
         };
@@ -173,8 +190,8 @@ impl<'c> Progress<'c> {
 
     /// Whether the names in a folder may be looked at. If not, the analysis is only provisional from here on.
     pub(crate) fn may_list_folders(&mut self) -> bool {
-        self.is_provisional |= !self.lists_folders;
-        self.lists_folders
+        self.is_provisional |= !self.lists_folders && !self.is_elsewhere;
+        self.lists_folders && !self.is_elsewhere
     }
 
     /// Records something about the file system that the next step's analysis relies on.

@@ -6,7 +6,9 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use pathscope::{FileKind, FinalLink, GitIndex, ResolvedPath, WalkEntry, WalkError, WorkTree};
-use programs::{FollowedLinks, MatchedPart, NamesId, Separator, TreeVisit};
+use programs::{
+    EntryKinds, FollowedLinks, MatchedPart, NameRule, NamesId, Selection, Separator, TreeFilter, TreeVisit,
+};
 
 use super::Progress;
 use crate::budget::{Budgeted, ExceededLimit};
@@ -60,6 +62,34 @@ impl Progress<'_> {
         NamesId(self.found.len() - 1)
     }
 
+    /// Those of the names that match `glob`. That is followed only for the bare names in one folder, as `ls` prints them.
+    pub(crate) fn matching(&mut self, names: NamesId, glob: &str) -> Option<NamesId> {
+        let found = &self.found[names.0];
+        let [visit] = &*found.visits else { return None };
+        let old = &*visit.filter;
+        let listing = TreeFilter {
+            max_depth: Some(1),
+            skips_hidden: old.skips_hidden,
+            hands_on_others: old.hands_on_others,
+            ..TreeFilter::default()
+        };
+        if *old != listing || visit.root_text != "." {
+            return None;
+        }
+        // A rule that takes a name overrules the hiding, so a star at the start must not match a dot.
+        let rest = glob.trim_start_matches('*');
+        let globs = if old.skips_hidden && rest != glob {
+            [format!("[!.]*{rest}")].into_iter().chain((!rest.starts_with('.')).then(|| rest.to_owned())).collect()
+        } else {
+            vec![glob.to_owned()]
+        };
+        let rules: Vec<_> =
+            globs.into_iter().map(|glob| NameRule::named(Selection::Take, EntryKinds::All, glob)).collect();
+        let filter = TreeFilter { handed_on: Some(rules.clone()), rules, unmatched: Selection::Leave, ..listing };
+        let visits = vec![Arc::new(Traversal { filter: Arc::new(filter), ..Traversal::clone(visit) })];
+        Some(self.remember(FoundNames { folder: found.folder.clone(), visits }))
+    }
+
     /// The names with `prefix` before each, as in `src/$name`. That is known only where the prefix leads from `folder`
     /// to the folder that the names start in.
     pub(crate) fn prefixed(&mut self, names: NamesId, prefix: &str, folder: &ResolvedPath) -> Option<NamesId> {
@@ -96,6 +126,9 @@ impl Progress<'_> {
             let is_in_place = folder == Some(&origin) || visit.root_text.starts_with('/');
             let target =
                 PathTarget::resolve(Some(&origin), &visit.root_text, FinalLink::Follow).filter(|_| is_in_place);
+            if visit.filter.hands_on_others {
+                accesses.push(PathAccess::new(access, PathTarget::unknown("{}")));
+            }
             if descends {
                 let mut rules = visit.filter.handed_on.iter().flatten();
                 rules.try_for_each(|rule| self.budget.word(rule.glob.len()))?;

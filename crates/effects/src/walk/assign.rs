@@ -44,9 +44,11 @@ impl Walker<'_, '_> {
             if self.extend_search_path(word, before, &shell)? {
                 continue;
             }
+            let mut extended = None;
             // All the words are expanded before the first is assigned.
             let (name, sketch, content) = self.expanding(before, span, |expander| {
                 if let Some(assignment) = word.assignment() {
+                    extended = expander.extended_list(assignment);
                     let content = expander.assignment_content(assignment)?;
                     Ok((&*assignment.name, expander.sketch_assigned(assignment, &content), content))
                 } else {
@@ -61,12 +63,9 @@ impl Walker<'_, '_> {
             self.check_attribute(&shell, name, &content, word.span);
             // An empty variable may be an unset one, which `export` alone does not set.
             let is_certain = word.assignment().is_some() || content != VariableValue::Text("".into());
-            self.change_environment(
-                &mut shell,
-                name,
-                Some(if is_certain { &content } else { &VariableValue::Unknown }),
-                word.span,
-            );
+            let known = if is_certain { &content } else { &VariableValue::Unknown };
+            let value = extended.unwrap_or_else(|| self.progress.exported_value(name, known));
+            self.change_environment(&mut shell, name, Some(value), word.span);
             shell.set(name, content)?;
             shell.set_sketch(name, sketch);
         }
@@ -120,12 +119,8 @@ impl Walker<'_, '_> {
             let is_certain = exported.map_or(!shell.environment().is_cleared(), |variable| {
                 variable.value.as_ref().and_then(Arg::text).is_some()
             });
-            self.change_environment(
-                &mut shell,
-                name,
-                Some(if is_certain { &content } else { &VariableValue::Unknown }),
-                span,
-            );
+            let value = self.progress.exported_value(name, if is_certain { &content } else { &VariableValue::Unknown });
+            self.change_environment(&mut shell, name, Some(value), span);
         }
         shell.set(name, content)?;
         Ok(shell)
@@ -139,14 +134,14 @@ impl Walker<'_, '_> {
 
     /// Exports a variable, or with `None` removes it. This is a step of its own, because some agents keep one shell
     /// between commands, so the change can affect later ones.
-    fn change_environment(&mut self, shell: &mut Shell, name: &str, content: Option<&VariableValue>, span: Span) {
-        let value = content.map(|content| self.progress.exported_value(name, content));
-        let words = match value.as_ref().map(Arg::text) {
+    fn change_environment(&mut self, shell: &mut Shell, name: &str, value: Option<Arg<'static>>, span: Span) {
+        let words = match value.as_ref().map(|value| (value.text(), value.start())) {
             None => vec![Arg::from("unset"), Arg::exact(name.to_owned())],
             // In a grant, `$PATH` stands for the inherited folders and not for that very text.
-            Some(Some(text)) if name != "PATH" || !text.contains(INHERITED_PATH) => {
+            Some((Some(text), _)) if name != "PATH" || !text.contains(INHERITED_PATH) => {
                 vec![Arg::from("export"), Arg::exact(format!("{name}={text}"))]
             }
+            Some((None, start)) => vec![Arg::from("export"), Arg::prefixed(format!("{name}={start}"))],
             Some(_) => vec![Arg::from("export"), Arg::prefixed(format!("{name}="))],
         };
         let mut effects = Vec::new();

@@ -3,13 +3,16 @@
 use std::sync::Arc;
 
 use pathscope::{FinalLink, ResolvedPath};
-use programs::{Arg, ArgValue, GitAction, GitFiles, GitSource, Meaning, ProgramConsequence};
+use programs::{Arg, ArgValue, Certainty, GitAction, GitFiles, GitSource, Meaning, ProgramConsequence};
 use subjects::Environment;
 
 use super::Walker;
+use crate::expand::Words;
 use crate::program::Launch;
-use crate::shell::Shell;
-use crate::{Access, Consequence, Effect, EffectKind, EffectOrigin, GitSelection, PathAccess, PathTarget, Step};
+use crate::shell::{Shell, WorkingFolder};
+use crate::{
+    Access, Consequence, Effect, EffectKind, EffectOrigin, GitSelection, PathAccess, PathTarget, Sketch, Step,
+};
 
 /// A consequence, and the index of the word that causes it.
 pub(super) type Caused = (Consequence, Option<usize>);
@@ -33,7 +36,13 @@ impl Walker<'_, '_> {
         launch: &Launch,
     ) {
         let input = self.likely_input(launch);
-        for consequence in programs::consequences(words, meaning, input.as_deref()) {
+        let likely = with_likely_starts(words, &launch.words);
+        let consequences = match &likely {
+            Some(likely) => programs::consequences(likely, &programs::describe(likely), input.as_deref()),
+            None => programs::consequences(words, meaning, input.as_deref()),
+        };
+        let words = likely.as_deref().unwrap_or(words);
+        for consequence in consequences {
             let folder = self.progress.steps[index].folder.clone();
             let resolve = |path: ArgValue<'_>| PathTarget::resolve(folder.as_ref(), path.text()?, FinalLink::Follow);
             let found = match consequence {
@@ -86,8 +95,11 @@ impl Walker<'_, '_> {
             text = format!("{text} <<<{}", quoted(&[Arg::exact(input)]));
         }
         let word = words.len().checked_sub(1).filter(|_| input.is_none());
-        let effects =
-            self.aside(&text, &Shell::new(None, Environment::default())).into_iter().flat_map(|it| it.effects);
+        // A shell on another machine starts in home.
+        let home =
+            (files == Files::Remote).then(|| WorkingFolder { real: self.progress.context.home.clone(), logical: None });
+        let shell = Shell::new(home, Environment::default());
+        let effects = self.aside_among(files, &text, &shell).into_iter().flat_map(|it| it.effects);
         let kept = effects.filter_map(|effect| match effect.kind {
             EffectKind::Consequence(it)
                 if matches!(
@@ -107,7 +119,12 @@ impl Walker<'_, '_> {
 
     /// The steps of `text`, which do not become steps of the command. Past a limit, only the first ones are found.
     pub(super) fn aside(&mut self, text: &str, shell: &Shell) -> Vec<Step> {
+        self.aside_among(Files::Unknown, text, shell)
+    }
+
+    fn aside_among(&mut self, files: Files, text: &str, shell: &Shell) -> Vec<Step> {
         self.progress.aside(text, |progress| {
+            progress.is_elsewhere |= files == Files::Remote;
             if progress.budget.script(text.len()).is_ok()
                 && let Ok(script) = shellwords::parse(text)
             {
@@ -115,6 +132,19 @@ impl Walker<'_, '_> {
             }
         })
     }
+}
+
+/// `args`, in which a word such as `users/$id` is one word with a known start, as it would be in quotes. `None` if there
+/// is no such word.
+fn with_likely_starts<'a>(args: &[Arg<'a>], words: &Words) -> Option<Vec<Arg<'a>>> {
+    let mut likely: Option<Vec<_>> = None;
+    for (index, _) in args.iter().enumerate().skip(1).filter(|(_, arg)| arg.certainty() == Certainty::Split) {
+        let text = words.spans.get(index).and_then(|&span| words.sketch_at(span)).map(Sketch::text).unwrap_or_default();
+        if let Some(start) = text.split(Sketch::GAP).next().filter(|start| !start.is_empty()) {
+            likely.get_or_insert_with(|| args.to_vec())[index] = Arg::prefixed(start.to_owned());
+        }
+    }
+    likely
 }
 
 /// The changed and the untracked files of the worktree at `top`.

@@ -1,7 +1,7 @@
 //! The commands that a program starts: wrappers, runners, `xargs`, `find -exec`, `bash -c`.
 
 use programs::{
-    Arg, ArgValue, Certainty, Dialect, FedWords, FeedSource, InnerCommand, Meaning, ProgramEffect, Separator,
+    Arg, ArgValue, Certainty, Dialect, FedWords, FeedSource, InnerCommand, Meaning, NamesId, ProgramEffect, Separator,
 };
 use subjects::{Environment, Invocation};
 
@@ -11,7 +11,7 @@ use crate::expand::Words;
 use crate::program::{Launch, Launcher};
 use crate::progress::FoundNames;
 use crate::shell::{PipeContents, Shell, WorkingFolder};
-use crate::{Effect, OpaqueConstruct, OuterStep, variables};
+use crate::{Effect, OpaqueConstruct, OuterStep, Sketch, variables};
 
 impl Walker<'_, '_> {
     /// Adds the steps of the commands inside step number `outer`.
@@ -38,7 +38,11 @@ impl Walker<'_, '_> {
                     let mut words = launch.words.part(invocation.words(), inner.words.clone());
                     words.args.iter().try_for_each(|arg| self.progress.budget.word(arg.start().len()))?;
                     if let Some(feed) = &inner.feed {
-                        words.feed(feed.marker, &self.fed(feed, outer, &launch.input)?);
+                        let fed = self.fed(feed, outer, &launch.input)?;
+                        let folder = self.progress.steps[outer].folder.clone().filter(|_| !inner.in_unknown_folder);
+                        words.feed(feed.marker, &fed, |names, prefix| {
+                            self.progress.prefixed(names, prefix, folder.as_ref()?)
+                        });
                     }
                     let environment = environment_of(inner, invocation.environment());
                     let is_tail = inner.feed.is_none() && inner.words.end == invocation.words().len();
@@ -144,17 +148,35 @@ impl Walker<'_, '_> {
 }
 
 impl Words {
-    /// Puts `fed` in place of `marker`, or else at the end.
-    fn feed(&mut self, marker: Option<&str>, fed: &Arg<'static>) {
+    /// Puts `fed` in place of `marker`, or else at the end. `prefixed` gives the names with a folder before each.
+    fn feed(
+        &mut self,
+        marker: Option<&str>,
+        fed: &Arg<'static>,
+        mut prefixed: impl FnMut(NamesId, &str) -> Option<NamesId>,
+    ) {
         let Some(marker) = marker else { return self.push(fed.clone(), self.spans[self.spans.len() - 1]) };
-        for arg in &mut self.args {
+        for (arg, &span) in self.args.iter_mut().zip(&self.spans) {
             let start = arg.start();
             // The marker may begin in the known text and end in the unknown.
             let may_begin = || marker.chars().next().and_then(|first| start.find(first));
             *arg = match (arg.certainty(), start.find(marker)) {
                 (Certainty::Exact, _) if start == marker => fed.clone(),
                 (Certainty::Exact, None) | (Certainty::Split, _) => continue,
-                (Certainty::Exact, Some(at)) => Arg::prefixed(start[..at].to_owned()),
+                (Certainty::Exact, Some(at))
+                    if let Certainty::Names(names) = fed.certainty()
+                        && start[at..] == *marker
+                        && let Some(names) = prefixed(names, &start[..at]) =>
+                {
+                    Arg::unknown(Certainty::Names(names))
+                }
+                (Certainty::Exact, Some(at)) => {
+                    let place = self.sketches.binary_search_by_key(&span.start(), |(span, _)| span.start());
+                    if let (Err(place), 1..) = (place, at) {
+                        self.sketches.insert(place, (span, Sketch::around(start, marker)));
+                    }
+                    Arg::prefixed(start[..at].to_owned())
+                }
                 (Certainty::Prefix | Certainty::Atom, _) => {
                     Arg::prefixed(start[..may_begin().unwrap_or(start.len())].to_owned())
                 }

@@ -1,12 +1,13 @@
 //! Starting a program.
 
-use programs::Arg;
+use programs::{Arg, Work};
 use subjects::Invocation;
 
 use super::Walker;
 use crate::budget::Budgeted;
 use crate::locate::Locator;
 use crate::program::{self, Launch, Launcher};
+use crate::progress::SuppliedText;
 use crate::shell::PipeContents;
 use crate::{Effect, OpaqueConstruct, Step, guess};
 
@@ -36,6 +37,10 @@ impl Walker<'_, '_> {
         launch.words.explain_paths(&mut step.effects);
         let (home, input) = (self.progress.context.home, || self.likely_input(&launch));
         step.guesses = guess::of_program(&step, invocation.words(), &meaning, &launch.words, home, input);
+        step.is_fed_text = self.progress.supplied != SuppliedText::Nothing;
+        step.form.work.take_if(|work| {
+            matches!(work, Work::Conversation | Work::Comment(_)) && self.may_command_a_bot(invocation.words(), &launch)
+        });
         let index = self.progress.steps.len();
         self.progress.steps.push(Step { program_path, unexpanded, ..step });
         self.add_consequences(index, invocation.words(), &meaning, &launch);

@@ -116,7 +116,8 @@ impl Walker<'_, '_> {
         // Only the steps that still print a secret are looked at again, or a long pipeline would take quadratic time.
         let mut printing: Vec<usize> = Vec::new();
         let mut carries_download = false;
-        for stage in stages {
+        let supplied = self.progress.supplied.clone();
+        for (position, stage) in stages.iter().enumerate() {
             let first_of_stage = self.progress.steps.len();
             last = Some(self.command(stage, shell, last.map(|before| before.printed))?);
             let (earlier, own) = self.progress.steps.split_at_mut(first_of_stage);
@@ -125,11 +126,15 @@ impl Walker<'_, '_> {
                 .extend((first_of_stage..).zip(&*own).filter(|(_, it)| !it.guesses.is_empty()).map(|(index, _)| index));
             carries_download = self.follow_piped_download(stage, first_of_stage, carries_download);
             self.note_output();
+            if position + 1 < stages.len() {
+                self.supply_piped(first_of_stage);
+            }
             self.progress.note(|outline, _| {
                 outline.join(&before, Operator::Pipe);
                 before = before.end..outline.next_index();
             });
         }
+        self.progress.supplied = supplied;
         self.progress.stale_check.run_in_any_order(first_step..self.progress.steps.len());
         let mut last = last.unwrap_or_default();
         let printed = std::mem::take(&mut last.printed);
@@ -150,6 +155,8 @@ impl Walker<'_, '_> {
             self.progress.budget.text(command.span.range().len())?;
         }
         let first_step = self.progress.steps.len();
+        let supplied = self.progress.supplied.clone();
+        self.supply_redirected(command);
         self.progress.note(|outline, source| outline.open(command, source, first_step));
         let mut outcome = match &command.kind {
             shellwords::CommandKind::Simple(simple) => self.simple(command, simple, shell, piped)?,
@@ -157,6 +164,7 @@ impl Walker<'_, '_> {
         };
         let end = self.progress.steps.len();
         self.progress.note(|outline, _| outline.close(end));
+        self.progress.supplied = supplied;
         self.progress.budget.leave();
         if !command.redirects.is_empty() {
             guess::redirect(command, &mut self.progress.steps[first_step..]);

@@ -19,6 +19,7 @@ mod redirect;
 mod script;
 mod setup;
 mod simple;
+mod supplied;
 
 use shellwords::{List, Span};
 use subjects::Environment;

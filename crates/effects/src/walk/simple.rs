@@ -111,6 +111,7 @@ impl Expander<'_, '_> {
         let mut environment = self.shell.environment().clone();
         for assignment in &simple.assignments {
             let name = &*assignment.name;
+            let extended = self.extended_list(assignment);
             // ShellStates disagree on what a substitution in this value, or in a later one, inherits of the variable.
             if self.shell.exported(name).is_some() || self.progress.context.inherited.exports(name) {
                 self.shell.export(name, Some(VariableValue::Unknown.to_arg()));
@@ -128,7 +129,8 @@ impl Expander<'_, '_> {
             if self.progress.evaluates(name, &content) {
                 self.opaque(OpaqueConstruct::Arithmetic, assignment.span);
             }
-            environment.set(name.to_owned(), Some(self.progress.exported_value(name, &content)));
+            environment
+                .set(name.to_owned(), Some(extended.unwrap_or_else(|| self.progress.exported_value(name, &content))));
             self.shell.set(name, content)?;
         }
         Ok(environment)

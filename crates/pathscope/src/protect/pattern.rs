@@ -210,7 +210,11 @@ fn compile(glob: &str, case: LetterCase) -> Result<GlobSet, globset::Error> {
     let folds = case != LetterCase::Exact;
     let text = if folds { fold_unicode(glob.as_bytes()) } else { glob.as_bytes().into() };
     let text = String::from_utf8_lossy(&text);
-    GlobSet::new([GlobBuilder::new(&text).literal_separator(true).case_insensitive(folds).build()?])
+    GlobSet::new([GlobBuilder::new(&text)
+        .literal_separator(true)
+        .empty_alternates(true)
+        .case_insensitive(folds)
+        .build()?])
 }
 
 fn split_anchor(text: &str) -> Result<(Anchor, &str), &'static str> {

@@ -72,6 +72,8 @@ pub enum Syntax {
     GnuOrBsd,
     /// As `Gnu`, up to the first operand.
     Posix,
+    /// As `Gnu`, up to the second operand: `ssh host -t command`.
+    AroundFirstOperand,
     /// Each option is a whole word after one or two dashes, before or after operands.
     Words,
     /// As `Words`, up to the first operand.

@@ -92,6 +92,7 @@ impl<'a> Scanner<'a> {
             && match self.syntax {
                 Syntax::Gnu | Syntax::GnuOrBsd | Syntax::Words => true,
                 Syntax::Posix | Syntax::WordsFirst => self.call.meaning.operands.is_empty(),
+                Syntax::AroundFirstOperand => self.call.meaning.operands.len() < 2,
                 Syntax::Plain => false,
             }
     }

@@ -26,6 +26,9 @@ const CACHES: [&str; 9] = [
     "go/pkg/mod",
 ];
 
+/// Where a system's package manager keeps what it can fetch again.
+const SYSTEM_CACHES: [&str; 2] = ["/var/cache", "/var/lib/apt/lists"];
+
 const SYSTEM_FOLDERS: [&str; 13] = [
     "/bin",
     "/boot",
@@ -70,7 +73,7 @@ impl Judge<'_> {
             PathTarget::Unknown(known) => known.sketch.text(),
         };
         let name = Path::new(&path);
-        let is_scratch = TEMPORARY_FOLDERS.iter().any(|folder| name.starts_with(folder))
+        let is_scratch = TEMPORARY_FOLDERS.iter().chain(&SYSTEM_CACHES).any(|folder| name.starts_with(folder))
             || CACHES.iter().any(|cache| name.strip_prefix("~").unwrap_or(name).starts_with(cache))
             || name.ancestors().take(2).filter_map(Path::file_name).any(|it| is_build_output(Path::new(it)))
             || deletes_only_build_output(touch);

@@ -7,6 +7,7 @@ use pathscope::{RepositoryOwner, ResolvedPath};
 use programs::{CodeSource, Danger, Work};
 
 use super::StepPresets;
+use super::handed_code::hands_code_to_tool;
 use super::variables::is_local;
 use crate::judge::guard::is_build_output;
 
@@ -46,6 +47,7 @@ impl StepPresets<'_> {
         };
         let names_other_machine = |index| name(index).is_some_and(|word| !word.split("://").skip(1).all(is_local));
         is_own_code
+            && !hands_code_to_tool(self.step, work)
             && !(0..arguments.len()).any(names_other_machine)
             && !self.has(|kind| matches!(kind, EffectKind::Run(CodeSource::Inline)))
             && !self.step.effects.iter().any(may_be_foreign_code)
@@ -53,7 +55,7 @@ impl StepPresets<'_> {
             && self.leads_to_no_harm(self.step, false)
     }
 
-    /// Whether all that `step` leads to is scripts that only build. `is_steered` says that words of the command reach it.
+    /// Whether all that `step` leads to is scripts that only build. `is_steered` says that text of the command reaches it.
     fn leads_to_no_harm(&self, step: &Step, is_steered: bool) -> bool {
         let count = step.invocation.as_ref().map_or(0, |it| it.words().len());
         step.effects.iter().all(|effect| {
@@ -64,7 +66,7 @@ impl StepPresets<'_> {
                 _ => return false,
             };
             let has_arguments = matches!(effect.origin, EffectOrigin::Word(name) if name + 1 < count);
-            let is_steered = has_arguments && (is_steered || std::ptr::eq(step, self.step));
+            let is_steered = self.step.is_fed_text || (has_arguments && (is_steered || std::ptr::eq(step, self.step)));
             script.steps.iter().all(|step| self.only_builds(step, is_steered))
         })
     }
@@ -137,7 +139,7 @@ impl StepPresets<'_> {
     }
 }
 
-fn scripts(step: &Step) -> impl Iterator<Item = &PackageScript> {
+pub(super) fn scripts(step: &Step) -> impl Iterator<Item = &PackageScript> {
     step.effects.iter().filter_map(|effect| match &effect.kind {
         EffectKind::Consequence(it) if let Consequence::Script(script) = &**it => Some(script),
         _ => None,

@@ -5,6 +5,7 @@
 
 mod build;
 mod files;
+mod handed_code;
 mod ports;
 mod repository;
 mod variables;
@@ -50,6 +51,7 @@ impl<'a> StepPresets<'a> {
             EffectKind::ChangedEnvironment(_) => {
                 as_work().or_else(|| self.only_carries_variables().then_some(Preset::Build))
             }
+            EffectKind::Run(CodeSource::Program) if self.traces_a_build() => Some(Preset::Build),
             _ => as_work(),
         }
     }

@@ -3,10 +3,10 @@
 use std::net::Ipv4Addr;
 use std::path::PathBuf;
 
-use effects::{Access, Effect, EffectKind};
+use effects::{Access, Effect, EffectKind, Guess, Step};
 use pathscope::FinalLink;
-use programs::ProgramEffect;
 use programs::spelling::{is_listed, is_number};
+use programs::{Arg, ProgramEffect};
 use subjects::{Preset, WebHost};
 
 use super::{StepPresets, is_this_machine};
@@ -58,7 +58,7 @@ impl StepPresets<'_> {
         };
         !environment.is_cleared()
             && environment.variables().iter().all(|variable| match &variable.value {
-                Some(value) => value.text().is_some_and(|value| self.is_ordinary(preset, &variable.name, value)),
+                Some(value) => self.is_ordinary_value(preset, &variable.name, value.start(), value),
                 None => is_removable(preset, &variable.name),
             })
     }
@@ -78,9 +78,11 @@ impl StepPresets<'_> {
         };
         self.step.effects.iter().all(is_plain)
             && match invocation.program() {
-                Some("export") => setting()
-                    .and_then(|it| it.split_once('='))
-                    .is_some_and(|(name, value)| self.is_ordinary(Preset::Build, name, value)),
+                Some("export") => invocation.words().get(1).is_some_and(|word| {
+                    word.start()
+                        .split_once('=')
+                        .is_some_and(|(name, text)| self.is_ordinary_value(Preset::Build, name, text, word))
+                }),
                 Some("unset") => setting().is_some_and(|name| is_removable(Preset::Build, name)),
                 // To a shell, many more names mean something.
                 _ => {
@@ -88,6 +90,33 @@ impl StepPresets<'_> {
                         && self.has_ordinary_variables(Preset::Build)
                 }
             }
+    }
+
+    /// Whether the step is a `set -x` before a build, in a command that expands nothing that may be a secret.
+    pub(super) fn traces_a_build(&self) -> bool {
+        let runs = |step: &Step, names| {
+            step.invocation.as_ref().and_then(|it| it.program()).is_some_and(|it| is_listed(names, it))
+        };
+        let may_show_secret = |step: &Step| {
+            runs(step, ". eval read source")
+                || step.effects.iter().any(|effect| matches!(effect.kind, EffectKind::Environment(_)))
+                || step.guesses.iter().any(|guess| matches!(guess, Guess::HandsOnSecret))
+        };
+        runs(self.step, "set")
+            && self.steps[self.index..].iter().any(|step| step.form.work.is_some())
+            && !self.steps.iter().any(may_show_secret)
+    }
+
+    /// Whether the variable may have `value`, of which `text` is known. A search path may keep its inherited folders.
+    fn is_ordinary_value(&self, preset: Preset, name: &str, text: &str, value: &Arg<'_>) -> bool {
+        if value.text().is_some() {
+            return self.is_ordinary(preset, name, text);
+        }
+        let is_inherited = |entry: &str| entry.strip_prefix('$') == Some(name);
+        preset == Preset::Build
+            && is_listed(SEARCH_PATHS, name)
+            && text.split(':').any(is_inherited)
+            && text.split(':').all(|entry| is_inherited(entry) || self.in_project(entry).is_some())
     }
 
     fn is_ordinary(&self, preset: Preset, name: &str, value: &str) -> bool {

@@ -50,6 +50,12 @@ pub(super) const PROGRAMS: &[Draft] = &[
         .subcommands(&[console("inspect")]),
     interpreter("ts-node", UNCOMPARED).configured_by(&NODE_MODULES).options(NODE).refine(node),
     interpreter("tsx", UNCOMPARED).options(NODE).refine(node).subcommands(&[group("watch").options(NODE).refine(node)]),
+    interpreter("esno esmo babel-node sucrase-node ts-node-esm", UNCOMPARED).probes("").options(NODE).refine(node),
+    interpreter("zx coffee", UNCOMPARED).probes("").options(&[
+        values(Role::Code, "-e --eval"),
+        switches("--repl, --interactive").runs(CodeSource::Inline),
+        switches("--quiet, --verbose"),
+    ]),
     interpreter("cross-env", UNCOMPARED).probes("").syntax(Syntax::Plain).refine(cross_env),
     interpreter("concurrently cross-env-shell", UNCOMPARED).probes("").syntax(Syntax::Plain).refine(|call| {
         call.assign(&call.operands(), &[Role::Mention]);

@@ -53,6 +53,9 @@ pub(super) const PROGRAMS: &[Draft] = &[
             values(Role::Text, "-W, -X, --check-hash-based-pycs"),
         ])
         .refine(module_or_script),
+    interpreter("ipython ipython3 bpython ptpython ptipython xonsh", UNCOMPARED)
+        .probes("")
+        .options(&[values(Role::Code, "-c"), switches("-i --interactive").runs(CodeSource::Inline)]),
     program("django-admin manage.py", UNCOMPARED).runs(CodeSource::Files).syntax(Syntax::Posix).refine(|call| {
         management_command(call, &call.operands());
     }),

@@ -1,8 +1,8 @@
 //! Ruby, Perl, PHP and Elixir, with their package and task tools.
 
 use super::common::{
-    command_or_shell_text, drastic, group, hides_command, installer, interpreter, is_plain, obeying, script_or_check,
-    sounds_drastic, suite, targets, task, task_in, tool, work,
+    command_or_shell_text, drastic, group, hides_command, installer, interpreter, is_plain, obeying, script,
+    script_or_check, sounds_drastic, suite, targets, task, task_in, tool, work,
 };
 use crate::catalog::prelude::*;
 
@@ -40,6 +40,11 @@ pub(super) const PROGRAMS: &[Draft] = &[
             values(Role::Text, "-S --server").dangerous(Danger::Publishes),
         ])
         .refine(php),
+    // These go on to read standard input after any file that they are given.
+    interpreter("irb pry psysh iex", UNCOMPARED).probes("").refine(|call| {
+        call.run(CodeSource::Inline);
+        script(call);
+    }),
     suite("bundle bundler", "Bundler 4.0").configured_by(&obeying(&["Gemfile", "gems.rb", ".bundle"])).subcommands(&[
         group("exec e").syntax(Syntax::Posix).refine(command_or_shell_text),
         installer("install, update, add").options(&[

@@ -1,7 +1,7 @@
 //! The repositories and hosts that `gh` and `glab` are pointed at.
 
 use crate::catalog::prelude::*;
-use crate::{Certainty, NamedRepository};
+use crate::{Certainty, NamedRepository, commands_a_bot};
 
 /// Subcommands that change no repository, and bring no code into the project's work tree that it would then run.
 const READING: &str = "list view status checks diff watch search get trace check download clone read-file read-dir \
@@ -53,7 +53,8 @@ fn state_work(call: &mut Call<'_>, only_reads: bool) {
         ["pr" | "mr", "checkout"] => call.does(Work::LocalHistory),
         // GitLab's client also pushes the branch when it fills in the text.
         ["mr", "create"] if call.has(&["-f"]) => {}
-        _ if !only_reads && call.meaning.options.iter().filter_map(|given| given.value).any(commands_a_bot) => {}
+        _ if !only_reads
+            && call.meaning.options.iter().filter_map(|given| given.value).any(|it| commands_a_bot(it.start())) => {}
         ["pr" | "mr" | "issue", "create" | "edit" | "update" | "comment" | "note" | "ready" | "review"] => {
             call.does(Work::Conversation);
         }
@@ -76,14 +77,6 @@ fn note_printed_numbers(call: &mut Call<'_>) {
         | (["gh", "run", "list"], Some(".[0].databaseId")) => call.prints(KnownOutput::Digits),
         _ => {}
     }
-}
-
-/// Whether a line of `text` is an order, such as GitLab's `/merge` or `@dependabot merge`.
-pub(super) fn commands_a_bot(text: ArgValue<'_>) -> bool {
-    text.start().lines().filter_map(|line| line.split_whitespace().next()).any(|first| {
-        first.strip_prefix('/').is_some_and(|verb| !verb.is_empty() && !verb.contains(['/', '.', '*']))
-            || (first.starts_with('@') && first.ends_with("bot"))
-    })
 }
 
 /// The values of `-R`, and the operands that name a repository or something in one.

@@ -32,12 +32,12 @@ pub(super) const PROGRAMS: &[Draft] = &[
             }
         }),
     program("ssh", UNCOMPARED)
-        .syntax(Syntax::Posix)
+        .syntax(Syntax::AroundFirstOperand)
         .probes("-V")
         .uses_network()
         .options(&[
             switches("-T, -t, -n, -q, -v, -C, -4, -6, -G, -a, -x, -N, -f"),
-            values(Role::Text, "-p, -l, -m, -b, -e"),
+            values(Role::Text, "-p, -l, -m, -b, -e, -B, -P"),
             values(Role::Write, "-E"),
             switches("-A, -X, -Y").dangerous(Danger::Escalates),
             values(Role::Mention, "-L, -R, -D, -W, -w, -S, -O, -I").dangerous(Danger::Escalates),
@@ -66,7 +66,7 @@ fn ssh(call: &mut Call<'_>) {
     match *call.operands() {
         [_, command, ..] => {
             call.hazard(command.word, Danger::RunsAnything);
-            // Options may follow the host too, and a shell there may read its script from standard input.
+            // A shell there may read its script from standard input.
             let is_shell = |word: ArgValue<'_>| word.start().split(' ').any(|name| is_listed("sh bash zsh", name));
             if command.start().starts_with('-') || call.words_from(command.word).any(is_shell) {
                 call.widen(Widening::Never);
@@ -119,6 +119,7 @@ fn examples() {
     crate::examples::check(&[
         ("ssh -o BatchMode=yes box ls -l", "network; hazard ls; grant exact"),
         ("ssh -G -o ProxyCommand=x box", "network; hazard ProxyCommand=x; grant exact"),
+        ("ssh box -p 22 -t ls -l", "network; hazard ls; grant exact"),
         ("ssh box", "network; hazard box; grant never"),
         ("ssh box bash -s", "network; hazard bash; grant never"),
         ("scp .env box:", "network, read .env; hazard box:; grant exact"),

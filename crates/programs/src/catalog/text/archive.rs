@@ -2,7 +2,7 @@
 
 use super::{DEBIAN, PROBES, links_if, reader};
 use crate::catalog::prelude::*;
-use crate::{EntryKinds, GivenOption, MatchedPart, NameRule, Selection, TreeFilter};
+use crate::{EntryKinds, GivenOption, MatchedPart, NameRule, Selection, TreeFilter, TreeVisit};
 
 pub(super) const PROGRAMS: &[Draft] = &[
     reader("zcat gzcat bzcat xzcat zstdcat")
@@ -23,6 +23,10 @@ pub(super) const PROGRAMS: &[Draft] = &[
             switches(
                 "-a --auto-compress, -c --create, -h --dereference, -J --xz, -j --bzip2, -O --to-stdout, -p, \
                  -t --list, -v --verbose, -x --extract, -z --gzip, --no-same-owner, --wildcards, --zstd",
+            ),
+            switches(
+                "--exclude-backups, --exclude-caches, --exclude-vcs, --exclude-vcs-ignores, --ignore-failed-read, \
+                 --no-xattrs, --numeric-owner, --one-file-system",
             ),
             values(Role::Text, "-C --directory, -f --file, --exclude, --strip-components"),
             values(
@@ -143,13 +147,7 @@ fn tar(call: &mut Call<'_>) {
         call.touch(if creates { Access::Write } else { Access::Read }, archive);
     }
     if creates {
-        // Each `-C` moves the operands after it, and BSD copies the entries of `@archive`.
-        let unclear = call.value(&["-C"]).or(members.iter().copied().find(|member| member.start().starts_with('@')));
-        if let Some(word) = unclear {
-            call.doubt(UnknownPart::Operand, word);
-        }
-        let (rules, links) = (tar_exclusions(call, &members), links_if(call.has(&["-h"])));
-        call.visit(Access::Read, &members, TreeFilter { rules, links, ..TreeFilter::default() });
+        read_members(call, &members);
     } else if call.has(&["-x"]) && !call.has(&["-O"]) {
         let mut folders = call.values(&["-C"]);
         // Each further `-C` starts from the one before it, and the members before the first stay here.
@@ -161,6 +159,34 @@ fn tar(call: &mut Call<'_>) {
     }
 }
 
+fn read_members<'a>(call: &mut Call<'a>, members: &[ArgValue<'a>]) {
+    /// More changes of folder than this are not followed, which keeps the work linear.
+    const MAX_FOLDERS: usize = 16;
+    let mut folders = call.values(&["-C"]);
+    // BSD copies the entries of `@archive`.
+    let copied = members.iter().find(|member| member.start().starts_with('@'));
+    if let Some(&word) = copied.or(folders.get(MAX_FOLDERS)) {
+        call.doubt(UnknownPart::Operand, word);
+    }
+    folders.truncate(MAX_FOLDERS);
+    let filter = TreeFilter {
+        rules: tar_exclusions(call, members),
+        links: links_if(call.has(&["-h"])),
+        ..TreeFilter::default()
+    };
+    // Each `-C` moves the members after it, and starts from the one before it.
+    let moves = |member: &ArgValue<'_>| folders.partition_point(|folder| folder.word < member.word);
+    let groups = members.chunk_by(|one, next| moves(one) == moves(next)).map(|group| (moves(&group[0]), group));
+    for (count, group) in groups.chain(members.is_empty().then_some((folders.len(), members))) {
+        if count == 0 {
+            call.visit(Access::Read, group, filter.clone());
+        } else {
+            let tree = TreeVisit { roots: or_here(group).collect(), filter: filter.clone() };
+            call.add(ProgramEffect::TreeFrom(folders[..count].to_vec(), Box::new(tree)));
+        }
+    }
+}
+
 /// GNU applies an exclusion only to the members after it, and an option that we do not know may anchor it.
 fn tar_exclusions<'a>(call: &Call<'a>, members: &[ArgValue<'a>]) -> Vec<NameRule<'a>> {
     let holds = |given: &GivenOption<'_>| !call.is_doubtful && members.iter().all(|member| given.word < member.word);
@@ -169,7 +195,8 @@ fn tar_exclusions<'a>(call: &Call<'a>, members: &[ArgValue<'a>]) -> Vec<NameRule
         part: if pattern.contains('/') { MatchedPart::Path } else { MatchedPart::Name },
         ..NameRule::named(Selection::Leave, EntryKinds::All, pattern)
     };
-    patterns.filter(|pattern| !pattern.contains(['[', '\\'])).map(rule).collect()
+    let repositories = call.given(&["--exclude-vcs"]).filter(holds).take(1).flat_map(|_| [".git", ".hg", ".svn"]);
+    patterns.filter(|pattern| !pattern.contains(['[', '\\'])).chain(repositories).map(rule).collect()
 }
 
 /// Turns a first word without a dash, such as `czf`, into the options that it stands for.
@@ -279,6 +306,7 @@ fn examples() {
         ("tar czf a.tgz src", "write a.tgz, read tree src"),
         ("tar -czf a.tgz --exclude=.env src --exclude=late", "write a.tgz, read tree src (-.env)"),
         ("zip -r a.zip . -x .env -q b", "change, write a.zip, read tree . b (-./.env follow); grant exact"),
+        ("tar cf a.tar b -C c d -C e f", "write a.tar, read tree b, in c read tree d, in c e read tree f"),
         ("tar xf a.tar -C out", "read a.tar, change, place out; grant exact"),
         ("tar tf host:a", "network, read host:a; grant exact"),
         ("tar tIf x a", "unknown tIf, read x, mention tIf, mention x, mention a; hazard tIf; grant exact"),

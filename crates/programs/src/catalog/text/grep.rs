@@ -88,7 +88,8 @@ fn grep(call: &mut Call<'_>) {
     {
         prints_names(call, &roots, filter.clone(), call.has(&["-Z"]));
     } else if files.is_empty() && !is_recursive && call.has_only(SELECTING) {
-        call.prints(if call.has(&["-c"]) { KnownOutput::Atom } else { KnownOutput::InputLines });
+        let lines = || glob_of_lines(call).map_or(KnownOutput::InputLines, KnownOutput::MatchingLines);
+        call.prints(if call.has(&["-c"]) { KnownOutput::Atom } else { lines() });
     }
     if is_recursive {
         return call.visit(Access::Read, &roots, filter);
@@ -97,6 +98,17 @@ fn grep(call: &mut Call<'_>) {
     if !roots.is_empty() {
         call.add(ProgramEffect::ShellSearch(Box::new(TreeVisit { roots, filter })));
     }
+}
+
+/// A glob that each selected line matches, if the pattern is plain text with dots and anchors, such as `\.log$`.
+fn glob_of_lines(call: &Call<'_>) -> Option<String> {
+    let [pattern] = *call.meaning.operands else { return None };
+    let pattern = pattern.text().filter(|_| call.has_only(&["-E"]) && call.words[0].text() == Some("grep"))?;
+    let (start, rest) = pattern.strip_prefix('^').map_or(("*", pattern), |rest| ("", rest));
+    let (end, rest) = rest.strip_suffix('$').map_or(("*", rest), |rest| ("", rest));
+    let is_plain = |piece: &str| piece.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-.".contains(&byte));
+    let pieces = rest.split("\\.").map(|piece| is_plain(piece).then(|| piece.replace('.', "*")));
+    Some([start, &pieces.collect::<Option<Vec<_>>>()?.join("."), end].concat())
 }
 
 /// Where a search of folders may start.
@@ -258,6 +270,7 @@ fn examples() {
         ("grep -r x --exclude=**a", "read tree ."),
         ("grep -d dereference-recurse x", "read tree . (follow)"),
         ("grep -v test", "nothing; prints InputLines"),
+        ("grep ^a.b", "nothing; prints MatchingLines(\"a*b*\")"),
         ("grep -c x", "nothing; prints Atom"),
         ("grep -o x", "nothing"),
         ("grep -A3 -rn x", "read tree ."),

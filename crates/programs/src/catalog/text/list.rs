@@ -133,18 +133,24 @@ fn ls(call: &mut Call<'_>) {
     print_listed_names(call);
 }
 
-/// `-a` is not among the options that keep the output to names, as it adds `..`.
 fn print_listed_names(call: &mut Call<'_>) {
+    const EXACT: [&str; 8] = ["-1", "-A", "-c", "-d", "-r", "-S", "-t", "-u"];
+    /// These add `..`, mark the names, or mean something else on BSD.
+    const INEXACT: [&str; 12] =
+        ["-a", "-F", "-f", "-H", "-h", "-L", "-p", "-U", "-v", "-X", "--color", "--group-directories-first"];
     let operands = &call.meaning.operands;
     // BSD takes an option after an operand for one more operand.
     let is_late = |given: &crate::GivenOption<'_>| operands.first().is_some_and(|first| first.word < given.word);
-    if !call.has_only(&["-1", "-A", "-c", "-d", "-r", "-S", "-t", "-u"]) || call.meaning.options.iter().any(is_late) {
+    let options = &call.meaning.options;
+    if !options.iter().all(|given| EXACT.contains(&given.name) || INEXACT.contains(&given.name)) {
         return;
     }
+    let plain =
+        TreeFilter { hands_on_others: call.has(&INEXACT) || options.iter().any(is_late), ..TreeFilter::default() };
     let (start, filter) = if call.has(&["-d"]) {
-        (NamesStart::Here, TreeFilter { max_depth: Some(0), spells_root: true, ..TreeFilter::default() })
+        (NamesStart::Here, TreeFilter { max_depth: Some(0), spells_root: true, ..plain })
     } else {
-        (NamesStart::Root, TreeFilter { max_depth: Some(1), skips_hidden: !call.has(&["-A"]), ..TreeFilter::default() })
+        (NamesStart::Root, TreeFilter { max_depth: Some(1), skips_hidden: !call.has(&["-A", "-a", "-f"]), ..plain })
     };
     let tree = TreeVisit { roots: or_here(operands).collect(), filter };
     call.prints(KnownOutput::Names(Box::new(PrintedNames { tree, separator: Separator::Line, start })));
@@ -175,8 +181,8 @@ fn examples() {
         ("ls -la .env src", "list .env, list src"),
         ("ls -t src", "list src; prints entries of src (unhidden depth 1)"),
         ("ls -d a b", "list a, list b; prints Line names a b (depth 0)"),
-        ("ls -a", "list ."),
-        ("ls src -d", "list src"),
+        ("ls -a", "list .; prints entries of . (depth 1)"),
+        ("ls src -d", "list src; prints Line names src (depth 0)"),
         ("ls -I src", "list src, list ."),
         ("ls -I --hide a", "unknown --hide, list ., mention a; grant exact"),
         ("ls -RL src", "list src, list tree src (follow)"),

@@ -2,7 +2,7 @@
 
 use super::{DEBIAN, PROBES, links_if};
 use crate::catalog::prelude::*;
-use crate::{Destination, EntryKinds, FollowedLinks, NameRule, Selection, Transfer, TreeFilter};
+use crate::{Destination, EntryKinds, FollowedLinks, MatchedPart, NameRule, Selection, Transfer, TreeFilter};
 
 pub(super) const PROGRAMS: &[Draft] = &[
     program("cp gcp", DEBIAN)
@@ -138,19 +138,39 @@ fn rsync(call: &mut Call<'_>) {
     }
 }
 
-/// The exclusions that go by a name alone. `None` if something could overrule them: the first rule that matches decides,
+/// The exclusions that we can follow. `None` if something could overrule them: the first rule that matches decides,
 /// and a pattern may itself include (`+ `) or clear the list (`!`).
 fn rsync_exclusions<'a>(call: &Call<'a>) -> Option<Vec<NameRule<'a>>> {
     let patterns: Vec<_> = call.values(&["--exclude"]).iter().map(|value| value.text()).collect::<Option<_>>()?;
     let may_be_overruled = call.has(&["--include", "--include-from", "--exclude-from", "--files-from", "-M"])
         || call.is_doubtful
         || patterns.iter().any(|pattern| pattern.starts_with(['+', '-', '!']));
+    let top = top_of_transfer(call);
     let rule = |pattern: &'a str| {
         let (name, kinds) =
             pattern.strip_suffix('/').map_or((pattern, EntryKinds::All), |it| (it, EntryKinds::Folders));
-        (!name.contains(['/', '\\', '['])).then(|| NameRule::named(Selection::Leave, kinds, name))
+        let by_path = |glob| NameRule { part: MatchedPart::Path, ..NameRule::named(Selection::Leave, kinds, glob) };
+        match (name.strip_prefix('/'), &top) {
+            _ if name.contains(['\\', '[']) => Vec::new(),
+            _ if !name.contains('/') => vec![NameRule::named(Selection::Leave, kinds, name)],
+            // In a rule on paths our star would match a slash, and rsync's does not.
+            _ if name.contains(['*', '?']) => Vec::new(),
+            (Some(anchored), Some(top)) => vec![by_path(format!("{top}{anchored}"))],
+            (None, Some(top)) => vec![by_path(format!("{top}{name}")), by_path(format!("{top}*/{name}"))],
+            (_, None) => Vec::new(),
+        }
     };
-    (!may_be_overruled).then(|| patterns.into_iter().filter_map(rule).collect())
+    (!may_be_overruled).then(|| patterns.into_iter().flat_map(rule).collect())
+}
+
+/// How the paths start in the folder that rsync matches its patterns from, if it has one source.
+fn top_of_transfer<'a>(call: &Call<'a>) -> Option<&'a str> {
+    let [source, _] = *call.meaning.operands else { return None };
+    match source.text().filter(|text| !text.contains(['*', '?', '[', '\\']))? {
+        "." => Some("./"),
+        text if text.ends_with('.') => None,
+        text => Some(&text[..text.rfind('/').map_or(0, |slash| slash + 1)]),
+    }
 }
 
 #[test]
@@ -165,7 +185,10 @@ fn examples() {
         ("ln -s ../a", "SymbolicLink ../a into ."),
         ("ln -sfn a b", "SymbolicLink a as b, SymbolicLink a to b"),
         ("install -m 755 a b", "Copy a to b"),
-        ("rsync -a --exclude=.env --exclude x/y a b", "change, read tree a (-.env), CopyPart a to b; grant exact"),
+        (
+            "rsync -a --exclude=.env --exclude x/y a b",
+            "change, read tree a (-.env -x/y -*/x/y), CopyPart a to b; grant exact",
+        ),
         ("rsync -a --include=.e* --exclude=.env a b", "change, CopyTree(Skip) a to b; grant exact"),
         ("rsync -a a host:b", "change, network, CopyTree(Skip) a to host:b; hazard host:b; grant exact"),
     ]);

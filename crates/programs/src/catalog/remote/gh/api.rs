@@ -1,9 +1,9 @@
 //! `gh api`. Every request that may change something holds a hazard, so that `gh api :*` only ever grants reading.
 
 use crate::catalog::prelude::*;
-use crate::catalog::remote::forge::commands_a_bot;
 use crate::catalog::remote::url::judge_headers;
 use crate::catalog::remote::{query, read_at_file};
+use crate::commands_a_bot;
 
 /// The last path parts of the endpoints where a write only adds to a conversation, such as a comment.
 const CONVERSATIONS: &str = "comments replies reactions";
@@ -67,7 +67,7 @@ pub(in crate::catalog::remote) fn commented_endpoint<'a>(call: &Call<'a>) -> Opt
     let parts: Vec<_> = endpoint.text()?.trim_start_matches('/').split('/').collect();
     let ["repos", _, _, "pulls" | "issues", rest @ ..] = &*parts else { return None };
     let methods = call.values(&["-X"]);
-    let is_order = |field: &ArgValue<'_>| field.split_once('=').is_none_or(|(_, text)| commands_a_bot(text));
+    let is_order = |field: &ArgValue<'_>| field.split_once('=').is_none_or(|(_, text)| commands_a_bot(text.start()));
     let is_expected = |word| word == endpoint.word || methods.iter().any(|method| method.word == word);
     let is_comment = call.meaning.path[0] == "gh"
         && is_conversation(endpoint)
