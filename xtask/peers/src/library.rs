@@ -58,7 +58,7 @@ pub fn parse(setup: &Setup) -> Result<Comparison> {
         Side::new("tree-sitter-bash", |command: &&str| tree_sitter.parse(command, None)),
     ];
     let sides = race(&commands, setup.options.rounds, sides)?;
-    Ok(Comparison { work: "Full parse", target: Target::Median(3.0), sides })
+    Ok(Comparison { work: "Full parse", target: Target::Median(5.0), sides })
 }
 
 pub fn split(setup: &Setup) -> Result<Comparison> {
@@ -70,7 +70,7 @@ pub fn split(setup: &Setup) -> Result<Comparison> {
         Side::new("shlex", |command: &&str| shlex::split(command)),
     ];
     let sides = race(&commands, setup.options.rounds, sides)?;
-    Ok(Comparison { work: "Word splitting", target: Target::Median(2.0), sides })
+    Ok(Comparison { work: "Word splitting", target: Target::Median(3.0), sides })
 }
 
 /// Times the look-up alone, as the rest of a decision would hide its growth. Every other input matches a rule.
