@@ -1,6 +1,6 @@
 //! Agents start the binary before every tool call, so we link it in a way that makes it quick to load.
 //!
-//! Loading the C library takes a fifth of a hook call. Cargo has no setting with which a package could ask for a static
+//! Loading the C library takes a quarter of a hook call. Cargo has no setting with which a package could ask for a static
 //! link, so this script arranges one where the system has the files for it. The binary is still placed at random.
 
 use std::path::{Path, PathBuf};

@@ -1,7 +1,7 @@
 //! The catalog's drafts, packed by the compiler into tables that refer to each other by index.
 //!
 //! A program that is placed at random has to correct each pointer in its static data when it starts. The drafts hold
-//! some twelve thousand, which would take a fifth of a hook call. Only the tables end up in the binary.
+//! some twelve thousand, which would take a sixth of a hook call. Only the tables end up in the binary.
 
 use super::options::{OptionGroup, Options};
 use super::{Description, Draft, Refinement, Role, signatures, subcommand, switches};
