@@ -24,7 +24,7 @@ const SPAWNERS: &str = "call check_output exec execSync getoutput popen Popen ru
 const PRINTERS: &str = "dir log p pp pprint print print_r printf puts say table var_dump";
 
 /// No more tokens than this are looked at for one call, so that the work stays linear.
-const MAX_EXPRESSION_LEN: usize = 64;
+pub(super) const MAX_EXPRESSION_LEN: usize = 64;
 const MAX_PATH_LEN: usize = 1024;
 const MAX_ACTIONS: usize = 256;
 

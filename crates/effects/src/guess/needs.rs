@@ -66,7 +66,10 @@ impl Step {
             || words_act(language, invocation)
             || (is_listed(SHELL_LIKE, language) && code.contains('`'))
             || actions.iter().any(|action| !matches!(action, CodeAction::Read(_)))
-            || (0..tokens.len()).any(|at| token_acts(language, &tokens[..at], &tokens[at..], invocation))
+            || (0..tokens.len()).any(|at| {
+                let rest = &tokens[at..tokens.len().min(at + code::MAX_EXPRESSION_LEN)];
+                token_acts(language, &tokens[..at], rest, invocation)
+            })
             || (uses_sqlite && strings(&tokens).any(is_sql_change))
             || (!uses_sqlite && tokens.windows(2).any(|pair| matches!(pair, [Name("connect" | "listen"), Mark('(')])));
         if acts {

@@ -26,6 +26,8 @@ const AGENT_SETTINGS: [&str; 6] = [
 const STATE: Secret = Secret::Listing("the sensitive values in Terraform's state");
 
 const INTERPRETERS: &str = "bun deno node nodejs perl php pypy python ruby sqlite ts-node tsx";
+/// In a loop, each step keeps a copy of its code.
+const MAX_KEPT_CODE_LEN: usize = 32 << 10;
 const DATA_OPTIONS: &str = "-d --data --data-binary --data-raw --data-urlencode -F --form --json --post-data";
 
 /// The guesses about `step`, a program with these `args`. `input` gives the text on its standard input.
@@ -137,7 +139,8 @@ impl Guesser<'_> {
         self.follow_code(input, 0);
         // The input is data if the code is among the words.
         let code = if pieces.is_empty() { input.to_owned() } else { pieces.join("\n") };
-        self.found.extend(code.contains(char::is_alphanumeric).then_some(Guess::Code(code)));
+        let is_worth_keeping = code.len() <= MAX_KEPT_CODE_LEN && code.contains(char::is_alphanumeric);
+        self.found.extend(is_worth_keeping.then_some(Guess::Code(code)));
     }
 
     /// Other programs that can reveal any variable, such as `go env`, print only their own.

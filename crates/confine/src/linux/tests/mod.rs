@@ -139,3 +139,19 @@ fn a_program_outside_the_list_is_not_started() {
     let error = Confinement::new().spawn("/bin/true", |command| command).unwrap_err();
     assert!(matches!(error, Error::Start { .. }), "{error}");
 }
+
+#[test]
+fn it_works_inside_a_sandbox_that_refuses_sockets() {
+    use seccompiler::{BpfProgram, SeccompAction, SeccompFilter};
+
+    let inside = std::thread::spawn(|| {
+        let (calls, refuse) =
+            ([(libc::SYS_socket, Vec::new())].into(), SeccompAction::Errno(libc::EPERM.cast_unsigned()));
+        let filter =
+            SeccompFilter::new(calls, SeccompAction::Allow, refuse, std::env::consts::ARCH.try_into().unwrap());
+        seccompiler::apply_filter(&BpfProgram::try_from(filter.unwrap()).unwrap()).unwrap();
+        assert!(listen().unwrap().0.is_none());
+        crate::launch_test()
+    });
+    inside.join().unwrap().unwrap();
+}
