@@ -28,7 +28,7 @@ const WRAPPERS: &str = "timeout 5, nice, env, command, LC_ALL=C, MODE=fast, env 
 const COMPOUNDS: &str = "( LIST ), { LIST ; }, if LIST ; then LIST ; fi, while LIST ; do LIST ; done, \
     for name in PATH PATH ; do LIST ; done, echo $( LIST ), { LIST ; } > PATH";
 /// These mean something else when quoted. `name` follows `for`.
-const KEYWORDS: [&str; 10] = ["name", "if", "then", "fi", "while", "for", "in", "do", "done", "time"];
+const KEYWORDS: [&str; 11] = ["name", "export", "if", "then", "fi", "while", "for", "in", "do", "done", "time"];
 
 /// A grant matches whole words, so none of these spells an option that could be clustered.
 const ALLOWANCES: &[&str] = &[
