@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use effects::{Dialect, Step};
 use programs::spelling::{is_listed, last_component};
-use shellwords::{CommandKind, List, Node, Span};
+use shellwords::{CommandKind, List, Node};
 
 /// Wrappers that start their last words on this machine, just as they are. Others may read them as a package's name,
 /// hand them to a shell, or put text into them.
@@ -50,12 +50,12 @@ pub(super) fn of_programs(tree: &List<'_>, steps: &[Step]) -> Vec<Option<usize>>
         if let Node::Command(command) = node
             && let CommandKind::Simple(simple) = &command.kind
         {
-            commands.insert(bounds(command.span), simple);
+            commands.insert(command.span, simple);
         }
     });
     let mut programs = BTreeMap::<_, BTreeSet<_>>::new();
     for step in steps {
-        programs.entry(bounds(step.span)).or_default().insert(program_of(step));
+        programs.entry(step.span).or_default().insert(program_of(step));
     }
     let place = |step: &Step| {
         let (mut outermost, mut offset) = (step, 0);
@@ -63,21 +63,17 @@ pub(super) fn of_programs(tree: &List<'_>, steps: &[Step]) -> Vec<Option<usize>>
             (outermost, offset) = (steps.get(outer.step)?, offset + outer.offset);
             is_listed(PLAIN_WRAPPERS, outermost.invocation.as_ref()?.program()?).then_some(())?;
         }
-        let simple = commands.get(&bounds(outermost.span))?;
+        let simple = commands.get(&outermost.span)?;
         let word = simple.words.get(offset)?;
         // A word that expands to several, or to none, would shift the program.
         let is_where_counted = offset == 0 || word.span.start() == step.span.start();
         let name = program_of(step)?;
         let is_written_out = word.literal().is_none_or(|text| last_component(&text) == name);
         // The steps of a script on a shell's standard input have the span of that shell's command.
-        let is_alone = programs.get(&bounds(step.span)).is_some_and(|all| all.len() == 1);
+        let is_alone = programs.get(&step.span).is_some_and(|all| all.len() == 1);
         (is_where_counted && is_written_out && is_alone).then_some(word.span.start())
     };
     steps.iter().map(place).collect()
-}
-
-fn bounds(span: Span) -> (usize, usize) {
-    (span.start(), span.end())
 }
 
 fn program_of(step: &Step) -> Option<&str> {
